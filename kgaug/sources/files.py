@@ -1,0 +1,121 @@
+"""Files, folders and archives to pages."""
+
+import io
+import os
+import tarfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO, cast, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgaug import limits
+from kgaug.errors import InputError, one_line
+from kgaug.sources.bundles import json_lines, mediawiki_dump, warc
+from kgaug.sources.page import Format, Page, Skipped
+from kgaug.sources.streams import Allowance, decompressed, file_type, read_page
+
+_ALIASES = {"htm": "html", "xhtml": "html", "shtml": "html", "tab": "tsv", "xlsm": "xlsx", "ndjson": "jsonl"}
+_ALIASES |= {"wiki": "wikitext", "mediawiki": "wikitext", "tgz": "tar", "tbz2": "tar", "txz": "tar"}
+_BUNDLES = {"jsonl": json_lines, "warc": warc, "xml": mediawiki_dump}
+_TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json"}
+_UNKNOWN = "this type of file is not read: give HTML, CSV, TSV, xlsx, JSON Lines, WARC, MediaWiki XML, zip or tar"
+
+
+class Input(Struct, frozen=True):
+    """A file or folder to read, and the subject of the tables in it that name none."""
+
+    path: str
+    subject: str = ""
+
+
+def find_pages(inputs: Iterable[Input], exclude: Path | None = None) -> Iterator[Page | Skipped]:
+    """Yield every page of the inputs, in a fixed order. The folder `exclude` is not entered."""
+    for given in inputs:
+        path = Path(given.path)
+        for file in list_files(path, exclude):
+            yield from _read_file(file, given.subject, named=file == path)
+
+
+def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
+    """Yield a file, or the files below a folder that are not hidden."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        yield path
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not _hidden(name) and Path(folder, name).resolve() != exclude)
+        yield from (Path(folder, name) for name in sorted(names) if not _hidden(name))
+
+
+def _hidden(name: str) -> bool:
+    return name.startswith((".", "~$", "__MACOSX"))
+
+
+def _read_file(file: Path, subject: str, named: bool) -> Iterator[Page | Skipped]:
+    name, path = _printable(str(file)), _printable(str(file.resolve()))
+    try:
+        with file.open("rb") as stream:
+            status = os.fstat(stream.fileno())
+            blank = Page(name, path, "html", b"", status.st_mtime, title=subject)
+            yield from _read(blank, stream, Allowance(status.st_size), named=named)
+    except OSError as error:
+        yield Skipped(name, error.strerror or one_line(error))
+
+
+def _read(
+    blank: Page, stream: IO[bytes], allowance: Allowance, depth: int = 0, named: bool = False
+) -> Iterator[Page | Skipped]:
+    """Read one file or archive member. `blank` says where it is from."""
+    try:
+        stream = decompressed(stream, blank.file)
+        kind = _kind(blank.file, stream)
+        if kind in ("zip", "tar"):
+            limits.require(depth + 1, limits.ARCHIVE_DEPTH, "archives inside one another")
+            for name, member in _members(kind, stream, allowance):
+                inner = replace(blank, file=f"{blank.file}/{name}", path=f"{blank.path}/{name}")
+                yield from _read(inner, allowance.meter(member), allowance, depth + 1)
+                if allowance.spent:
+                    break
+        elif kind in _BUNDLES:
+            yield from _BUNDLES[kind](blank, allowance.meter(stream))
+        elif kind:
+            yield replace(blank, format=cast(Format, kind), content=read_page(stream))
+        elif named:
+            yield Skipped(blank.file, _UNKNOWN)
+    except Exception as error:  # each decompressor and parser has errors of its own
+        yield Skipped(blank.file, one_line(error))
+
+
+def _kind(name: str, stream: IO[bytes]) -> str:
+    kind = file_type(name)
+    if (kind := _ALIASES.get(kind, kind)) in _TYPES:
+        return kind
+    # Crawlers name files after their URLs.
+    start = cast(io.BufferedReader, stream).peek(512)[:512].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    return "html" if start.startswith((b"<!doctype html", b"<html")) else ""
+
+
+def _members(kind: str, stream: IO[bytes], allowance: Allowance) -> Iterator[tuple[str, IO[bytes]]]:
+    def wanted(name: str) -> bool:
+        return not any(_hidden(part) for part in PurePosixPath(name).parts if part != "..")
+
+    if kind == "tar":
+        with tarfile.open(fileobj=allowance.meter(stream), mode="r|*") as tar:
+            for entry in tar:
+                if entry.isfile() and wanted(entry.name) and (content := tar.extractfile(entry)):
+                    yield _printable(entry.name.removeprefix("./")), content
+        return
+    with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(read_page(stream))) as archive:
+        allowance.expect(sum(item.file_size for item in archive.infolist()))
+        for item in sorted(archive.infolist(), key=lambda item: item.filename):
+            if not item.is_dir() and wanted(item.filename):
+                with archive.open(item) as member:
+                    yield item.filename, member
+
+
+def _printable(name: str) -> str:
+    """Escape the bytes of a file name that are not UTF-8, so that the name can be stored."""
+    return os.fsencode(name).decode(errors="backslashreplace")

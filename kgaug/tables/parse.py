@@ -1,0 +1,40 @@
+"""A page in any format to an article."""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from kgaug.errors import InputError
+from kgaug.sources import Page, Subject
+from kgaug.tables.html import parse_html
+from kgaug.tables.model import Article
+from kgaug.tables.sheets import parse_delimited, parse_json, parse_workbook
+from kgaug.values import split_bracket
+
+
+def parse_page(page: Page) -> Article:
+    """Find a page's subject and its tables. This needs nothing but the page."""
+    if not page.content.strip():
+        raise InputError("the file is empty")
+    title = page.title
+    match page.format:
+        case "html":
+            if "\0\0" in (text := page.text)[:4096]:
+                raise InputError("this is not a text file")
+            article = parse_html(text, page.url)
+        case "wikitext":
+            from kgaug.tables.wikitext import to_html
+
+            article = parse_html(to_html(page.text), page.url)
+            title = title or PurePath(page.file).stem
+        case "json":
+            given = parse_json(page.text)
+            article, title = Article(Subject(url=given.url or ""), (given.table,)), given.title or title
+        case "xlsx":
+            article = Article(Subject(), tuple(parse_workbook(page.content)))
+        case "csv" | "tsv":
+            article = Article(Subject(), (parse_delimited(page.text, "," if page.format == "csv" else "\t"),))
+    if article.subject.name or not title:
+        return article
+    name, sense = split_bracket(" ".join(title.split()))
+    return replace(article, subject=replace(article.subject, name=name, sense=sense))

@@ -1,0 +1,35 @@
+"""Names, numbers, quantities and dates: how they are parsed and compared."""
+
+from kgaug.values.compare import name_similarity, same, similarity
+from kgaug.values.lists import is_placeholder, split_list, split_note
+from kgaug.values.model import Date, Number, Range, Text, Value
+from kgaug.values.names import HAN, fold, is_name, simplified, split_bracket, unquoted, width
+from kgaug.values.parse import is_time, parse
+from kgaug.values.properties import Header, is_property_name, read_header, synonyms
+
+__all__ = [
+    "HAN",
+    "Date",
+    "Header",
+    "Number",
+    "Range",
+    "Text",
+    "Value",
+    "fold",
+    "is_name",
+    "is_placeholder",
+    "is_property_name",
+    "is_time",
+    "name_similarity",
+    "parse",
+    "read_header",
+    "same",
+    "similarity",
+    "simplified",
+    "split_bracket",
+    "split_list",
+    "split_note",
+    "synonyms",
+    "unquoted",
+    "width",
+]

@@ -1,0 +1,85 @@
+"""Whether two values say the same, and how alike they are."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+from kgaug.values.model import Date, Number, Range, Text, Value
+from kgaug.values.names import fold, width
+
+_NUMBERS = re.compile(r"\d+|[〇零一二三四五六七八九十百]+|[东西南北上下前后男女甲乙丙丁]|\b[IVX]+\b")
+_FUZZY_WIDTH = 8  # four Chinese characters
+
+
+def same(a: Value, b: Value) -> bool:
+    """Tell whether two values agree, at the precision of the coarser one."""
+    match a, b:
+        case Number(), Number():
+            return _same_number(a, b)
+        case Date(), Date():
+            return all(x == y for x, y in zip(a.parts, b.parts, strict=False))
+        case Range(), Range():
+            return same(a.start, b.start) and (same(a.end, b.end) if a.end and b.end else a.end == b.end)
+        case Text(), Text():
+            return _spelling(a.text) == _spelling(b.text)
+        case (Date() as date, Number() as number) | (Number() as number, Date() as date):
+            return not number.unit and number.amount == date.year
+        case (Text() as code, Number() as number) | (Number() as number, Text() as code):
+            return code.text == str(number.amount)
+    return False
+
+
+def similarity(a: Value, b: Value) -> float:
+    """Return 1 for the same value, less for one that could be an older or sloppier copy, and else 0."""
+    if same(a, b):
+        return 1.0
+    match a, b:
+        case Number(), Number() if a.amount * b.amount > 0 and (a.unit == b.unit or not (a.unit and b.unit)):
+            return max(0.0, 0.8 - 4 * float(abs(a.amount - b.amount) / max(abs(a.amount), abs(b.amount))))
+        case Date(), Date():
+            return 0.6 if a.year == b.year else 0.0
+        case Text(), Text():
+            score = name_similarity(a.text, b.text)
+            return score if score >= 0.8 else 0.0
+    return 0.0
+
+
+def name_similarity(a: str, b: str) -> float:
+    """Score two spellings from 0 to 1. Short names must be equal, and 第一中学 is never 第二中学."""
+    x, y = fold(a), fold(b)
+    if x == y:
+        return 1.0 if x else 0.0
+    if min(width(x), width(y)) < (4 if x.isascii() else _FUZZY_WIDTH) or _ordinals(a) != _ordinals(b):
+        return 0.0
+    return Indel.normalized_similarity(x, y)
+
+
+@lru_cache(maxsize=2**16)
+def _ordinals(name: str) -> list[str]:
+    """List the parts that tell one of a series from the next: numbers, directions and the like."""
+    return _NUMBERS.findall(name)
+
+
+def _spelling(text: str) -> tuple[str, list[str]]:
+    """Fold a text but keep its numbers apart, so that 1.5版 is not 15版."""
+    return fold(text) or text, re.findall(r"\d+", text)
+
+
+def _same_number(a: Number, b: Number) -> bool:
+    if a.bound != b.bound and {a.bound, b.bound} != {"~", ""}:
+        return False
+    if a.unit == b.unit:
+        return _close(a.amount, a.step, b.amount, b.step)
+    if a.unit and b.unit:
+        return False
+    # A bare number may be in the other's base unit, or in the unit that the other was written in.
+    bare, measured = (b, a) if a.unit else (a, b)
+    return bare.amount == measured.written or _close(bare.amount, bare.step, measured.amount, measured.step)
+
+
+def _close(a: Decimal, a_step: Decimal, b: Decimal, b_step: Decimal) -> bool:
+    """Allow for rounding, but not so much that 2万 is 24,000."""
+    gap = abs(a - b)
+    return gap == 0 or (gap * 2 <= max(a_step, b_step) and gap * 100 <= max(abs(a), abs(b)))

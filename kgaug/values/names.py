@@ -1,0 +1,67 @@
+"""Names: their match keys, their senses, and whether a text is one at all."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from opencc import OpenCC
+
+from kgaug import words
+
+HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0002fffd]")
+_NOISE = re.compile(r"[^\w+#]|_")
+_SENTENCE = re.compile(r"[。；;]|[，：].{6,}|\w{4}\. [A-Z].* ")
+_TITLE = re.compile(r"《([^《》]+)》|“([^“”]+)”|「([^「」]+)」|\"([^\"]+)\"")
+_OPENING = {"）": "（(", ")": "（(", "]": "["}
+_NAME_WIDTH = 60
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")
+
+
+@lru_cache(maxsize=2**16)
+def simplified(text: str) -> str:
+    """Return the text in simplified script."""
+    return str(_converter().convert(text)) if HAN.search(text) else text
+
+
+@lru_cache(maxsize=2**16)
+def fold(name: str) -> str:
+    """Return the key under which spellings of one name meet: no case, accents, punctuation or script."""
+    if not name.isascii():
+        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+        name = simplified(unicodedata.normalize("NFC", bare))
+    return _NOISE.sub("", name.casefold())
+
+
+def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
+    """Split `广州（广东省省会）` into the name and what its closing bracket holds."""
+    if not text or text[-1] not in closers:
+        return text, ""
+    opening, depth = _OPENING[text[-1]], 0
+    for position in range(len(text) - 1, 0, -1):
+        depth += _OPENING.get(text[position]) == opening
+        depth -= text[position] in opening
+        if depth == 0:
+            return text[:position].rstrip(), text[position + 1 : -1].strip()
+    return text, ""
+
+
+def unquoted(name: str) -> str:
+    """Take off the marks around a title, as in `《长恨歌》`."""
+    found = _TITLE.fullmatch(name)
+    return found[found.lastindex or 0].strip() if found else name
+
+
+def width(text: str) -> int:
+    """Return the length in Latin letters, so that one bound serves both scripts."""
+    return len(text) + len(HAN.findall(text))
+
+
+def is_name(text: str) -> bool:
+    """Tell a name from a sentence, a bare number or punctuation."""
+    if len(text) > _NAME_WIDTH or width(text) > _NAME_WIDTH or not any(map(str.isalpha, text)):
+        return False
+    return text != unquoted(text) or not (_SENTENCE.search(text) or words.has("numbering", text))

@@ -1,0 +1,1 @@
+"""KB profiles, shipped as `kgaug.mappings`."""
