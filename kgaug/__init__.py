@@ -1,0 +1,32 @@
+"""Turn the tables of encyclopedia pages into new facts for an RDF knowledge base."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kgaug.errors import KgaugError
+
+if TYPE_CHECKING:
+    from kgaug.api import Result, Workspace, augment
+    from kgaug.corpus import Node
+    from kgaug.extract import Datum
+    from kgaug.fuse import Fact, Source
+    from kgaug.sources import Skipped
+    from kgaug.workspace.runs import Run
+
+__all__ = ["Datum", "Fact", "KgaugError", "Node", "Result", "Run", "Skipped", "Source", "Workspace", "augment"]
+
+# Each name is imported when it is first used, so that `kgaug --help` stays quick.
+_HOMES = {
+    "Datum": "extract",
+    "Fact": "fuse",
+    "Node": "corpus",
+    "Run": "workspace.runs",
+    "Skipped": "sources",
+    "Source": "fuse",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'kgaug' has no attribute {name!r}")
+    return getattr(import_module(f"kgaug.{_HOMES.get(name, 'api')}"), name)

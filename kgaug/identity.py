@@ -14,6 +14,11 @@ def digest(*parts: object) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
 
 
+def number_of(*parts: object) -> int:
+    """Return a 60-bit key, which SQLite stores and compares faster than text."""
+    return int(digest(*parts)[:15], 16)
+
+
 def segment(name: str) -> str:
     """Spell a name as the last part of an IRI, leaving Chinese readable."""
     return _UNSAFE.sub(lambda found: quote(found[0], safe="", errors="replace"), name)

@@ -1,0 +1,42 @@
+"""The `kgaug` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kgaug.cli import augment, inspect, read
+from kgaug.errors import KgaugError, UsageError, one_line
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _command in (augment.augment, augment.load, read.query, read.export, inspect.tables, inspect.match):
+    app.command()(_command)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("kgaug", version("kgaug"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(_: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False) -> None:
+    """Turn the tables of encyclopedia pages into new facts for an RDF knowledge base."""
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        try:
+            app(prog_name="kgaug")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (KgaugError, OSError) as error:
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        print(f"kgaug: {cause or one_line(error)}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,9 @@
+"""The user's knowledge base: loading it into Oxigraph, and looking things up in it."""
+
+from kgaug.kb.base import KnowledgeBase, read_census
+from kgaug.kb.census import Census
+from kgaug.kb.entity import Entity
+from kgaug.kb.names import Hit
+from kgaug.kb.profile import Profile, read_profile
+
+__all__ = ["Census", "Entity", "Hit", "KnowledgeBase", "Profile", "read_census", "read_profile"]

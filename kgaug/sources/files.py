@@ -34,9 +34,8 @@ class Input(Struct, frozen=True):
 def find_pages(inputs: Iterable[Input], exclude: Path | None = None) -> Iterator[Page | Skipped]:
     """Yield every page of the inputs, in a fixed order. The folder `exclude` is not entered."""
     for given in inputs:
-        path = Path(given.path)
-        for file in list_files(path, exclude):
-            yield from _read_file(file, given.subject, named=file == path)
+        for file in list_files(Path(given.path), exclude):
+            yield from read_file(file, given)
 
 
 def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
@@ -54,13 +53,14 @@ def _hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX"))
 
 
-def _read_file(file: Path, subject: str, named: bool) -> Iterator[Page | Skipped]:
-    name, path = _printable(str(file)), _printable(str(file.resolve()))
+def read_file(file: Path, given: Input) -> Iterator[Page | Skipped]:
+    """Yield the pages in one file of an input."""
+    name, path = printable(str(file)), printable(str(file.resolve()))
     try:
         with file.open("rb") as stream:
             status = os.fstat(stream.fileno())
-            blank = Page(name, path, "html", b"", status.st_mtime, title=subject)
-            yield from _read(blank, stream, Allowance(status.st_size), named=named)
+            blank = Page(name, path, "html", b"", status.st_mtime, title=given.subject)
+            yield from _read(blank, stream, Allowance(status.st_size), named=file == Path(given.path))
     except OSError as error:
         yield Skipped(name, error.strerror or one_line(error))
 
@@ -106,7 +106,7 @@ def _members(kind: str, stream: IO[bytes], allowance: Allowance) -> Iterator[tup
         with tarfile.open(fileobj=allowance.meter(stream), mode="r|*") as tar:
             for entry in tar:
                 if entry.isfile() and wanted(entry.name) and (content := tar.extractfile(entry)):
-                    yield _printable(entry.name.removeprefix("./")), content
+                    yield printable(entry.name.removeprefix("./")), content
         return
     with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(read_page(stream))) as archive:
         allowance.expect(sum(item.file_size for item in archive.infolist()))
@@ -116,6 +116,6 @@ def _members(kind: str, stream: IO[bytes], allowance: Allowance) -> Iterator[tup
                     yield item.filename, member
 
 
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
     """Escape the bytes of a file name that are not UTF-8, so that the name can be stored."""
     return os.fsencode(name).decode(errors="backslashreplace")

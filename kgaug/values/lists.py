@@ -24,7 +24,7 @@ def split_list(text: str, keep: tuple[str, ...] = ()) -> list[str]:
 def split_note(text: str) -> tuple[str, str]:
     """Split `815（2020年）` into the value and its note, leaving brackets that are part of a name or formula."""
     core, note = split_bracket(text)
-    tight = text.endswith(")") and text[len(core)] == "(" and (core + note).isascii()
+    tight = text.endswith(")") and text.startswith("(", len(core)) and (core + note).isascii()
     if tight and not re.fullmatch(r"[12]\d{3}", note):  # Ca(OH), 24.03(54)
         return text, ""
     return (core, note) if core else (text, "")

@@ -36,6 +36,16 @@ def fold(name: str) -> str:
     return _NOISE.sub("", name.casefold())
 
 
+@lru_cache(maxsize=2**16)
+def tokens(text: str) -> tuple[str, ...]:
+    """Cut a text into words."""
+    if not HAN.search(text):
+        return tuple(re.findall(r"[^\W_]+", text))
+    import rjieba  # its dictionary takes a moment to load
+
+    return tuple(word for word in rjieba.cut(simplified(text)) if word.isalnum())
+
+
 def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
     """Split `广州（广东省省会）` into the name and what its closing bracket holds."""
     if not text or text[-1] not in closers:

@@ -59,7 +59,21 @@ def test_a_number_is_held_in_its_base_unit(text, amount, unit, bound):
 
 @pytest.mark.parametrize(
     "text",
-    ["0571", "3,5", "01/02/2024", "2010-11", "2019年2月30日", "5年", "3万5", "10²", "2-1", "1-30", "5G", "张三丰", "105国道"],
+    [
+        "0571",
+        "3,5",
+        "01/02/2024",
+        "2010-11",
+        "2019年2月30日",
+        "5年",
+        "3万5",
+        "10²",
+        "2-1",
+        "1-30",
+        "5G",
+        "张三丰",
+        "105国道",
+    ],
 )
 def test_what_is_a_code_a_name_or_ambiguous_stays_text(text):
     assert parse(text) == Text(text)
@@ -104,7 +118,12 @@ def test_values_compare_across_units_precision_and_script(a, b, expected):
 
 @given(st.dates(datetime.date(1000, 1, 1), datetime.date(2100, 1, 1)))
 def test_every_spelling_of_a_day_is_that_day(day):
-    spellings = [day.isoformat(), f"{day.year}年{day.month}月{day.day}日", f"{day:%B} {day.day}, {day.year}", f"{day:%d %b %Y}"]
+    spellings = [
+        day.isoformat(),
+        f"{day.year}年{day.month}月{day.day}日",
+        f"{day:%B} {day.day}, {day.year}",
+        f"{day:%d %b %Y}",
+    ]
     assert {parse(text) for text in spellings} == {Date(day.year, day.month, day.day)}
 
 

@@ -1,0 +1,3 @@
+from kgaug.cli import main
+
+main()

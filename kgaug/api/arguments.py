@@ -1,0 +1,47 @@
+"""What callers may pass, checked and brought to one form."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, Union, get_args
+
+from kgaug.errors import InputError, UsageError
+from kgaug.sources import Input
+
+if TYPE_CHECKING:
+    import rdflib
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+KbSource = Union[Paths, "rdflib.Graph"]
+
+_Choice = TypeVar("_Choice")
+
+
+def paths_of(given: Paths) -> tuple[str, ...]:
+    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+
+
+def inputs_of(given: Paths, subject: str) -> list[Input]:
+    for path in (paths := paths_of(given)):
+        if not Path(path).exists():
+            raise InputError(f"{path}: no such file or folder")
+    return [Input(path, subject) for path in paths]
+
+
+def kb_sources(given: KbSource, folder: Path) -> tuple[str, ...]:
+    """Name a KB's files. A graph is saved in the workspace's `folder`, and counts as changed only when it is."""
+    if not hasattr(given, "triples"):
+        return paths_of(given)  # type: ignore[arg-type]
+    text = b"".join(sorted(given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)))  # type: ignore[union-attr]
+    file = folder / "graph.nt"
+    if not file.exists() or file.read_bytes() != text:
+        file.write_bytes(text)
+    return (str(file),)
+
+
+def one_of(value: _Choice, choices: object, what: str) -> _Choice:
+    """Check a value against a `Literal` type."""
+    if value not in get_args(choices):
+        raise UsageError(f"{value} is not a {what}; give {', '.join(get_args(choices))}")
+    return value

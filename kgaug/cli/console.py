@@ -1,0 +1,113 @@
+"""The terminal: progress and messages go to standard error, results to standard output."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, TypeVar
+
+import msgspec
+import typer
+
+from kgaug.progress import Progress
+from kgaug.sources import Skipped
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_Result = TypeVar("_Result")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Bars(Progress):
+    """Draws bars on a terminal. In a log, a stage that took a while leaves one line."""
+
+    @contextmanager
+    def stage(self, name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        if not sys.stderr.isatty():
+            started = time.monotonic()
+            yield lambda _: None
+            if (seconds := time.monotonic() - started) >= 1:
+                say(f"{name}: {seconds:.0f} s")
+            return
+        from rich import progress
+        from rich.console import Console
+
+        done = progress.TaskProgressColumn(text_format_no_percentage="{task.completed:,}")
+        columns = ("{task.description:<26}", progress.BarColumn(), done, progress.TimeElapsedColumn())
+        with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+            task = bars.add_task(name, total=total)
+            yield lambda steps: bars.advance(task, steps)
+
+    def say(self, message: str) -> None:
+        say(message)
+
+
+def say(message: str) -> None:
+    print(shown(message), file=sys.stderr)
+
+
+def shown(text: object) -> str:
+    """Return text that cannot steer a terminal."""
+    return _CONTROLS.sub("\ufffd", str(text))
+
+
+def print_json(record: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    table = Table(
+        *(Column(shown(header), overflow="fold") for header in headers),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        show_header=any(headers),
+    )
+    for row in rows:
+        table.add_row(*map(shown, row))
+    console().print(table)
+
+
+def reporting(results: Iterable[_Result | Skipped]) -> Iterator[_Result]:
+    """Pass results on and list what was skipped. End with status 3 if that was much, and 1 if it was all."""
+    done = skipped = 0
+    for result in results:
+        if isinstance(result, Skipped):
+            say(f"Skipped {result.file}: {result.reason}")
+            skipped += 1
+        else:
+            done += 1
+            yield result
+    if skipped * 4 > done:
+        raise typer.Exit(3 if done else 1)
+
+
+@contextmanager
+def output(path: Path | None) -> Iterator[IO[bytes]]:
+    """Open standard output, or a file that replaces any earlier one only when it is whole."""
+    if path is None or (path.exists() and not path.is_file()):
+        with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as out:
+            yield out
+        return
+    scratch = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with scratch.open("wb") as out:
+            yield out
+        scratch.replace(path)
+    except FileNotFoundError as error:
+        raise FileNotFoundError(error.errno, "no such folder", str(path.parent)) from None
+    finally:
+        scratch.unlink(missing_ok=True)

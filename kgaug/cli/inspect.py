@@ -1,0 +1,136 @@
+"""`tables` and `match`, which show what kgaug sees and record nothing."""
+
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+from typer import Option
+
+from kgaug.cli import options
+
+if TYPE_CHECKING:
+    from kgaug.match.annotate import Annotation
+    from kgaug.pipeline.inspecting import Shown
+
+
+def tables(
+    inputs: options.Inputs,
+    kb: options.Kb = None,
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    rows: Annotated[int, Option(min=0, metavar="N", help="How many records of each table to show.")] = 8,
+    subject: options.Subject = "",
+    profile: options.Profile = "",
+    workers: options.Workers = None,
+    json: options.Json = False,
+) -> None:
+    """Show how each table is read: its kind, headers, key column and records."""
+    from kgaug.cli.console import print_json, reporting
+
+    for shown in reporting(
+        options.workspace(folder, workers).tables(inputs, kb or (), profile=profile, subject=subject)
+    ):
+        if json:
+            print_json(_reading_record(shown))
+        else:
+            _print_reading(shown, rows)
+
+
+def match(
+    inputs: options.Inputs,
+    kb: options.Kb = None,
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    method: Annotated[str, Option(metavar="NAME", help=options.METHODS)] = "default",
+    subject: options.Subject = "",
+    profile: options.Profile = "",
+    workers: options.Workers = None,
+    json: options.Json = False,
+) -> None:
+    """Annotate tables with entities, properties and a class. Nothing is written back."""
+    from kgaug.cli.console import print_json, reporting
+
+    workspace = options.workspace(folder, workers)
+    for found in reporting(
+        workspace.match(inputs, kb or (), profile=profile, subject=subject, method=cast(Any, method))
+    ):
+        if json:
+            print_json(_annotation_record(found))
+        else:
+            _print_annotation(found)
+
+
+def _reading_record(shown: "Shown") -> dict[str, object]:
+    reading, table = shown.reading, shown.reading.table
+    frames = [
+        {
+            "headers": [header.text for header in frame.headers],
+            "key": frame.key,
+            "records": [[cell.text for cell in record.cells] for record in frame.records],
+            "groups": [record.group and record.group.text for record in frame.records],
+        }
+        for frame in reading.frames
+    ]
+    about = {
+        "file": shown.file,
+        "table": table.index,
+        "kind": reading.kind,
+        "probability": round(reading.probability, 3),
+    }
+    around = {"subject": shown.subject, "headings": table.headings, "caption": table.caption, "titles": reading.titles}
+    return {**({"id": table.id} if table.id else {}), **about, **around, "grid": table.texts, "frames": frames}
+
+
+def _print_reading(shown: "Shown", rows: int) -> None:
+    from kgaug.cli import console
+
+    reading, table = shown.reading, shown.reading.table
+    name = table.id or (table.role or "module" if table.index is None else f"table {table.index}")
+    around = " › ".join(filter(None, (shown.subject, *table.headings, table.caption, *reading.titles)))
+    console.console().print(
+        console.shown(f"{shown.file}, {name}: {reading.kind} ({reading.probability:.2f})  {around}"), style="bold"
+    )
+    for frame in reading.frames if rows else ():
+        grouped = any(record.group for record in frame.records)
+        keyed = reading.kind == "relational"
+        headers = [
+            f"{header.text} [key]".strip() if keyed and n == frame.key else header.text
+            for n, header in enumerate(frame.headers)
+        ]
+        records = ([*[record.group] * grouped, *record.cells] for record in frame.records[:rows])
+        texts = ([_short(cell.text) if cell else "" for cell in cells] for cells in records)
+        console.print_table([*[frame.grouping.text or "[group]"] * grouped, *headers], texts)
+        print(f"… {len(frame.records):,} records\n" if len(frame.records) > rows else "")
+
+
+def _annotation_record(found: "Annotation") -> dict[str, object]:
+    links = sorted(found.cells.items())
+    return {
+        "id": found.id,
+        "file": found.file,
+        "table": found.table,
+        "class": found.concept,
+        "key_column": found.key_column,
+        "properties": {str(column): each.iri for column, each in sorted(found.properties.items())},
+        "cells": [[row, column, link.iri] for (row, column), link in links],
+        "column_classes": {str(column): concept for column, concept in sorted(found.concepts.items())},
+        "links": [{"score": round(link.score, 3), "reasons": link.reasons} for _, link in links],
+    }
+
+
+def _print_annotation(found: "Annotation") -> None:
+    from kgaug.cli import console
+
+    console.console().print(console.shown(f"{found.id}: {found.concept or 'no class'}"), style="bold")
+    for column, each in sorted(found.properties.items()):
+        print(
+            console.shown(f"column {column} ({found.headers[column]}): {each.iri}  {each.score:.2f}, by its {each.by}")
+        )
+    if found.cells:
+        rows = (
+            (*place, link.iri, f"{link.score:.2f}", ", ".join(link.reasons))
+            for place, link in sorted(found.cells.items())
+        )
+        console.print_table(["row", "column", "entity", "score", "reasons"], rows)
+    print()
+
+
+def _short(text: str) -> str:
+    line = text.replace("\n", " ⏎ ")
+    return line if len(line) <= 40 else line[:39] + "…"

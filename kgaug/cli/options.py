@@ -1,0 +1,29 @@
+"""The arguments that several commands take."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from kgaug.api import Workspace
+
+DEFAULT_FOLDER = Path("kgaug-workspace")
+
+Folder = Annotated[Path, Option("--workspace", "-w", envvar="KGAUG_WORKSPACE", metavar="FOLDER", help="The workspace.")]
+Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Pages and tables: files, folders or archives.")]
+Kb = Annotated[list[str] | None, Option("--kb", metavar="KB", help="A file or folder of the KB. May be repeated.")]
+Profile = Annotated[str, Option(metavar="NAME", help="cndbpedia, dbpedia, rdfs or a TOML file. Detected if not given.")]
+Subject = Annotated[
+    str, Option(metavar="NAME", help="What the tables are about, for files that do not say, such as CSV.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. All cores if not given.")]
+METHODS = "default, t2k, t2k+m, t2k+c or t2k+mc."
+
+
+def workspace(folder: Path, workers: int | None = None) -> "Workspace":
+    from kgaug.api import Workspace
+    from kgaug.cli.console import Bars
+
+    return Workspace(folder, workers=workers, progress=Bars())

@@ -1,0 +1,42 @@
+"""Entities and properties as facts name them, and the identity of those that the KB lacks."""
+
+from msgspec import Struct
+
+from kgaug.identity import digest, segment
+from kgaug.kb import KnowledgeBase, Profile
+from kgaug.kb.terms import title_of
+from kgaug.sources import Target
+from kgaug.values import fold, simplified, split_bracket
+
+
+class Node(Struct, frozen=True, array_like=True, omit_defaults=True, tag=0):
+    """An entity or a property."""
+
+    iri: str
+    label: str
+    new: bool = False  # minted by kgaug
+    sense: str = ""  # what tells it from its namesakes
+    concept: str = ""  # of a new entity, where its column shows one
+
+
+def known_entity(iri: str, kb: KnowledgeBase, written: str = "") -> Node:
+    """Return an entity of the KB, under the label that the page used if it has that one."""
+    labels = kb.entity(iri).labels
+    label = next((each for each in labels if fold(each) == fold(written)), labels[0])
+    return Node(iri, label, sense="" if split_bracket(label)[1] else split_bracket(title_of(iri), "）]")[1])
+
+
+def linked_entity(target: Target, name: str, profile: Profile, sense: str = "") -> Node:
+    """Mint the entity of an article, which is the same from whichever page it is linked."""
+    path = "/".join(map(segment, target.key.split("/")))
+    return Node(profile.entity_namespace + path, name, new=True, sense=sense or split_bracket(target.title)[1])
+
+
+def local_entity(page: str, name: str, profile: Profile, sense: str = "") -> Node:
+    """Mint an entity that is known by its name alone, and so only within its page."""
+    return Node(f"{profile.entity_namespace}{digest(page)[:16]}/{segment(simplified(name))}", name, True, sense)
+
+
+def new_property(name: str, profile: Profile) -> Node:
+    name = simplified(name)
+    return Node(profile.property_namespace + segment(name.casefold().replace(" ", "_")), name, new=True)

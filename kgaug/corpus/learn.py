@@ -1,0 +1,74 @@
+"""Survey each page alone, then learn from the surveys as they stream past."""
+
+import heapq
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from kgaug.corpus.entities import Node
+from kgaug.corpus.model import Corpus, Lessons
+from kgaug.corpus.pages import view
+from kgaug.identity import digest
+from kgaug.match import Method
+from kgaug.match.clusters import Sample, learn_clusters, sample
+from kgaug.sources import Subject, Target
+from kgaug.tables import Article
+from kgaug.tables.features import schema_of
+from kgaug.tables.library import Schema, grow
+from kgaug.tables.outline import outline
+
+_SAMPLED_PAGES = 10_000  # enough for the library and the clusters, whatever the size of the corpus
+
+
+class Survey(msgspec.Struct, frozen=True):
+    key: str
+    addresses: tuple[str, ...]  # under which other pages link to it
+    entity: Node | None
+    schemas: tuple[Schema, ...]
+    samples: tuple[Sample, ...]
+
+
+def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
+    page = view(key, article, corpus.kb, corpus.library)
+    known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
+    frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
+    samples = tuple(sample(frame, corpus.kb) for frame in frames) if "+m" in method else ()
+    schemas = tuple(schema_of(outline(each.table)) for each in known)
+    return Survey(key, _addresses(page.subject), page.entity, schemas, samples)
+
+
+def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:
+    """Write a corpus model to a new file. `lessons` holds the user's settings for it."""
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript("""
+            PRAGMA journal_mode = OFF;
+            CREATE TABLE pages (address TEXT PRIMARY KEY, entity BLOB) WITHOUT ROWID;
+            CREATE TABLE lessons (lessons BLOB);
+        """)
+        noted = (_note(db, each) for each in surveys)
+        chosen = heapq.nsmallest(
+            _SAMPLED_PAGES, (each for each in noted if each.schemas), lambda each: digest(each.key)
+        )
+        names = grow(corpus.library, [schema for each in chosen for schema in each.schemas])
+        clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, lessons.method)
+        lessons = msgspec.structs.replace(lessons, names=tuple(sorted(names)), clusters=tuple(clusters))
+        db.execute("INSERT INTO lessons VALUES (?)", [msgspec.msgpack.encode(lessons)])
+
+
+def _addresses(subject: Subject) -> tuple[str, ...]:
+    """A page with no sense is also reached by its bare title."""
+    if not subject.target:
+        return ()
+    return (subject.target.key, *(() if subject.sense else (Target(subject.target.site, subject.name).key,)))
+
+
+def _note(db: sqlite3.Connection, page: Survey) -> Survey:
+    # An address that two entities claim leads to neither.
+    db.executemany(
+        "INSERT INTO pages VALUES (?, ?) ON CONFLICT DO UPDATE SET entity = NULL WHERE entity IS NOT excluded.entity",
+        [(address, msgspec.msgpack.encode(page.entity)) for address in page.addresses if page.entity],
+    )
+    return page

@@ -1,0 +1,75 @@
+"""Key-value tables: (the page's entity, key, value)."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from kgaug import words
+from kgaug.corpus.pages import box_name, is_same_name
+from kgaug.extract.model import Candidate, Qualifiers
+from kgaug.extract.naming import Name
+from kgaug.extract.scene import Scene, Thing, qualifiers_of, qualify
+from kgaug.match.annotate import as_rows
+from kgaug.tables import Frame, Record
+from kgaug.tables.items import Item, items
+from kgaug.values import HAN, Header, Text, is_property_name, read_header, simplified, split_bracket
+
+
+def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
+    if not (subject := _subject(scene)):
+        return
+    links = scene.match(as_rows(scene.reading, frame)).links
+    repeats = Counter(
+        key for key, _ in {(each.cells[0].text, each.group and each.group.text) for each in frame.records}
+    )
+    for number, record in enumerate(frame.records):
+        key, cell = record.cells[:2]
+        header, qualifiers, asserted = _key(scene, frame, record, repeated=repeats[key.text] > 1)
+        found = items(cell, header) if key.text != cell.text and not header.says("idle_header") else ()
+        for name in _names(scene, header):
+            for item in found:
+                value = scene.value(item, header, links.get((0, number, item.name)))
+                if value.term != subject.term:
+                    marked = scene.reading.table.role == "infobox"
+                    yield scene.candidate(
+                        subject, name, value, (cell, header, item), qualifiers, asserted, infobox=marked
+                    )
+
+
+def _subject(scene: Scene) -> Thing | None:
+    """A box that bears another name than its page's is about another thing."""
+    name = split_bracket(box_name(scene.reading))[0]
+    if scene.reading is scene.page.box or not name or is_same_name(name, scene.page.subject.name):
+        return scene.subject
+    topic = scene.reading.table.role != "infobox" and scene.library.familiarity(name)
+    return scene.subject if topic else scene.entity(Item(name, Text(name)))
+
+
+def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[Header, Qualifiers, bool]:
+    """Read a key with what stands over it. Also tell whether its value is true without that."""
+    header, over = read_header(record.cells[0].text), frame.headers[1]
+    qualifiers, asserted = qualifiers_of(scene, frame.headers[2:], record.cells[2:]), True
+    if basis := words.pattern("per_amount").search(
+        f"{frame.headers[0].text} {over.text} {scene.reading.table.caption}"
+    ):
+        qualifiers[scene.word("basis")], asserted = basis[0], False
+    section = read_header(record.group.text.partition("\n")[0]) if record.group else Header()
+    if header.says("relative_key") and is_property_name(section.name):
+        if header.name[:4].isdigit():
+            header = replace(section, note=header.name, unit=header.unit)
+        else:
+            header = replace(header, name=("" if HAN.search(section.name) else " ").join((section.name, header.name)))
+        qualify(qualifiers, scene.word("time"), section.note)
+    elif section.name and (repeated or header.says("pair_header") or header.says("succession_key")):
+        qualify(qualifiers, scene.word("group"), section.text)
+        asserted = asserted and words.has("section_title", simplified(section.name))
+    qualify(qualifiers, scene.word("time" if header.note[:4].isdigit() else "note"), header.note)
+    return replace(header, unit=header.unit or over.unit), qualifiers, asserted
+
+
+def _names(scene: Scene, header: Header) -> list[Name]:
+    whole = is_property_name(header.name) and ("、" not in header.name or scene.library.familiarity(header.name) == 1)
+    if whole and not header.says("relative_key_alone"):
+        return [replace(scene.header_name(header), source="key")]
+    return [] if whole else list(scene.roles(header.name))

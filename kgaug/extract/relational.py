@@ -1,0 +1,80 @@
+"""Relational tables: how the page stands to each row, and what the columns say of the row's entity."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from kgaug.corpus.pages import is_same_name
+from kgaug.extract import enumeration, matrix
+from kgaug.extract.columns import Use, use_of
+from kgaug.extract.model import Candidate, Qualifiers
+from kgaug.extract.naming import Name
+from kgaug.extract.scene import Scene, Thing, qualifiers_of, qualify
+from kgaug.match import Match
+from kgaug.tables import Frame, Record
+from kgaug.tables.items import Item, items
+from kgaug.tables.shapes import shape
+from kgaug.values import Header, Number, Text, fold
+
+_STEADY_UNITS = ("m", "m²", "m³", "kg", "s")  # a figure in one of these does not go out of date
+
+
+def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
+    if (key := frame.key) is None:
+        yield from matrix.extract(scene, replace(frame, key=0))
+        return
+    matched = scene.match(frame)
+    rows = enumeration.members(scene, frame, matched)
+    relation = enumeration.relation(scene, frame.headers[key], rows)
+    paired = bool(scene.subject and (scene.titles or relation))
+    uses = {n: use_of(scene, frame, n, matched, paired) for n in range(len(frame.headers)) if n != key}
+    qualifying, roles = ([n for n, (use, _) in uses.items() if use is wanted] for wanted in (Use.QUALIFIER, Use.ROLE))
+    winners = [n for n in qualifying if frame.headers[n].says("winner_header") and _names_page(scene, frame.records, n)]
+    numbers = {id(record): number for number, record in enumerate(frame.records)}
+    for record, item, entity in rows:
+        qualifiers = qualifiers_of(scene, [frame.headers[n] for n in qualifying], [record.cells[n] for n in qualifying])
+        if record.group:
+            qualify(qualifiers, scene.word("group"), record.group.text.partition("\n")[0])
+        asserted = not scene.says("past_title") and all(_names_page(scene, [record], n) for n in winners)
+        names = [name for n in roles for name in scene.roles(record.cells[n].text)] or [relation]
+        for name in filter(None, names):
+            if scene.subject and entity.term != scene.subject.term:
+                source = record.cells[key], frame.headers[key], item
+                yield scene.candidate(
+                    scene.subject, name, entity, source, qualifiers, asserted, headerless=not frame.headers[key].name
+                )
+        for column, (use, strength) in uses.items():
+            if use is Use.ATTRIBUTE:
+                yield from _attributes(scene, frame, numbers[id(record)], column, entity, matched, strength)
+
+
+def _attributes(
+    scene: Scene, frame: Frame, number: int, column: int, entity: Thing, matched: Match, strength: float
+) -> Iterator[Candidate]:
+    cell = frame.records[number].cells[column]
+    header = frame.headers[column] if frame.headers[column].name else Header(scene.word("description"))
+    prose = header.says("description_header") and shape(cell.text) != "empty"
+    for item in [Item(cell.text, Text(cell.text))] if prose else items(cell, header):
+        value = scene.value(item, header, matched.links.get((number, column, item.name)))
+        if scene.subject and item.name and fold(item.name) == fold(scene.page.subject.name):
+            value = replace(scene.subject, label=item.name)
+        qualifiers: Qualifiers = {}
+        qualify(qualifiers, scene.word("time" if header.note[:4].isdigit() else "note"), header.note)
+        if isinstance(item.value, Number) and item.value.unit not in _STEADY_UNITS:
+            qualify(qualifiers, scene.word("time"), scene.year)
+        if value.term != entity.term:
+            name = _property(scene, header, matched, column)
+            yield scene.candidate(entity, name, value, (cell, header, item), qualifiers, attribute=1, column=strength)
+
+
+def _property(scene: Scene, header: Header, matched: Match, column: int) -> Name:
+    """Name a column's property. Where the schema is open, a header that the KB knows is the page's own word."""
+    aligned = matched.properties.get(column)
+    spelled = scene.kb.profile.schema == "open" and scene.kb.properties.named(header.name)
+    if not aligned or (aligned.by != "user" and (spelled or aligned.score < 0.6)):
+        return scene.header_name(header)
+    return Name(scene.kb.properties.label(aligned.iri), f"column's {aligned.by}", aligned.score, aligned.iri)
+
+
+def _names_page(scene: Scene, records: tuple[Record, ...] | list[Record], column: int) -> bool:
+    return any(is_same_name(record.cells[column].text, scene.page.subject.name) for record in records)

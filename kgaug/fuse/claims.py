@@ -1,0 +1,71 @@
+"""One page's candidates, each with its confidence and its standing against the KB."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from kgaug import models
+from kgaug.extract import Candidate
+from kgaug.fuse.duplicates import is_known, stated
+from kgaug.identity import digest, number_of
+from kgaug.kb import KnowledgeBase
+from kgaug.values import fold, synonyms
+
+Standing = Literal["new", "known", "conflict", "unplaced"]
+
+
+class Claim(Struct, frozen=True, array_like=True):
+    candidate: Candidate
+    confidence: float
+    standing: Standing
+    why: str = ""
+    sole: bool = False  # its property allows one value, and its table gives no other
+
+    @property
+    def topic(self) -> int:
+        """A key shared by all claims that could repeat or contradict this one."""
+        said = self.candidate
+        return number_of(said.subject.iri, min(synonyms(said.predicate.label)))
+
+    def key(self, page: str) -> str:
+        """A key that outlives edits to the page, and changes of the KB and the models."""
+        said, place = self.candidate, self.candidate.place
+        return digest(
+            page,
+            place.signature,
+            place.header,
+            fold(said.subject.label),
+            fold(said.object_label),
+            *said.qualifiers.values(),
+        )
+
+
+def judge(candidates: Iterable[Candidate], kb: KnowledgeBase) -> list[Claim]:
+    candidates = list(candidates)
+    values: dict[tuple[int, str, str], set[str]] = defaultdict(set)
+    for each in candidates:
+        values[each.place.position, each.subject.iri, each.predicate.iri].add(each.object_label)
+    alone = (len(values[each.place.position, each.subject.iri, each.predicate.iri]) == 1 for each in candidates)
+    return [_claim(each, only, kb) for each, only in zip(candidates, alone, strict=True)]
+
+
+def confidence(candidate: Candidate) -> float:
+    return round(models.load("confidence", dict[str, models.Logistic])[candidate.kind].predict(candidate.evidence), 3)
+
+
+def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
+    score, predicate = confidence(candidate), candidate.predicate
+    values = stated(candidate, kb)
+    if values and is_known(candidate, values, kb.entity(candidate.subject.iri), kb):
+        return Claim(candidate, score, "known", "the KB already says it")
+    if predicate.new and kb.profile.schema == "closed":
+        return Claim(candidate, score, "unplaced", f"the KB's schema is closed, and has no property {predicate.label}")
+    if not kb.profile.permits(predicate.iri, predicate.label):
+        return Claim(candidate, score, "unplaced", f"the profile does not allow the property {predicate.label}")
+    sole = alone and candidate.asserted and not predicate.new and kb.properties.usage(predicate.iri).single
+    if sole and values:
+        others = ", ".join(kb.written(candidate.subject.iri, next(iter(values))))
+        return Claim(candidate, score, "conflict", f"{predicate.label} has one value, and the KB's is {others}", sole)
+    return Claim(candidate, score, "new", sole=sole)

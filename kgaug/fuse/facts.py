@@ -1,0 +1,168 @@
+"""The claims on one topic, from any number of pages, fused into facts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.extract import Datum
+from kgaug.fuse.claims import Claim
+from kgaug.fuse.duplicates import value_of
+from kgaug.identity import digest
+from kgaug.values import Date, Number, Text, Value, fold, same
+
+Status = Literal["accepted", "known", "held", "conflict", "rejected", "retracted"]
+THRESHOLD = 0.8
+
+_NEAREST = 50  # figures that each is compared with
+
+
+class Source(Struct, frozen=True, array_like=True):
+    """The cell that a fact's object came from."""
+
+    page: str  # the page's identity
+    file: str
+    url: str
+    table: int | None  # among the page's `<table>` elements
+    position: int  # among all of its tables, whatever their markup
+    row: int
+    column: int
+    text: str
+
+
+class Fact(Struct, frozen=True, array_like=True):
+    id: str
+    status: Status
+    confidence: float
+    subject: Node
+    predicate: Node
+    object: Node | Datum
+    object_label: str  # an entity's name, or the value as the page wrote it
+    qualifiers: dict[str, str]
+    holds_alone: bool  # it stays true without its qualifiers
+    sources: tuple[Source, ...]
+    why: str = ""  # the reason for a status other than accepted
+    run: int = 0  # that gave it its status
+
+    @property
+    def asserted(self) -> bool:
+        """Whether the plain triple is in the graph."""
+        return self.holds_alone and self.status in ("accepted", "known")
+
+
+Sourced = tuple[Claim, Source]
+
+
+def fuse(claims: Iterable[Sourced], threshold: float, verdicts: Mapping[str, bool]) -> list[Fact]:
+    """Return a fact for each thing that is said. `verdicts` are those of review, by a claim's key or a fact's id."""
+    groups = _groups(sorted(claims, key=_rank))
+    facts = [_fact(group, threshold) for group in groups]
+    rivals = [n for n, group in enumerate(groups) if facts[n].status == "accepted" and group[0][0].sole]
+    said = [_verdict(fact, group, verdicts) if verdicts else None for fact, group in zip(facts, groups, strict=True)]
+    rivals = [n for n in rivals if said[n] is not False]
+    for n in rivals if len(rivals) > 1 else ():
+        if others := [
+            facts[m].object_label for m in rivals[:5] if not same(*(value_of(facts[k].object) for k in (n, m)))
+        ]:
+            why = f"{facts[n].predicate.label} has one value, and another table gives {others[0]}"
+            facts[n] = replace(facts[n], status="conflict", why=why)
+    return [_reviewed(fact, verdict) for fact, verdict in zip(facts, said, strict=True)]
+
+
+def _rank(sourced: Sourced) -> tuple[object, ...]:
+    """Put first the claim that a fact should take its form from: an entity, a precise value, a sure one."""
+    claim, source = sourced
+    term = claim.candidate.object
+    if isinstance(term, Node):
+        precision: float = 100 - term.new
+    else:
+        value = value_of(term) if term.datatype or term.lexical[:1].isdigit() else None
+        precision = (
+            len(value.parts) if isinstance(value, Date) else -value.step.adjusted() if isinstance(value, Number) else 0
+        )
+    return (
+        claim.standing == "unplaced",
+        -precision,
+        -claim.confidence,
+        source.page,
+        source.position,
+        source.row,
+        source.column,
+    )
+
+
+def _groups(claims: Sequence[Sourced]) -> list[list[Sourced]]:
+    """Gather the claims that say the same. A name joins the entity of that name; two entities never join."""
+    groups: list[list[Sourced]] = []
+    named: dict[tuple[object, ...], list[Sourced]] = {}
+    figures: dict[frozenset[str], list[tuple[Value, list[Sourced]]]] = {}
+    for sourced in claims:
+        said = sourced[0].candidate
+        term, context = said.object, frozenset(map(fold, said.qualifiers.values()))
+        value = value_of(term) if len(claims) > 1 else Text("")
+        key = (context, term.iri) if isinstance(term, Node) else (context, _spelling(term.lexical))
+        group = named.get(key)
+        if group is None and not isinstance(value, Text):
+            group = next((each for other, each in figures.get(context, ())[-_NEAREST:] if same(value, other)), None)
+        if group is None:
+            groups.append(group := [])
+            named.setdefault((context, _spelling(said.object_label)), group)
+            if not isinstance(value, Text):
+                figures.setdefault(context, []).append((value, group))
+        named[key] = group
+        group.append(sourced)
+    return groups
+
+
+def _spelling(text: str) -> str:
+    """Fold a name, but not a figure, whose every sign counts."""
+    return text if any(map(str.isdigit, text)) else fold(text) or text
+
+
+def _fact(group: Sequence[Sourced], threshold: float) -> Fact:
+    first = group[0][0]
+    said, confidence = first.candidate, max(claim.confidence for claim, _ in group)
+    standings = {claim.standing: claim.why for claim, _ in group}
+    status: Status
+    if "known" in standings:
+        status, why = "known", standings["known"]
+    elif first.standing == "unplaced":
+        status, why = "held", first.why
+    elif confidence < threshold:
+        status, why = "held", f"its confidence is under {threshold:g}"
+    else:
+        status, why = ("conflict", standings["conflict"]) if "conflict" in standings else ("accepted", "")
+    tail = said.object.iri if isinstance(said.object, Node) else said.object
+    key = digest(said.subject.iri, said.predicate.iri, tail, *sorted(said.qualifiers.items()))[:20]
+    sources = tuple(dict.fromkeys(source for _, source in group))
+    alone = any(claim.candidate.asserted for claim, _ in group)
+    return Fact(
+        key,
+        status,
+        confidence,
+        said.subject,
+        said.predicate,
+        said.object,
+        said.object_label,
+        said.qualifiers,
+        alone,
+        sources,
+        why,
+    )
+
+
+def _verdict(fact: Fact, group: Sequence[Sourced], verdicts: Mapping[str, bool]) -> bool | None:
+    if fact.id in verdicts:
+        return verdicts[fact.id]
+    found = [verdicts[key] for claim, source in group if (key := claim.key(source.page)) in verdicts]
+    return all(found) if found else None
+
+
+def _reviewed(fact: Fact, verdict: bool | None) -> Fact:
+    if verdict is None or (verdict and fact.status in ("known", "accepted")):
+        return fact
+    return replace(
+        fact, status="accepted" if verdict else "rejected", why=f"{'accepted' if verdict else 'refused'} in review"
+    )

@@ -1,0 +1,60 @@
+"""Look-ups in a loaded KB."""
+
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+from pyoxigraph import NamedNode, Store
+
+from kgaug.kb.census import Census, labels_of
+from kgaug.kb.concepts import Concepts
+from kgaug.kb.entity import Entity
+from kgaug.kb.names import NameIndex
+from kgaug.kb.schema import Properties
+from kgaug.kb.terms import title_of
+
+_MOST_FACTS = 5_000  # of one entity
+_FAMOUS = 64
+
+
+class KnowledgeBase:
+    """The user's KB as it was loaded, without anything that kgaug has added. Any number of processes may open it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.census = read_census(folder)
+        self.profile = self.census.profile
+        self.store = Store.read_only(str(folder / "store"))
+        self.concepts = Concepts(self.store, self.census)
+        self.properties = Properties(self.store, self.census)
+        self.entity = lru_cache(maxsize=2**15)(self._entity)
+        self.label = lru_cache(maxsize=2**16)(self._label)
+        self.popularity = lru_cache(maxsize=2**16)(self._popularity)
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.folder / "names")
+
+    def written(self, subject: str, predicate: str) -> list[str]:
+        """Return an entity's values for a property, as a reader would see them."""
+        found = (quad.object for quad in self.store.quads_for_pattern(NamedNode(subject), NamedNode(predicate), None))
+        return sorted(
+            self.label(term.value) if isinstance(term, NamedNode) else str(getattr(term, "value", term))
+            for term in found
+        )
+
+    def _entity(self, iri: str) -> Entity:
+        quads = islice(self.store.quads_for_pattern(NamedNode(iri), None, None), _MOST_FACTS)
+        return Entity(iri, quads, self.profile, self.label)
+
+    def _label(self, iri: str) -> str:
+        return next(iter(labels_of(self.store, self.profile, iri)), "") or title_of(iri)
+
+    def _popularity(self, iri: str) -> int:
+        """Count the facts that point to an entity, as far as it takes to call it famous."""
+        return sum(1 for _ in islice(self.store.quads_for_pattern(None, None, NamedNode(iri)), _FAMOUS))
+
+
+def read_census(folder: Path) -> Census:
+    return msgspec.json.decode((folder / "census.json").read_bytes(), type=Census)

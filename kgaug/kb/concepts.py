@@ -1,0 +1,34 @@
+"""The concept graph, walked by SPARQL. It may have cycles, and a concept may have several parents."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pyoxigraph import NamedNode, QuerySolutions, Store
+
+from kgaug.kb.census import Census
+
+
+class Concepts:
+    def __init__(self, store: Store, census: Census) -> None:
+        self._store, self._instances = store, census.concepts
+        self._path = "(" + "|".join(f"<{iri}>" for iri in census.profile.subclasses) + ")+"
+        self.total = max(sum(census.concepts.values()), 1)
+        self.above = lru_cache(maxsize=2**16)(self._above)
+        self.size = lru_cache(maxsize=2**16)(self._size)
+
+    def closure(self, concepts: Iterable[str]) -> frozenset[str]:
+        """Return the concepts and all their hypernyms."""
+        return frozenset[str]().union(*map(self.above, concepts))
+
+    def _above(self, concept: str) -> frozenset[str]:
+        return self._walk(f"<{concept}> {self._path} ?x") | {concept}
+
+    def _size(self, concept: str) -> int:
+        """Count the instances under a concept."""
+        below = self._walk(f"?x {self._path} <{concept}>") | {concept}
+        return max(sum(self._instances.get(each, 0) for each in below), 1)
+
+    def _walk(self, pattern: str) -> frozenset[str]:
+        solutions = self._store.query(f"SELECT ?x {{ {pattern} }}")
+        assert isinstance(solutions, QuerySolutions)
+        return frozenset(row[0].value for row in solutions if isinstance(row[0], NamedNode))

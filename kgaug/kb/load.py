@@ -1,0 +1,124 @@
+"""Load KB files into a folder: an Oxigraph store, a name index and a census of the schema."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from pyoxigraph import Quad, RdfFormat, Store
+
+from kgaug.errors import InputError, KgaugError, one_line
+from kgaug.identity import digest
+from kgaug.kb.census import Census, count_uses, take_census
+from kgaug.kb.dumps import dump_chunks
+from kgaug.kb.names import build_index
+from kgaug.kb.profile import Profile, detect_profile
+from kgaug.kb.rdf import rdf_chunks, syntax_of
+from kgaug.kb.rejects import Rejects
+from kgaug.sources import list_files
+from kgaug.sources.streams import decompressed, file_type
+
+FORMAT = 1  # of the folder; a KB in another is loaded again
+_DUMP_TYPES = ("txt", "tsv", "csv", "kb", "tab")
+_PROSE = ("readme", "license", "licence", "notice", "source")
+
+
+def kb_files(paths: Iterable[Path]) -> list[Path]:
+    """List the files that make up a KB. In a folder, only those of a type that holds one count."""
+    found: list[Path] = []
+    for path in paths:
+        inside = [file for file in list_files(path) if file == path or _holds_kb(file)]
+        if not inside:
+            raise InputError(f"{path}: no RDF files or dumps are in this folder")
+        found += inside
+    return sorted({file.resolve(): file for file in found}.values(), key=Path.resolve)
+
+
+def fingerprint(files: Sequence[Path], profile: Profile | None) -> str:
+    """Return a key that changes whenever the KB has to be loaded again."""
+    stamps = [(file.resolve(), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
+    return digest(FORMAT, profile, *stamps)
+
+
+def load(
+    files: Sequence[Path],
+    folder: Path,
+    profile: Profile | None = None,
+    leave_out: Iterable[Quad] = (),
+    advance: Callable[[int], None] = lambda _: None,
+) -> Census:
+    """Build a KB in a new folder. `advance` is told how many more bytes of the files have been read."""
+    folder.mkdir(parents=True)
+    store = Store(folder / "store")
+    with closing(Rejects(folder / "rejects.tsv")) as rejects:
+        stream = _Joined(_chunks(files, rejects, advance))
+        store.bulk_load(io.BufferedReader(stream, 2**20), RdfFormat.N_TRIPLES, lenient=True)  # validated already
+    if stream.error:
+        raise stream.error
+    for quad in leave_out:
+        store.remove(quad)
+    store.flush()
+    store.optimize()
+    if not (uses := count_uses(store)):
+        raise InputError(f"{files[0]}: the KB holds no triples")
+    census = take_census(store, profile or detect_profile(uses), uses, rejects.count)
+    names = build_index(folder / "names", store, census.profile, {*uses, *census.properties, *census.concepts})
+    census = msgspec.structs.replace(census, names=names)
+    (folder / "census.json").write_bytes(msgspec.json.encode(census))
+    return census
+
+
+def _holds_kb(file: Path) -> bool:
+    kind = file_type(file.name)
+    return bool(syntax_of(kind) and kind != "json") or (
+        kind in _DUMP_TYPES and not file.name.lower().startswith(_PROSE)
+    )
+
+
+def _chunks(files: Sequence[Path], rejects: Rejects, advance: Callable[[int], None]) -> Iterator[bytes]:
+    for number, file in enumerate(files):
+        try:
+            with file.open("rb") as packed:
+                stream = io.BufferedReader(decompressed(packed, file.name), 2**16)  # type: ignore[type-var]
+                kind, done = file_type(file.name), 0
+                syntax = None if kind in _DUMP_TYPES else syntax_of(kind)
+                if syntax is None and stream.peek(100).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<http", b"<urn:")):
+                    syntax = RdfFormat.N_TRIPLES
+                scope = f"f{number}x"
+                for chunk in (
+                    rdf_chunks(file, stream, syntax, scope, rejects) if syntax else dump_chunks(file, stream, rejects)
+                ):
+                    yield chunk
+                    advance(packed.tell() - done)
+                    done = packed.tell()
+        except Exception as error:  # each decompressor has errors of its own
+            named = isinstance(error, KgaugError) and str(error).startswith(str(file))
+            raise (
+                error if named else InputError(f"{file}: {getattr(error, 'strerror', '') or one_line(error)}")
+            ) from None
+
+
+class _Joined(io.RawIOBase):
+    """Chunks as one stream. It ends at an error and keeps it, since Oxigraph would turn that into its own."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, memoryview(b"")
+        self.error: BaseException | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:  # noqa: ANN401
+        try:
+            while not self._rest:
+                self._rest = memoryview(next(self._chunks))
+        except StopIteration:
+            return 0
+        except BaseException as error:
+            self.error = error
+            return 0
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size

@@ -1,0 +1,95 @@
+"""The KB's properties: their names, and what their use shows."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from msgspec import Struct
+from pyoxigraph import Literal, NamedNode, Store
+
+from kgaug.kb.census import Census
+from kgaug.kb.terms import spaced, title_of, values_of
+from kgaug.values import Text, fold, is_property_name, is_time, same, synonyms
+
+_SAMPLE = 60
+_ENOUGH = 15
+_FUNCTIONAL = NamedNode("http://www.w3.org/2002/07/owl#FunctionalProperty")
+_TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+_RANGE = NamedNode("http://www.w3.org/2000/01/rdf-schema#range")
+
+
+class Usage(Struct, frozen=True):
+    """How a property is used, by a sample."""
+
+    holds: str  # mostly: entity, time, number or text; empty where it is unused
+    single: bool  # an entity has one value at most
+    datatype: str = ""  # that of its literals, where they are typed
+
+
+class Properties:
+    def __init__(self, store: Store, census: Census) -> None:
+        self._store, self._census = store, census
+        self.usage = lru_cache(maxsize=2**14)(self._usage)
+        self.of_concept = lru_cache(maxsize=2**12)(self._of_concept)
+
+    def label(self, iri: str) -> str:
+        found = self._census.properties.get(iri)
+        return found.labels[0] if found else spaced(title_of(iri))
+
+    def uses(self, iri: str) -> int:
+        found = self._census.properties.get(iri)
+        return found.uses if found else 0
+
+    def named(self, name: str) -> list[str]:
+        """Return the properties with a name, then those with its synonyms, the most used first."""
+        own, *others = (self.by_key.get(key, []) for key in synonyms(name))
+        return own + sorted((iri for found in others for iri in found), key=lambda iri: (-self.uses(iri), iri))
+
+    @cached_property
+    def by_key(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for iri, each in self._census.properties.items():
+            names = (label.partition(" (")[0] for label in each.labels)  # DBpedia adds units: `height (cm)`
+            for key in dict.fromkeys(fold(name) for name in names if is_property_name(name)):
+                found.setdefault(key, []).append(iri)
+        return found
+
+    def _usage(self, iri: str) -> Usage:
+        node = NamedNode(iri)
+        quads = list(islice(self._store.quads_for_pattern(None, node, None), _SAMPLE))
+        holds = Counter(_holds(quad.object) for quad in quads).most_common(1)
+        typed = Counter(quad.object.datatype.value for quad in quads if isinstance(quad.object, Literal))
+        subjects = dict.fromkeys(quad.subject for quad in quads)
+        several = sum(
+            _several([quad.object for quad in self._store.quads_for_pattern(each, node, None)]) for each in subjects
+        )
+        declared = any(self._store.quads_for_pattern(node, _TYPE, _FUNCTIONAL))
+        single = declared or (len(subjects) >= _ENOUGH and several <= 0.08 * len(subjects))
+        return Usage(holds[0][0] if holds else "", single, typed.most_common(1)[0][0] if typed else "")
+
+    def _of_concept(self, concept: str) -> dict[str, float]:
+        """Return the share of a concept's instances that have each property, by a sample."""
+        types = (NamedNode(iri) for iri in self._census.profile.types)
+        typed = (quad for each in types for quad in self._store.quads_for_pattern(None, each, NamedNode(concept)))
+        instances = [quad.subject for quad in islice(typed, _SAMPLE)]
+        found = (
+            {quad.predicate.value for quad in self._store.quads_for_pattern(each, None, None)} for each in instances
+        )
+        counts = Counter(iri for predicates in found for iri in predicates if iri in self._census.properties)
+        return {iri: count / len(instances) for iri, count in sorted(counts.items())}
+
+
+def _holds(term: object) -> str:
+    if not isinstance(term, Literal):
+        return "entity"
+    value = (values_of(term) or [Text("")])[-1]
+    return "text" if isinstance(value, Text) else "time" if is_time(value) else "number"
+
+
+def _several(terms: list[object]) -> bool:
+    """Tell whether the terms say more than one thing. Two spellings of one value do not."""
+    values = [
+        (values_of(term)[1:] or values_of(term)) if isinstance(term, Literal) else [Text(str(term))] for term in terms
+    ]
+    flat = [value for found in values for value in found]
+    return any(not same(flat[0], value) for value in flat[1:])

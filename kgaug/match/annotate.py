@@ -1,0 +1,71 @@
+"""A table's matches, by their places in its grid."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgaug.kb import KnowledgeBase
+from kgaug.match.clusters import Clusters
+from kgaug.match.model import Alignment, Context, Link, Match, Method
+from kgaug.match.t2k import match
+from kgaug.tables import Cell, Frame, Library, Reading, Record, Table, read
+from kgaug.tables.items import items
+from kgaug.values import Header, read_header
+
+
+class Annotation(Struct, frozen=True):
+    """What one table matches."""
+
+    id: str
+    file: str
+    table: int | None
+    concept: str | None  # None where the table matches nothing
+    key_column: int | None
+    cells: dict[tuple[int, int], Link]  # by row and column
+    concepts: dict[int, str]
+    properties: dict[int, Alignment]
+    headers: dict[int, str]
+
+
+def read_for_matching(table: Table, library: Library) -> Reading:
+    """Read a table. A sheet handed in to be matched lists entities in rows, unless it plainly does not."""
+    reading = read(table, library)
+    doubtful = reading.kind == "matrix" or (reading.kind in ("key-value", "enumeration") and reading.probability < 0.97)
+    return read(table, library, "relational") if table.plain and doubtful else reading
+
+
+def as_rows(reading: Reading, frame: Frame) -> Frame:
+    """Return a frame as the matcher takes it. Keys and values become the columns of one row."""
+    if reading.kind != "key-value":
+        return frame
+    headers = tuple(read_header(record.cells[0].text) for record in frame.records)
+    return Frame(headers, (Record(tuple(record.cells[1] for record in frame.records)),))
+
+
+def is_whole(name: str, cell: Cell, header: Header) -> bool:
+    """Tell whether a name is all that its cell holds. A list is no one entity."""
+    return name == cell.text or len(items(cell, header)) == 1
+
+
+def match_frame(frame: Frame, kb: KnowledgeBase, context: Context, clusters: Clusters, method: Method) -> Match:
+    return match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
+
+
+def annotate(
+    file: str, reading: Reading, kb: KnowledgeBase, context: Context, clusters: Clusters, method: Method
+) -> Annotation:
+    table = reading.table
+    found = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})
+    for frame in sorted((as_rows(reading, each) for each in reading.frames), key=lambda each: len(each.records)):
+        matched = match_frame(frame, kb, context, clusters, method)
+        places = [cell.column for cell in frame.records[0].cells]
+        for (record, column, name), link in matched.links.items():
+            cell = frame.records[record].cells[column]
+            if is_whole(name, cell, frame.headers[column]):
+                found.cells[cell.row, cell.column] = link
+        if frame.key is not None and len(set(places)) == len(places):
+            found.concepts.update({places[column]: concept for column, concept in matched.concepts.items()})
+            found.headers.update({place: header.name for place, header in zip(places, frame.headers, strict=True)})
+            if matched.concept:
+                found.properties.update({places[column]: each for column, each in matched.properties.items()})
+            found = replace(found, concept=matched.concept, key_column=places[frame.key])
+    return found

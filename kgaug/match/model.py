@@ -1,0 +1,52 @@
+"""What the matcher is given besides a frame, and what it answers."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from kgaug.sources import Target
+
+Method = Literal["default", "t2k", "t2k+m", "t2k+c", "t2k+mc"]
+
+
+class Link(Struct, frozen=True):
+    """A name in a cell, tied to an entity of the KB."""
+
+    iri: str
+    score: float  # the probability that it is right
+    reasons: tuple[str, ...] = ()
+
+
+class Alignment(Struct, frozen=True):
+    """A column, tied to a property of the key column's entities."""
+
+    iri: str
+    score: float
+    by: Literal["values", "header", "cluster", "user"]
+
+
+class Prior(Struct, frozen=True):
+    """What similar tables, matched as one, have shown."""
+
+    concept: str | None = None
+    properties: dict[str, str] = {}  # by the header's match key
+
+
+class Context(Struct, frozen=True):
+    """What is known of a frame from outside it."""
+
+    subject: str = ""  # the IRI of the page's entity, if the KB has it
+    subject_name: str = ""
+    text: str = ""  # the page's title, the headings and the caption
+    resolve: Callable[[Target], str | None] = lambda _: None  # the KB's entity for a page of the corpus
+    prior: Prior = Prior()
+    overrides: dict[str, str] = {}  # the user's property for a header's match key
+
+
+class Match(Struct, frozen=True):
+    links: dict[tuple[int, int, str], Link] = {}  # by record, column and name
+    concepts: dict[int, str] = {}  # by column
+    properties: dict[int, Alignment] = {}  # by column
+    concept: str | None = None  # that of the rows; None where the table matches nothing
+    is_uniform: bool = False  # so many rows have the concept that the others may be given it

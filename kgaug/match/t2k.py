@@ -1,0 +1,139 @@
+"""The T2K loop: candidates weigh concepts and properties, and those weigh the candidates, until nothing changes."""
+
+import math
+from collections.abc import Sequence
+
+from kgaug import models
+from kgaug.kb import KnowledgeBase
+from kgaug.match import columns
+from kgaug.match.candidates import Mention, Option, mentions
+from kgaug.match.evidence import describe_column, describe_names, reasons, support_of
+from kgaug.match.hypernym import column_concept, common_hypernym, most_frequent
+from kgaug.match.model import Context, Link, Match, Method
+from kgaug.match.rows import compare_rows
+from kgaug.tables import Frame
+
+_ROUNDS = 4
+_TIE = 0.05  # two candidates this close cannot be told apart
+_FINALISTS = 3
+_LIKELY = 0.45
+# What each kind of evidence is worth while the loop runs. The last word is the trained model's.
+_WORTH = {
+    "similarity": 8.0,
+    "by_label": 0.5,
+    "sense_in_note": 2.0,
+    "sense_in_row": 1.0,
+    "sense_around": 0.7,
+    "concept_named": 0.4,
+    "page_related": 2.0,
+    "popularity": 0.25,
+    "facts": 0.1,
+    "concept_share": 1.5,
+    "under_hypernym": 1.0,
+    "agreement": 3.0,
+    "contradiction": -1.0,
+}
+_NOBODY = 7.5  # the worth of linking to nothing
+
+Choice = tuple[Mention, Option, float]
+
+
+def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> Match:
+    """Link a frame's names to entities, its columns to properties, and its rows to a concept."""
+    choose = _by_model if method == "default" else _by_similarity
+    chosen = [choose(found) for found in weigh(frame, kb, context, method)]
+    links = {
+        (mention.record, column, mention.name): Link(option.entity.iri, score, reasons(option))
+        for column, choices in enumerate(chosen)
+        for mention, option, score in choices
+    }
+    typed = ([option.entity.concepts for _, option, _ in choices] for choices in chosen)
+    concepts = {column: found for column, rows in enumerate(typed) if (found := column_concept(rows, kb.concepts))}
+    if frame.key is None:
+        return Match(links, concepts)
+    linked = [(mention.record, option) for mention, option, _ in chosen[frame.key]]
+    if method == "default":
+        properties = columns.align(frame, linked, kb, context)
+    else:
+        properties = columns.align_by_values(frame, linked, context)
+    concept = concepts.get(frame.key) if _describes_rows(frame, chosen[frame.key]) else None
+    fitting = sum(concept in kb.concepts.closure(option.entity.concepts) for _, option in linked)
+    return Match(links, concepts, properties, concept, fitting >= max(3, 0.9 * len(linked), 0.5 * len(frame.records)))
+
+
+def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> list[list[Mention]]:
+    """Return each column's names, with their candidates described and the weightiest first."""
+    found = [mentions(frame, column, kb, context) for column in range(len(frame.headers))]
+    compare_rows(frame, found)
+    for column, names in enumerate(found):
+        if any(mention.options for mention in names):
+            describe_names(names, frame, column, kb, context)
+            _iterate(names, kb, method, context.prior.concept if column == frame.key else None)
+    return found
+
+
+def finalists(mention: Mention) -> list[Option]:
+    """Return the candidates that are worth the model's time."""
+    return [each for each in mention.options[:_FINALISTS] if each.features["margin"] > -2]
+
+
+def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given: str | None) -> None:
+    named = [mention for mention in found if mention.options]
+    rows = list({each.name: [c for option in each.options for c in option.entity.concepts] for each in named}.values())
+    concept = given or (most_frequent(rows) if method in ("t2k", "t2k+m") else common_hypernym(rows, kb.concepts))
+    if method != "default" and concept:
+        for mention in named:
+            mention.options = [each for each in mention.options if concept in kb.concepts.closure(each.entity.concepts)]
+        named = [mention for mention in named if mention.options]
+    _reweigh(named, method)
+    for _ in range(_ROUNDS):
+        leaders = [mention.options[0] for mention in named]
+        describe_column(named, support_of(named), concept, kb)
+        _reweigh(named, method)
+        if all(mention.options[0] is leader for mention, leader in zip(named, leaders, strict=True)):
+            break
+
+
+def _reweigh(named: Sequence[Mention], method: Method) -> None:
+    worth = _WORTH if method == "default" else {name: _WORTH[name] for name in ("similarity", "agreement")}
+    for mention in named:
+        for option in mention.options:
+            seen = option.features
+            seen["worth"] = sum(weight * seen.get(name, 0.0) for name, weight in worth.items()) - _NOBODY
+        mention.options.sort(key=lambda option: -option.features["worth"])
+        scores = [option.features["worth"] for option in mention.options]
+        top = max(scores[0], 0.0)
+        total = math.exp(-top) + sum(math.exp(score - top) for score in scores)
+        for place, option in enumerate(mention.options):
+            option.weight = math.exp(scores[place] - top) / total
+            rival = scores[0] if place else scores[1] if len(scores) > 1 else -3.0
+            option.features |= {"weight": option.weight, "margin": scores[place] - rival}
+
+
+def _by_model(found: Sequence[Mention]) -> list[Choice]:
+    model, chosen = models.load("links", models.Forest), []
+    for mention in found:
+        scored = [(0.99 if each.pointed else model.predict(each.features)["yes"], each) for each in finalists(mention)]
+        if scored:
+            score, best = max(scored, key=lambda pair: pair[0])
+            if score >= _LIKELY and not _is_tied(best, mention):
+                chosen.append((mention, best, score))
+    return chosen
+
+
+def _by_similarity(found: Sequence[Mention]) -> list[Choice]:
+    leaders = ((mention, mention.options[0]) for mention in found if mention.options)
+    return [(mention, best, best.weight) for mention, best in leaders if best.similarity >= 0.85]
+
+
+def _is_tied(best: Option, mention: Mention) -> bool:
+    return any(
+        abs(each.features["worth"] - best.features["worth"]) < _TIE for each in mention.options if each is not best
+    )
+
+
+def _describes_rows(frame: Frame, chosen: Sequence[Choice]) -> bool:
+    """Tell a table about the KB's entities from one with a few names that the KB happens to have."""
+    typed = {option.entity.iri for _, option, _ in chosen if option.entity.concepts}
+    names = {cell.text for cell in frame.column(frame.key or 0) if cell.text}
+    return len(typed) >= min(3, len(names)) and len(typed) >= 0.3 * len(names)

@@ -1,0 +1,86 @@
+"""Reading and matching tables without recording anything."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgaug.corpus import view
+from kgaug.corpus.model import Lessons
+from kgaug.match.annotate import Annotation, annotate, read_for_matching
+from kgaug.pipeline.learning import learn_model
+from kgaug.pipeline.steps import Setup, page_key, parsed
+from kgaug.pipeline.workers import Workers
+from kgaug.sources import Page, Skipped
+from kgaug.tables import Library, Reading, read
+from kgaug.workspace.ledger import pack
+
+_Result = TypeVar("_Result")
+Found = Page | Skipped
+
+
+class Shown(Struct, frozen=True):
+    """How one table of a file is read."""
+
+    file: str
+    subject: str
+    reading: Reading
+
+
+def readings(pages: Iterable[Found], setup: Setup | None, workers: Workers) -> Iterator[Shown | Skipped]:
+    return _flat(workers, partial(_read_step, setup), pages)
+
+
+def annotations(
+    pages: Callable[[], Iterable[Found]], kb: Path, given: Lessons, workers: Workers
+) -> Iterator[Annotation | Skipped]:
+    """Match tables. A method that merges tables needs a first pass over all of them."""
+    with tempfile.TemporaryDirectory() as scratch:
+        articles = (
+            (page, parsed(page)) for page in (pages() if "+m" in given.method else ()) if isinstance(page, Page)
+        )
+        stored = ((page_key(page, each), pack(each)) for page, each in articles if not isinstance(each, Skipped))
+        learn_model(workers, kb, stored, given, model := Path(scratch, "corpus"))
+        yield from _flat(workers, partial(_match_step, Setup(kb, model)), pages())
+
+
+def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Iterable[Found]) -> Iterator[_Result]:
+    def weight(page: Found) -> float:
+        return len(page.content) / (2**21 if page.format == "html" else 2**16) if isinstance(page, Page) else 0
+
+    return (each for found in workers.map(step, pages, weight) for each in found)
+
+
+def _read_step(setup: Setup | None, page: Found) -> list[Shown | Skipped]:
+    article = parsed(page) if isinstance(page, Page) else page
+    if isinstance(article, Skipped):
+        return [article]
+    library = setup.open().library if setup else _built_in()
+    return [Shown(page.file, article.subject.title, read(table, library)) for table in article.tables]
+
+
+def _match_step(setup: Setup, page: Found) -> list[Annotation | Skipped]:
+    if isinstance(page, Skipped) or isinstance(article := parsed(page), Skipped):
+        return [page if isinstance(page, Skipped) else article]
+    corpus = setup.open()
+    boxes = tuple(table for table in article.tables if table.role == "infobox")
+    about = view(page_key(page, article), replace(article, tables=boxes), corpus.kb, corpus.library)
+    found = (read_for_matching(table, corpus.library) for table in article.tables)
+    return [
+        annotate(
+            page.file,
+            each,
+            corpus.kb,
+            corpus.context(about.subject, about.entity, each),
+            corpus.clusters,
+            corpus.lessons.method,
+        )
+        for each in found
+    ]
+
+
+_built_in = cache(Library)

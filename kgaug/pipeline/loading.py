@@ -1,0 +1,94 @@
+"""Which KB a workspace uses, and loading it when it has changed."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+from pyoxigraph import Quad
+
+from kgaug.errors import UsageError, WorkspaceError
+from kgaug.kb import read_profile
+from kgaug.kb.load import fingerprint, kb_files, load
+from kgaug.kb.profile import BUILT_IN
+from kgaug.progress import Progress
+from kgaug.workspace import rdf
+from kgaug.workspace.facts import ever_accepted
+from kgaug.workspace.folder import Folder, built_aside
+from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.runs import read_runs
+from kgaug.workspace.snapshot import quads, writer_for
+
+
+class KbChoice(msgspec.Struct, frozen=True):
+    """A KB as the user names it. What is left empty is as the workspace remembers."""
+
+    sources: tuple[str, ...] = ()
+    profile: str = ""
+    replace: bool = False
+
+
+def current_kb(folder: Folder, ledger: Ledger, choice: KbChoice) -> Path | None:
+    """Return the workspace's loaded KB, if it is the one chosen and is up to date."""
+    choice = _completed(ledger, choice)
+    loaded = folder.part("kb", ledger.get("kb"))
+    return loaded if ledger.get("kb") and loaded.name == _name(ledger, choice) and loaded.exists() else None
+
+
+def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progress) -> Path:
+    """Return the chosen KB, loaded. Until that is done, the workspace keeps the one it had."""
+    choice = _completed(ledger, choice)
+    target = folder.part("kb", _name(ledger, choice))
+    if not target.exists():
+        files = kb_files(map(Path, choice.sources))
+        with (
+            built_aside(target) as scratch,
+            progress.stage("Loading the KB", sum(file.stat().st_size for file in files)) as advance,
+        ):
+            census = load(
+                files, scratch, read_profile(choice.profile) if choice.profile else None, _ours(ledger), advance
+            )
+        rejects = f"; {census.rejected:,} bad lines are listed in {target / 'rejects.tsv'}" if census.rejected else ""
+        progress.say(f"Loaded {census.triples:,} triples with the profile {census.profile.name}{rejects}")
+    ledger.set(kb=target.name, kb_choice=msgspec.json.encode(KbChoice(choice.sources, choice.profile)).decode())
+    return target
+
+
+def _completed(ledger: Ledger, choice: KbChoice) -> KbChoice:
+    known = msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice)
+    for source in choice.sources:
+        kb_files([Path(source)])  # so that a mistake is reported under the name that was typed
+    sources = tuple(sorted({str(Path(source).absolute()) for source in choice.sources})) or known.sources
+    if not sources:
+        raise UsageError("no KB has been named; give --kb")
+    same = _resolved(sources) == _resolved(known.sources)
+    if (
+        not same
+        and not choice.replace
+        and ledger.value("SELECT 1 FROM pages LIMIT 1")
+        and ledger.value("SELECT 1 FROM facts LIMIT 1")
+    ):
+        raise WorkspaceError(
+            f"this workspace holds facts for {', '.join(known.sources)}; run `kgaug load --replace --kb …`, or name another workspace"
+        )
+    profile = choice.profile if choice.profile in ("", *BUILT_IN) else str(Path(choice.profile).absolute())
+    return KbChoice(sources, profile or (known.profile if same else ""))
+
+
+def _resolved(sources: Sequence[str]) -> set[Path]:
+    return {Path(source).resolve() for source in sources}
+
+
+def _name(ledger: Ledger, choice: KbChoice) -> str:
+    if ledger.get("kb") and not any(Path(source).exists() for source in choice.sources):
+        return ledger.get("kb")  # the dump may be deleted once it is loaded
+    return fingerprint(kb_files(map(Path, choice.sources)), read_profile(choice.profile) if choice.profile else None)
+
+
+def _ours(ledger: Ledger) -> Iterator[Quad]:
+    """Yield all that this workspace has ever published. If it comes back in a dump, it is still no evidence."""
+    writer = writer_for(ledger)
+    for fact in ever_accepted(ledger):
+        published = msgspec.structs.replace(fact, status="accepted")
+        yield from quads("".join(rdf.lines(block, named=False) for block in writer.blocks(published)))
+    for run in read_runs(ledger):
+        yield from quads(rdf.lines(rdf.run_block(run.id, run.started), named=False))

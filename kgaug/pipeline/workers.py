@@ -1,0 +1,82 @@
+"""Runs a step over many items: in this process, or in a pool of them. It knows nothing of the steps."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from itertools import chain, islice
+from typing import Self, TypeVar
+
+from kgaug.errors import KgaugError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+_BATCH_ITEMS = 48
+_FEW_BATCHES = 3  # fewer are done before a pool has started
+_IDLE_SECONDS = 60  # after which a worker leaves, so that none outlives a killed run for long
+
+
+class Workers:
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count
+        self._pool: Executor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=failure is not None)  # type: ignore[call-arg]
+
+    def map(
+        self, step: Callable[[_Item], _Result], items: Iterable[_Item], weight: Callable[[_Item], float]
+    ) -> Iterator[_Result]:
+        """Yield results in the items' order. Items travel in batches that weigh about 1, a few batches at a time."""
+        batches = _batches(items, weight)
+        first = list(islice(batches, _FEW_BATCHES))
+        if len(first) < _FEW_BATCHES or not (pool := self._started()):
+            yield from (step(item) for batch in chain(first, batches) for item in batch)
+            return
+        waiting: deque[Future[list[_Result]]] = deque()
+        try:
+            for batch in chain(first, batches):
+                waiting.append(pool.submit(_run, step, batch))
+                if len(waiting) > 4 * (self._count or 1):
+                    yield from waiting.popleft().result()
+            while waiting:
+                yield from waiting.popleft().result()
+        except BrokenExecutor:
+            raise KgaugError(
+                "a worker process died, perhaps for lack of memory; run again, or lower --workers"
+            ) from None
+
+    def _started(self) -> Executor | None:
+        import loky  # unlike multiprocessing, it needs no `__main__` guard in the user's script
+
+        self._count = self._count or loky.cpu_count()
+        if not self._pool and self._count > 1:
+            self._pool = loky.ProcessPoolExecutor(self._count, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
+        return self._pool
+
+
+def _batches(items: Iterable[_Item], weight: Callable[[_Item], float]) -> Iterator[list[_Item]]:
+    batch: list[_Item] = []
+    total = 0.0
+    for item in items:
+        batch.append(item)
+        total += weight(item)
+        if total >= 1 or len(batch) == _BATCH_ITEMS:
+            yield batch
+            batch, total = [], 0.0
+    if batch:
+        yield batch
+
+
+def _run(step: Callable[[_Item], _Result], batch: list[_Item]) -> list[_Result]:
+    return [step(item) for item in batch]
+
+
+def _leave_interrupts() -> None:
+    """Leave Ctrl-C to the parent, which stops its workers."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,16 @@
+"""How a long job tells whoever watches it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Progress:
+    """Tells no one. The command line has a subclass that draws bars."""
+
+    @contextmanager
+    def stage(self, name: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        """Open a stage of `total` steps, and give the function that counts those done."""
+        yield lambda _: None
+
+    def say(self, message: str) -> None:
+        """Pass on something that the user should know."""

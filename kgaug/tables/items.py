@@ -1,0 +1,72 @@
+"""The values in one cell, each with its note and its link."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from kgaug.sources import Target
+from kgaug.tables.model import Anchor, Cell
+from kgaug.values import (
+    Date,
+    Header,
+    Number,
+    Text,
+    Value,
+    fold,
+    is_name,
+    is_placeholder,
+    parse,
+    split_list,
+    split_note,
+    unquoted,
+)
+
+_PREFIXED_TITLE = re.compile(r"([^《》，。：]{1,12}?)\s*(《[^《》]+》)")
+_TRAILING_FIGURE = re.compile(r"([\u3400-\u9fff]+)\s*(\d[^\u3400-\u9fff]+|\d[\d.]*[\u3400-\u9fff]{1,2})")
+
+
+class Item(Struct, frozen=True):
+    text: str  # as the page wrote it, without its note
+    value: Value
+    note: str = ""
+    target: Target | None = None  # where an editor linked the whole of it
+
+    @property
+    def name(self) -> str:
+        """The name that it gives, or nothing if it is a figure or prose."""
+        return unquoted(self.text) if isinstance(self.value, Text) and is_name(self.text) else ""
+
+
+def items(cell: Cell, header: Header) -> tuple[Item, ...]:
+    """Split a cell into values, read as its header suggests. Placeholders give none."""
+    return _items(cell.text, cell.anchors, header)
+
+
+@lru_cache(maxsize=2**15)
+def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item, ...]:
+    if is_placeholder(text):
+        return ()
+    # A line in brackets is a note on the line above it.
+    text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
+    targets = {fold(anchor.text): anchor.target for anchor in anchors}
+    found = []
+    for piece in split_list(text, tuple(anchor.text for anchor in anchors)):
+        core, note = (piece, "") if fold(piece) in targets else _without_note(piece)
+        if not is_placeholder(core):
+            target = targets.get(fold(core))
+            titled = core != unquoted(core)
+            found.append(Item(core, Text(core) if titled else parse(core, header.expect, header.unit), note, target))
+    return tuple(found)
+
+
+def _without_note(piece: str) -> tuple[str, str]:
+    """Take off a bracket, the words before a title as in `电影《赤道》`, or a figure after a name as in `黄油72g`."""
+    core, note = split_note(piece)
+    if found := _PREFIXED_TITLE.fullmatch(core):
+        return found[2], note or found[1]
+    if not note and (found := _TRAILING_FIGURE.fullmatch(core)) and isinstance(parse(core), Text):
+        figure = parse(found[2])
+        if (isinstance(figure, Date) and figure.day) or (isinstance(figure, Number) and figure.unit in ("kg", "m³")):
+            return found[1], found[2]
+    return core, note

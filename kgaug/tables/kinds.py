@@ -1,0 +1,55 @@
+"""Read a table: recognise its kind, and reduce it to records."""
+
+from typing import cast
+
+from kgaug import models
+from kgaug.tables import frames
+from kgaug.tables.features import features
+from kgaug.tables.headers import header_depth
+from kgaug.tables.library import Library
+from kgaug.tables.model import Table
+from kgaug.tables.outline import Outline, outline
+from kgaug.tables.reading import Kind, Reading
+
+_BY_MARKUP = 0.99
+
+
+def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
+    """Read a table, as the `kind` given or else as the likeliest."""
+    shaped = outline(table)
+    if table.role == "furniture" or not shaped.lines:
+        return Reading(table, "layout", _BY_MARKUP)
+    depth = headers_of(table, shaped, library)
+    kind, probability = (kind, 1.0) if kind else recognise(table, shaped, depth, library)
+    titles = tuple(cell.text for cell in shaped.titles)
+    match kind:
+        case "layout":
+            found = []
+        case "key-value":
+            found = frames.key_value(shaped.lines, depth, library)
+        case "enumeration":
+            found = frames.enumeration(shaped.lines, depth)
+        case "matrix":
+            found = frames.matrix(shaped.lines, depth, library)
+        case "relational":
+            context = " ".join((*titles, table.caption, *table.headings[-1:]))
+            found = frames.relational(shaped.lines, depth, library, context)
+    return Reading(table, kind, probability, titles, tuple(frame for frame in found if frame.records))
+
+
+def headers_of(table: Table, shaped: Outline, library: Library) -> int:
+    """Count a table's header lines."""
+    return 0 if table.role == "infobox" else header_depth(shaped.rows, library, expected=table.plain)
+
+
+def recognise(table: Table, shaped: Outline, depth: int, library: Library) -> tuple[Kind, float]:
+    """Return the likeliest kind, and its probability."""
+    if table.role == "infobox":
+        return "key-value", _BY_MARKUP
+    seen = features(table, shaped, depth, library)
+    layout = 0.0 if table.plain else models.load("layout", models.Forest).predict(seen)["layout"]
+    if layout > 0.5:
+        return "layout", layout
+    kinds = models.load("kinds", models.Forest).predict(seen)
+    best = max(kinds, key=kinds.__getitem__)
+    return cast(Kind, best), kinds[best] * (1 - layout)

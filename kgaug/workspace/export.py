@@ -1,0 +1,159 @@
+"""Facts written out: as records, as RDF, or in CN-DBpedia's own layout."""
+
+import csv
+import io
+import re
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import IO, Any, Literal
+
+import msgspec
+import pyoxigraph as ox
+
+from kgaug.corpus import Node
+from kgaug.corpus.entities import known_entity
+from kgaug.fuse import Fact
+from kgaug.identity import number_of
+from kgaug.kb import KnowledgeBase
+from kgaug.workspace import rdf
+
+Format = Literal["jsonl", "nt", "nq", "ttl", "csv", "cndbpedia"]
+
+_COLUMNS = (
+    "id",
+    "status",
+    "confidence",
+    "asserted",
+    "subject_label",
+    "predicate_label",
+    "object_label",
+    "qualifiers",
+    "subject",
+    "predicate",
+    "object",
+)
+_SOURCE_FIELDS = ("file", "url", "table", "row", "column", "text")
+
+
+def record(fact: Fact) -> dict[str, Any]:
+    """Return a fact as one line of `export --format jsonl`."""
+    tail = fact.object
+    return {
+        "id": fact.id,
+        "status": fact.status,
+        "confidence": fact.confidence,
+        "asserted": fact.asserted,
+        "subject": fact.subject.iri,
+        "subject_label": fact.subject.label,
+        "predicate": fact.predicate.iri,
+        "predicate_label": fact.predicate.label,
+        "object": tail.iri if isinstance(tail, Node) else tail.lexical,
+        "object_type": "entity" if isinstance(tail, Node) else tail.datatype or "string",
+        "object_label": fact.object_label,
+        "qualifiers": fact.qualifiers,
+        "sources": [{name: getattr(source, name) for name in _SOURCE_FIELDS} for source in fact.sources],
+        "run": fact.run,
+        "why": fact.why,
+    }
+
+
+def write_jsonl(facts: Iterable[Fact], out: IO[bytes]) -> None:
+    out.writelines(msgspec.json.encode(record(fact)) + b"\n" for fact in facts)
+
+
+def write_csv(facts: Iterable[Fact], out: IO[bytes]) -> None:
+    def row(fact: Fact) -> list[object]:
+        fields = record(fact) | {"qualifiers": "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())}
+        return [*(fields[name] for name in _COLUMNS), *(getattr(fact.sources[0], name) for name in _SOURCE_FIELDS)]
+
+    write_rows(chain([[*_COLUMNS, *_SOURCE_FIELDS]], map(row, facts)), out)
+
+
+def write_rows(rows: Iterable[Iterable[object]], out: IO[bytes], separator: str = ",") -> None:
+    """Write CSV in which no text is a formula to a spreadsheet."""
+    text = io.TextIOWrapper(out, "utf-8", newline="")
+    try:
+        csv.writer(text, delimiter=separator).writerows(map(_inert, row) for row in rows)
+    finally:
+        text.detach()
+
+
+def write_rdf(blocks: Iterable[rdf.Block], base: Iterable[ox.Quad], form: Format, out: IO[bytes]) -> None:
+    """Write each triple once, after the `base` KB."""
+    with closing(sqlite3.connect("")) as db:
+        is_new = _first_times(db)
+        each = (
+            part
+            for block in blocks
+            for part in (
+                [rdf.Block(block.graph, (triple,)) for triple in block.triples if is_new(triple)]
+                if block.shared
+                else [block]
+            )
+        )
+        text = (rdf.lines(block, named=form == "nq") for block in each)
+        if form == "ttl":
+            ox.serialize(chain(base, _parsed(text)), out, ox.RdfFormat.TURTLE, prefixes=rdf.PREFIXES)
+        else:
+            ox.serialize(base, out, ox.RdfFormat.N_QUADS)
+            out.writelines(map(str.encode, text))
+
+
+def write_dump(facts: Iterable[Fact], kb: KnowledgeBase | None, out: IO[bytes]) -> None:
+    """Write `entity<TAB>attribute<TAB>value`, after the lines of a KB. The layout has no place for qualifiers."""
+    own = ((fact.subject, fact.predicate.label, _dumped(fact)) for fact in facts if fact.holds_alone)
+    with closing(sqlite3.connect("")) as db:
+        is_new = _first_times(db)
+        for subject, attribute, value in chain(_dump_rows(kb) if kb else (), own):
+            tail = f"<a>{_title(value)}</a>" if isinstance(value, Node) else re.sub(r"<(/?a\b)", r"＜\1", value)
+            line = "\t".join(" ".join(field.split()) for field in (_title(subject), attribute, tail))
+            if is_new(line):
+                out.write(line.encode() + b"\n")
+
+
+def _dump_rows(kb: KnowledgeBase) -> Iterator[tuple[Node, str, Node | str]]:
+    profile = kb.profile
+    for subject, predicate, value, _ in kb.store:
+        iri = predicate.value
+        if not isinstance(subject, ox.NamedNode) or not isinstance(value, ox.NamedNode | ox.Literal):
+            continue
+        if iri in profile.types:
+            yield known_entity(subject.value, kb), "BaiduTAG", kb.label(value.value)
+        elif iri in profile.abstracts or iri not in profile.structural:
+            tail = known_entity(value.value, kb) if isinstance(value, ox.NamedNode) else value.value
+            yield (
+                known_entity(subject.value, kb),
+                "BaiduCARD" if iri in profile.abstracts else kb.properties.label(iri),
+                tail,
+            )
+
+
+def _dumped(fact: Fact) -> Node | str:
+    """Return a fact's object as dumps hold it: a date as the page wrote it, a figure with its unit."""
+    if isinstance(fact.object, Node):
+        return fact.object
+    return fact.object_label if fact.object.datatype.startswith(("g", "date")) else fact.object.lexical
+
+
+def _title(node: Node) -> str:
+    return f"{node.label}（{node.sense}）" if node.sense else node.label
+
+
+def _parsed(text: Iterator[str]) -> Iterator[ox.Quad]:
+    while batch := "".join(islice(text, 1000)):
+        yield from ox.parse(batch, ox.RdfFormat.N_TRIPLES)
+
+
+def _first_times(db: sqlite3.Connection) -> Callable[[str], bool]:
+    """Return a test for lines not seen before, which keeps them on disk."""
+    db.execute("CREATE TABLE seen (key INTEGER PRIMARY KEY)")
+    return lambda line: bool(db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [number_of(line)]).rowcount)
+
+
+def _inert(value: object) -> object:
+    formula = (
+        isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) and not re.fullmatch(r"[-+][\d.]+", value)
+    )
+    return f"'{value}" if formula else value
