@@ -13,7 +13,8 @@ from typing import Any
 from kgaug.kb import KnowledgeBase
 from kgaug.kb.load import fingerprint, kb_files, load
 from kgaug.sources import Page
-from kgaug.tables import Article, parse_page
+from kgaug.tables import Article, Cell, Table, parse_page
+from kgaug.tables.grid import clean
 
 ROOT = Path(__file__).resolve().parent.parent
 ZH_KB = "zh/kb/cndbpedia.nt.xz"
@@ -49,6 +50,20 @@ def own_labels(name: str) -> list[dict[str, str]]:
     """Read one of the model-labelled files in `scripts/labels`."""
     with (ROOT / "scripts/labels" / name).open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def im_tqa(data: Path, file: str) -> Iterator[tuple[str, Table, set[int]]]:
+    """Yield each table of IM-TQA with its type, and the origins of the cells that people marked as headers."""
+    for each in json.loads(text(data / "zh/gold-im-tqa" / file)):
+        texts, rows = each["chinese_cell_value_list"], enumerate(each["cell_ID_matrix"])
+        grid = tuple(
+            tuple(Cell(row, column, clean(texts[cell]), cell) for column, cell in enumerate(ids)) for row, ids in rows
+        )
+        marked = {
+            cell for part in ("column_attribute", "row_attribute", "column_index", "row_index") for cell in each[part]
+        }
+        headers = {cell.origin for row in grid for cell in row if cell.origin in marked and cell.text}
+        yield each["table_type"], Table(0, grid, plain=True, id=each["table_id"]), headers
 
 
 def articles(folder: Path) -> Iterator[tuple[str, Article]]:

@@ -59,6 +59,7 @@ def main() -> None:
     ]
     english = list(describe(wikipedia, Library(), weight=0.3, scored=True))
     helpers = [Example(each.features, each.label, each.group, 0.1, scored=False) for each in english]
+    helpers += describe(list(spreadsheets(args.data)), grown, weight=0.06)
     names = list(examples[0].features)
 
     layouts = [
@@ -97,6 +98,22 @@ def wikipedia_tables(data: Path) -> Iterator[Labelled]:
         table = parse_html(row["html"], "https://en.wikipedia.org/wiki/Page").tables[0]
         kind = {"entity": "key-value", "data": "relational"}.get(row["label"], "layout")
         yield Labelled(row["id"].rpartition("-")[0], table, kind)
+
+
+def spreadsheets(data: Path) -> Iterator[Labelled]:
+    """Yield those training tables of IM-TQA whose kind follows from their type and their header cells."""
+    for layout, table, headers in datasets.im_tqa(data, "train_tables.json.xz"):
+        rows = [distinct(row) for row in outline(table).rows]
+        headed = all(cell.origin in headers for cell in rows[0])
+        stubbed = all(row[0].origin in headers for row in rows)
+        kind = {
+            "vertical": "" if stubbed else "relational",
+            "horizontal": "key-value" if max(map(len, rows)) == 2 else "relational",
+            "hierarchical": "matrix",
+            "complex": "key-value" if stubbed and not headed else "",
+        }[layout]
+        if kind:
+            yield Labelled(table.id, table, kind)
 
 
 def wikipedia_empty(tables: Sequence[Labelled]) -> Iterator[Example]:

@@ -12,14 +12,16 @@ import namesakes
 from gold import Case
 from learning import Example
 
+from kgaug.corpus import Corpus, view
 from kgaug.kb import KnowledgeBase
+from kgaug.kb.terms import title_of
 from kgaug.match import columns, t2k
 from kgaug.match.annotate import as_rows, is_whole
 from kgaug.models import Forest
 from kgaug.tables import Frame, Library
 
 _NAMES_A_TABLE = 80
-_WEIGHTS = {"t2dv2": 1.0, "toughtables-dbpedia": 0.8, "250wt": 1.0, "limaye": 0.4, "namesakes": 0.4, "baike": 0.4}
+_WEIGHTS = {"t2dv2": 1.0, "toughtables-dbpedia": 0.8, "250wt": 1.0, "limaye": 0.4, "namesakes": 0.3, "baike": 0.3}
 
 
 def main() -> None:
@@ -43,6 +45,7 @@ def examples(args: argparse.Namespace) -> tuple[list[Example], list[Example]]:
                 found, columned = _examples(case, kb)
                 links.setdefault(case.source, []).extend(found)
                 aligned += columned
+    links["baike"] = list(_baike_examples(args, chinese))
     weighed = [
         Example(each.features, each.label, each.group, 10_000 * _WEIGHTS[source] / len(found))
         for source, found in links.items()
@@ -87,6 +90,24 @@ def _examples(case: Case, kb: KnowledgeBase) -> tuple[list[Example], list[Exampl
         if case.source == "t2dv2" and len(linked) * 3 > len(frame.records):
             aligned += _column_examples(case, frame, linked, kb)
     return links, aligned
+
+
+def _baike_examples(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[Example]:
+    """Yield the model-labelled candidates of names on real pages."""
+    labels = {
+        (each["page"], int(each["position"]), each["name"], each["entity"]): each["right"]
+        for each in datasets.own_labels("links.tsv")
+    }
+    corpus, labelled = Corpus(kb), {key[0] for key in labels}
+    for file, article in datasets.articles(args.data / "zh/baidu-baike-pages"):
+        page = view(file, article, kb, corpus.library)
+        for position, reading in enumerate(page.readings if file in labelled else ()):
+            context = corpus.context(page.subject, page.entity, reading)
+            weighed = (found for frame in reading.frames for found in t2k.weigh(as_rows(reading, frame), kb, context))
+            for mention in (mention for found in weighed for mention in found):
+                for option in t2k.finalists(mention):
+                    if label := labels.pop((file, position, mention.name, title_of(option.entity.iri)), None):
+                        yield Example(option.features, label, file)
 
 
 def _column_examples(case: Case, frame: Frame, linked: columns.Linked, kb: KnowledgeBase) -> Iterator[Example]:

@@ -19,7 +19,7 @@ _Choice = TypeVar("_Choice")
 
 
 def paths_of(given: Paths) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given))
+    return tuple(os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given))
 
 
 def inputs_of(given: Paths, subject: str) -> list[Input]:
@@ -32,7 +32,7 @@ def inputs_of(given: Paths, subject: str) -> list[Input]:
 def kb_sources(given: KbSource, folder: Path) -> tuple[str, ...]:
     """Name a KB's files. A graph is saved in the workspace's `folder`, and counts as changed only when it is."""
     if not hasattr(given, "triples"):
-        return paths_of(given)  # type: ignore[arg-type]
+        return paths_of(given)
     text = b"".join(sorted(given.serialize(format="nt", encoding="utf-8").splitlines(keepends=True)))  # type: ignore[union-attr]
     file = folder / "graph.nt"
     if not file.exists() or file.read_bytes() != text:

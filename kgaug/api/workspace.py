@@ -169,7 +169,7 @@ class Workspace:
         loaded = None
         if self._state("kb") and not hasattr(kb, "triples"):
             with self.folder.reading() as ledger:
-                loaded = current_kb(self.folder, ledger, KbChoice(paths_of(kb), profile))  # type: ignore[arg-type]
+                loaded = current_kb(self.folder, ledger, KbChoice(paths_of(kb), profile))
         if not loaded:
             self.load(kb, profile=profile)
         model = self.folder.part("corpus", self._state("corpus"))

@@ -9,6 +9,8 @@ from kgaug.tables import Frame
 from kgaug.tables.shapes import shape, usual_shape
 from kgaug.values import is_property_name, width
 
+_IN_USE = 3
+
 
 class Use(Enum):
     ATTRIBUTE = "it describes the row's entity"
@@ -44,6 +46,10 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
         return Use.QUALIFIER, 0.5
     if _is_usual(scene, header.name, matched) or header.says("group_header") or header.says("code_header"):
         return Use.ATTRIBUTE, 0.7
+    # What a KB of infoboxes calls a property is seldom about a pair.
+    in_use = sum(map(scene.kb.properties.uses, scene.kb.properties.named(header.name))) >= _IN_USE
+    if (in_use or header.unit) and not header.says("generic_header") and not header.says("unit_header"):
+        return Use.ATTRIBUTE, 0.5
     return (Use.QUALIFIER, 0.0) if paired else (Use.ATTRIBUTE, 0.3)
 
 

@@ -24,8 +24,11 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
         own = labelled if labelled and (not name or name.fitness <= 0.1) else name
         qualifiers: Qualifiers = {}
         if own and scene.subject:
-            for label in (group, *_subtitles(scene, frame.headers[0], own)):
-                qualify(qualifiers, frame.grouping.name or scene.word("group"), "" if label == own.text else label)
+            for label in (
+                "" if frame.grouping.says("group_header") else group,
+                *_subtitles(scene, frame.headers[0], own),
+            ):
+                qualify(qualifiers, scene.word("group"), "" if label == own.text else label)
             source = record.cells[0], frame.headers[0], item
             yield scene.candidate(scene.subject, own, member, source, qualifiers, not scene.says("past_title"))
         if record.group and frame.grouping.says("group_header") and group:

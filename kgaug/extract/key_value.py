@@ -13,7 +13,7 @@ from kgaug.extract.scene import Scene, Thing, qualifiers_of, qualify
 from kgaug.match.annotate import as_rows
 from kgaug.tables import Frame, Record
 from kgaug.tables.items import Item, items
-from kgaug.values import HAN, Header, Text, is_property_name, read_header, simplified, split_bracket
+from kgaug.values import HAN, Header, Text, is_property_name, is_time, read_header, simplified, split_bracket
 
 
 def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
@@ -23,18 +23,24 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
     repeats = Counter(
         key for key, _ in {(each.cells[0].text, each.group and each.group.text) for each in frame.records}
     )
+    beside = Counter((each.cells[0].row, each.cells[0].origin) for each in frame.records)
+    any_marked = any(each.cells[0].marked for each in frame.records)
     for number, record in enumerate(frame.records):
         key, cell = record.cells[:2]
         header, qualifiers, asserted = _key(scene, frame, record, repeated=repeats[key.text] > 1)
         found = items(cell, header) if key.text != cell.text and not header.says("idle_header") else ()
-        for name in _names(scene, header):
-            for item in found:
+        signs = {
+            "infobox": scene.reading.table.role == "infobox",
+            "wide_row": beside[key.row, key.origin] > 1,
+            "unmarked_key": not key.marked and any_marked,
+            "other_subject": subject is not scene.subject,
+            "sectioned": not asserted and record.group is not None,
+        }
+        for item in found:
+            for name in _names(scene, _by_sort(header, item)):
                 value = scene.value(item, header, links.get((0, number, item.name)))
                 if value.term != subject.term:
-                    marked = scene.reading.table.role == "infobox"
-                    yield scene.candidate(
-                        subject, name, value, (cell, header, item), qualifiers, asserted, infobox=marked
-                    )
+                    yield scene.candidate(subject, name, value, (cell, header, item), qualifiers, asserted, **signs)
 
 
 def _subject(scene: Scene) -> Thing | None:
@@ -66,6 +72,14 @@ def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[He
         asserted = asserted and words.has("section_title", simplified(section.name))
     qualify(qualifiers, scene.word("time" if header.note[:4].isdigit() else "note"), header.note)
     return replace(header, unit=header.unit or over.unit), qualifiers, asserted
+
+
+def _by_sort(header: Header, item: Item) -> Header:
+    """Some keys hold a time and a place, which are two properties: 出生 is 出生日期 or 出生地."""
+    both = words.table("time_and_place").get(simplified(header.name).casefold())
+    if not both or not (item.name or is_time(item.value)):
+        return header
+    return replace(header, name=both[0] if is_time(item.value) else both[1])
 
 
 def _names(scene: Scene, header: Header) -> list[Name]:

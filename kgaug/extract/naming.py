@@ -10,7 +10,17 @@ from kgaug import words
 from kgaug.corpus import Node
 from kgaug.kb import KnowledgeBase
 from kgaug.tables import Library, Reading
-from kgaug.values import HAN, Header, fold, is_property_name, simplified, split_bracket, tokens, unquoted
+from kgaug.values import (
+    HAN,
+    Header,
+    fold,
+    is_common_noun,
+    is_property_name,
+    simplified,
+    split_bracket,
+    tokens,
+    unquoted,
+)
 
 _COUNT = re.compile(r"\s*[·共]*\s*\d+\s*[\u3400-\u9fff]$")
 _NUMBERING = re.compile(r"^(?:表\s*\d+|table \d+|[一二三四五六七八九十]+、|\d+[.、])[\s:：.]*", re.IGNORECASE)
@@ -42,11 +52,12 @@ def name_from(text: str, source: str, page_name: str, library: Library, shortest
     elif own:
         return None
     text = words.pattern("list_prefix").sub("", _COUNT.sub("", text))
-    text = words.pattern("list_suffix").sub("", text).strip()
+    text = bare if len(bare := words.pattern("list_suffix").sub("", text).strip()) > 1 or not bare else text
     if len(text) < shortest or not is_property_name(text):
         return None
-    vague = words.has("vague_title", simplified(text))
-    return Name(text, source, 0.1 if vague else max(library.familiarity(text), 0.3))
+    if words.has("vague_title", simplified(text)):
+        return Name(text, source, 0.1)
+    return Name(text, source, max(library.familiarity(text), 0.6 if is_common_noun(text) else 0.3))
 
 
 def relation(around: Sequence[Name], header: Header, page_name: str, library: Library) -> Name | None:
@@ -62,7 +73,9 @@ def relation(around: Sequence[Name], header: Header, page_name: str, library: Li
         if agreeing and (len(agreeing.text) >= len(own.text) or agreeing.fitness == 1):
             return Name(agreeing.text, agreeing.source, 1.0)
         return Name(own.text, own.source, max(own.fitness, 0.5))
-    return next((name for name in usable if name.fitness >= 0.5), next(iter(usable or around), None))
+    # A caption that is no relation's name gives way to the heading; a heading never to the wider one above it.
+    nearest = next((name for name in usable if name.fitness >= 0.5 or name.source == "heading"), None)
+    return nearest or next(iter(usable or around), None)
 
 
 def vote(page: Node, members: Sequence[Node], kb: KnowledgeBase) -> Name | None:
@@ -70,7 +83,7 @@ def vote(page: Node, members: Sequence[Node], kb: KnowledgeBase) -> Name | None:
     if page.new or not members:
         return None
     entity = kb.entity(page.iri)
-    unique = {member.iri: member for member in members}.values()
+    unique = {member.label: member for member in members if member.label != page.label}.values()
     joins = ({*entity.links.get(member.iri, ()), *entity.texts.get(fold(member.label), ())} for member in unique)
     votes = Counter(iri for found in joins for iri in found)
     best = max(sorted(votes), key=votes.__getitem__, default=None)
@@ -81,6 +94,5 @@ def vote(page: Node, members: Sequence[Node], kb: KnowledgeBase) -> Name | None:
 
 def _share_a_word(title: str, header: str) -> bool:
     if HAN.search(header):
-        pairs = {header[n : n + 2] for n in range(len(header) - 1)}
-        return title[-1] == header[-1] or any(pair in title for pair in pairs) or header[0] in title[-2:]
+        return title[-1] == header[-1] or title[-2:] in header or header[0] in title[-2:]
     return bool({fold(word)[:4] for word in tokens(title)} & {fold(word)[:4] for word in tokens(header)})

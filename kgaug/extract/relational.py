@@ -24,25 +24,25 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
         yield from matrix.extract(scene, replace(frame, key=0))
         return
     matched = scene.match(frame)
+    frame = replace(frame, key=(key := key if matched.key is None else matched.key))
     rows = enumeration.members(scene, frame, matched)
     relation = enumeration.relation(scene, frame.headers[key], rows)
     paired = bool(scene.subject and (scene.titles or relation))
     uses = {n: use_of(scene, frame, n, matched, paired) for n in range(len(frame.headers)) if n != key}
     qualifying, roles = ([n for n, (use, _) in uses.items() if use is wanted] for wanted in (Use.QUALIFIER, Use.ROLE))
     winners = [n for n in qualifying if frame.headers[n].says("winner_header") and _names_page(scene, frame.records, n)]
+    signs = _key_signs(scene, frame) | {"unnamed_columns": sum(not frame.headers[n].name for n in qualifying) > 1}
     numbers = {id(record): number for number, record in enumerate(frame.records)}
     for record, item, entity in rows:
         qualifiers = qualifiers_of(scene, [frame.headers[n] for n in qualifying], [record.cells[n] for n in qualifying])
         if record.group:
             qualify(qualifiers, scene.word("group"), record.group.text.partition("\n")[0])
         asserted = not scene.says("past_title") and all(_names_page(scene, [record], n) for n in winners)
-        names = [name for n in roles for name in scene.roles(record.cells[n].text)] or [relation]
-        for name in filter(None, names):
+        names = [name for n in roles for name in scene.roles(record.cells[n].text)]
+        for name in names or filter(None, [relation]):
             if scene.subject and entity.term != scene.subject.term:
                 source = record.cells[key], frame.headers[key], item
-                yield scene.candidate(
-                    scene.subject, name, entity, source, qualifiers, asserted, headerless=not frame.headers[key].name
-                )
+                yield scene.candidate(scene.subject, name, entity, source, qualifiers, asserted, **signs)
         for column, (use, strength) in uses.items():
             if use is Use.ATTRIBUTE:
                 yield from _attributes(scene, frame, numbers[id(record)], column, entity, matched, strength)
@@ -64,7 +64,28 @@ def _attributes(
             qualify(qualifiers, scene.word("time"), scene.year)
         if value.term != entity.term:
             name = _property(scene, header, matched, column)
-            yield scene.candidate(entity, name, value, (cell, header, item), qualifiers, attribute=1, column=strength)
+            yield scene.candidate(
+                entity,
+                name,
+                value,
+                (cell, header, item),
+                qualifiers,
+                asserted=True,
+                attribute=1,
+                to_scale=column in matched.properties and matched.properties[column].to_scale,
+                column=strength - 1,
+                **_key_signs(scene, frame),
+            )
+
+
+def _key_signs(scene: Scene, frame: Frame) -> dict[str, float]:
+    """Return the signs that the key column is not what the rows are about."""
+    header, key = frame.headers[frame.key or 0], frame.key or 0
+    return {
+        "headerless": not header.name,
+        "attribute_key": header.says("own_header") and not header.says("name_header") and key > 0,
+        "late_key": key > 1 and not header.says("name_header") and not header.says("award_header"),
+    }
 
 
 def _property(scene: Scene, header: Header, matched: Match, column: int) -> Name:

@@ -1,6 +1,5 @@
 """One table on its page: the entities, properties and candidates that can be made from it."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,16 +11,17 @@ from kgaug import words
 from kgaug.corpus import Corpus, Node, PageView
 from kgaug.corpus.entities import known_entity, linked_entity, local_entity, new_property
 from kgaug.extract import naming
-from kgaug.extract.literals import datum
+from kgaug.extract.literals import datum, typed_as
 from kgaug.extract.model import Candidate, Datum, Place, Qualifiers
 from kgaug.extract.naming import Name
+from kgaug.extract.signs import is_dated, limits, signs_of_value
 from kgaug.identity import digest
 from kgaug.match import Link, Match
 from kgaug.match.annotate import match_frame
 from kgaug.tables import Cell, Frame
 from kgaug.tables.items import Item
 from kgaug.tables.shapes import shape
-from kgaug.values import Header, Number, Range, Text, fold, is_time, parse, simplified, width
+from kgaug.values import Header, Number, Text, fold, simplified, width
 
 _SURE_LINK = 0.7  # a namesake is the worst error, so a doubtful name becomes a new entity
 
@@ -119,18 +119,24 @@ class Scene:
         cell, header, item = source
         predicate, qualifiers = self.predicate(name), dict(qualifiers)
         if item.note and not words.has("count_note", item.note):
-            qualify(qualifiers, self.word("time" if _is_dated(item.note) else "note"), item.note)
-        asserted = asserted and not any(_limits(text, item) for text in qualifiers.values())
+            qualify(qualifiers, self.word("time" if is_dated(item.note) else "note"), item.note)
+        asserted = asserted and not any(limits(text, item) for text in qualifiers.values())
+        value, fits = self._conformed(value, item, predicate)
+        # A bare figure in a column may be in any unit, such as thousands or square miles.
+        if self.kb.profile.schema == "closed" and not evidence.pop("to_scale", True) and isinstance(item.value, Number):
+            fits = fits and (bool(item.value.unit) or self.kb.properties.usage(predicate.iri).holds != "number")
+        evidence.pop("to_scale", None)
         links = [(thing.label, thing.link) for thing in (subject, value) if thing.link]
-        probability = min(self.reading.probability, 0.99)
-        evidence |= {
-            "kind": math.log(probability / (1 - probability)),
-            "link": min((link.score for _, link in links), default=1.0),
-            "naming": name.fitness,
+        evidence |= signs_of_value(cell, header, item, self.library) | {
+            "kind": self.reading.probability - 1,
+            "link": min((link.score for _, link in links), default=1.0) - 1,
+            "naming": name.fitness - 1,
             "vague": name.fitness <= 0.1,
             "new_property": predicate.new,
-            "prose": isinstance(item.value, Text) and not item.name,
-            "ragged": _is_ragged(item.text),
+            "misfit": not fits,
+            "unusual": self.kb.profile.schema == "closed"
+            and not name.iri
+            and not self._is_usual(subject.term, predicate),
         }
         reasons = (
             f"the property is named by the {name.source}",
@@ -152,6 +158,21 @@ class Scene:
             seen,
             reasons,
         )
+
+    def _is_usual(self, subject: Node, predicate: Node) -> bool:
+        """Tell whether the KB gives a property to entities like the subject."""
+        concepts = filter(None, [subject.concept]) if subject.new else self.kb.entity(subject.iri).concepts
+        return any(predicate.iri in self.kb.properties.of_concept(concept) for concept in concepts)
+
+    def _conformed(self, value: Thing, item: Item, predicate: Node) -> tuple[Thing, bool]:
+        """Give a value the form that a closed schema asks of the property, and tell whether it has one."""
+        if predicate.new or self.kb.profile.schema == "open":
+            return value, True
+        usage = self.kb.properties.usage(predicate.iri)
+        if usage.holds == "entity":
+            return (self.entity(item) if item.name and isinstance(value.term, Datum) else value), bool(item.name)
+        literal = typed_as(item, usage, self.kb.profile)
+        return (Thing(literal, value.label), True) if literal else (value, False)
 
     @cached_property
     def _signature(self) -> str:
@@ -175,33 +196,3 @@ def qualifiers_of(scene: Scene, headers: Sequence[Header], cells: Sequence[Cell]
     for header, cell in zip(headers, cells, strict=True):
         qualify(found, header.text or scene.word("time" if shape(cell.text) == "time" else "note"), cell.text)
     return found
-
-
-def _is_dated(text: str) -> bool:
-    return shape(text) == "time" or bool(re.match(r"(?:1[89]|20)\d\d(?:年|\b)", text))
-
-
-def _limits(qualifier: str, item: Item) -> bool:
-    """Tell whether a fact is untrue without a qualifier: an ended term, a mere nomination, a figure's year."""
-    if len(qualifier) > 60:
-        return False
-    period = parse(qualifier, "date")
-    ended = isinstance(period, Range) and is_time(period) and period.end is not None
-    return (
-        ended
-        or words.has("not_won", simplified(qualifier))
-        or (isinstance(item.value, Number) and _is_dated(qualifier))
-    )
-
-
-def _is_ragged(text: str) -> bool:
-    """Tell whether a value looks cut from its context: an open bracket, a stray sign at its edge, a field in it."""
-    unbalanced = any(
-        sum(map(text.count, pair[0])) != sum(map(text.count, pair[1])) for pair in (("（(", "）)"), ("《", "》"))
-    )
-    return (
-        unbalanced
-        or text[0] in "，、；：,;:)）&/"
-        or text[-1] in "、：:&/—-"
-        or bool(re.match(r"[^\d：]{1,8}：", text))
-    )

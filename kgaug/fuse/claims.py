@@ -52,7 +52,8 @@ def judge(candidates: Iterable[Candidate], kb: KnowledgeBase) -> list[Claim]:
 
 
 def confidence(candidate: Candidate) -> float:
-    return round(models.load("confidence", dict[str, models.Logistic])[candidate.kind].predict(candidate.evidence), 3)
+    by_kind: dict[str, models.Logistic] = models.load("confidence", dict[str, models.Logistic])
+    return round(by_kind[candidate.kind].predict(candidate.evidence), 3)
 
 
 def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
@@ -62,6 +63,8 @@ def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
         return Claim(candidate, score, "known", "the KB already says it")
     if predicate.new and kb.profile.schema == "closed":
         return Claim(candidate, score, "unplaced", f"the KB's schema is closed, and has no property {predicate.label}")
+    if candidate.evidence.get("misfit"):
+        return Claim(candidate, score, "unplaced", f"{predicate.label} takes another sort of value in the KB")
     if not kb.profile.permits(predicate.iri, predicate.label):
         return Claim(candidate, score, "unplaced", f"the profile does not allow the property {predicate.label}")
     sole = alone and candidate.asserted and not predicate.new and kb.properties.usage(predicate.iri).single

@@ -7,8 +7,8 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from kgaug.kb.census import ranked_labels
 from kgaug.kb.profile import Profile
-from kgaug.kb.terms import title_of, values_of
-from kgaug.values import Text, Value, fold, split_bracket
+from kgaug.kb.terms import full_title, title_of, values_of, without_sense
+from kgaug.values import Date, Number, Range, Text, Value, fold, split_bracket
 
 
 class Entity:
@@ -39,8 +39,8 @@ class Entity:
     @cached_property
     def sense(self) -> str:
         """What tells it from its namesakes, as in `广州（广东省省会）` or `Paris, Texas`."""
-        label = self.labels[0]
-        return split_bracket(label)[1] or split_bracket(title_of(self.iri), "）)]")[1] or label.partition(", ")[2]
+        title = full_title(self.iri, self.labels[0])
+        return split_bracket(title, "）)]")[1] or title.partition(", ")[2]
 
     @cached_property
     def values(self) -> dict[str, list[Value]]:
@@ -60,16 +60,25 @@ class Entity:
         return found
 
     @cached_property
-    def figures(self) -> list[tuple[str, Value]]:
-        """Its numbers and dates, with their properties."""
-        return [
-            (each, value) for each, values in self.values.items() for value in values if not isinstance(value, Text)
-        ]
+    def numbers(self) -> list[tuple[str, float]]:
+        """Its amounts with their properties, roughly, for quick comparison."""
+        found = ((iri, value) for iri, values in self.values.items() for value in values if isinstance(value, Number))
+        return [(iri, float(amount)) for iri, value in found for amount in {value.amount, value.written} if amount]
+
+    @cached_property
+    def dates(self) -> dict[int, list[tuple[str, Date]]]:
+        """Its dates with their properties, by year. A period counts by its start."""
+        found: dict[int, list[tuple[str, Date]]] = {}
+        for iri, values in self.values.items():
+            for value in values:
+                if isinstance(date := value.start if isinstance(value, Range) else value, Date):
+                    found.setdefault(date.year, []).append((iri, date))
+        return found
 
     def _pairs(self) -> Iterator[tuple[str, Value]]:
         for predicate, literal in self._literals:
             yield from ((predicate, value) for value in values_of(literal))
         for iri, predicates in self.links.items():
             label = self._label_of(iri)
-            for name in dict.fromkeys((label, split_bracket(label)[0].partition(", ")[0])):
+            for name in dict.fromkeys((label, without_sense(full_title(iri, label)))):
                 yield from ((predicate, Text(name)) for predicate in predicates)

@@ -11,14 +11,17 @@ from pyoxigraph import Literal as RdfLiteral
 from pyoxigraph import NamedNode, Store
 
 from kgaug.kb.profile import Profile
-from kgaug.kb.terms import title_of
-from kgaug.values import HAN, fold, name_similarity, split_bracket, width
+from kgaug.kb.terms import full_title, title_of, without_sense
+from kgaug.values import HAN, fold, name_similarity, width
 
 Via = Literal["label", "short", "alias", "title", "address"]
 
 _NAMESAKES = 500
 _NEAR = 12
+_RAREST = 9
 _LONGEST = 200
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
+_WORD = re.compile(r"[^\W_]+")
 _GRAMS = {"han": 2, "latin": 3}
 
 
@@ -36,7 +39,21 @@ class NameIndex:
 
     def exact(self, name: str) -> list[Hit]:
         """Find the entities with a name, whatever its case, script or punctuation."""
-        return self._with_key(fold(name))
+        key = fold(name)
+        return [hit for hit in self._with_key(key) if hit.via != "address" and fold(hit.name) == key]
+
+    def alike(self, name: str) -> list[Hit]:
+        """Find names that differ only in which letters are doubled, the commonest slip."""
+        return self._with_key(_squeezed(fold(name)))
+
+    def containing(self, name: str) -> list[Hit]:
+        """Find the shortest names that have all the words of one in Latin letters."""
+        terms = [tantivy.Query.term_query(self._schema, "words", word, "freq") for word in _words(name).split()]
+        return (
+            self._search(tantivy.Query.boolean_query([(tantivy.Occur.Must, term) for term in terms]), _NEAR)
+            if terms
+            else []
+        )
 
     def at(self, address: str) -> list[Hit]:
         """Find the entities whose page has a URL or an id."""
@@ -49,7 +66,10 @@ class NameIndex:
             return []
         field, padded = _gram_field(key), f"^{key}$"
         grams = {padded[n : n + _GRAMS[field]] for n in range(len(padded) - _GRAMS[field] + 1)}
-        terms = [tantivy.Query.term_query(self._schema, field, gram, "freq") for gram in sorted(grams)]
+        # The rarest grams find a name as well as all of them do, and several times sooner.
+        counted = sorted((self._searcher.doc_freq(field, gram), gram) for gram in grams)
+        rarest = [gram for count, gram in counted if count][:_RAREST]
+        terms = [tantivy.Query.term_query(self._schema, field, gram, "freq") for gram in rarest]
         query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
         return [hit for hit in self._search(query, _NEAR) if name_similarity(name, hit.name) >= 0.75]
 
@@ -68,6 +88,7 @@ def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[
     """Index the names of a store's entities, and count them. `schema_terms` are no entities."""
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("key", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("words", tokenizer_name="whitespace", index_option="freq")
     builder.add_bytes_field("hit", stored=True)
     for field in _GRAMS:
         builder.add_text_field(field, tokenizer_name=field, index_option="freq")
@@ -82,6 +103,10 @@ def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[
             continue
         document = tantivy.Document()
         document.add_text("key", key)
+        if via != "address" and (squeezed := _squeezed(key)) != key:
+            document.add_text("key", squeezed)
+        if via == "label" and " " in name:
+            document.add_text("words", _words(name))
         document.add_bytes("hit", f"{iri}\t{via}\t{name}".encode())
         if via in ("label", "short") and _is_fuzzy(key):
             document.add_text(_gram_field(key), f"^{key}$")
@@ -100,10 +125,10 @@ def _names(store: Store, profile: Profile) -> Iterator[Hit]:
         if redirects and any(any(store.quads_for_pattern(NamedNode(iri), each, None)) for each in redirects):
             continue
         yield Hit(iri, label, "label")
-        name, sense = split_bracket(label)
-        if (short := name.partition(", ")[0]) != label:
+        title = full_title(iri, label)
+        if (short := without_sense(title)) != label:
             yield Hit(iri, short, "short")
-        if not sense and iri.endswith(("）", ")", "%89", "%29", "%5D")) and (title := title_of(iri)) != label:
+        if title != label and fold(title) != fold(label):
             yield Hit(iri, title, "title")
     yield from (Hit(iri, alias, "alias") for iri, alias in _pairs(store, profile.aliases))
     yield from (Hit(target, title_of(iri), "alias") for iri, target in _pairs(store, profile.redirects))
@@ -112,7 +137,7 @@ def _names(store: Store, profile: Profile) -> Iterator[Hit]:
 
 def _pairs(store: Store, predicates: Iterable[str]) -> Iterator[tuple[str, str]]:
     for predicate in predicates:
-        for subject, value in store.query(f"SELECT ?s ?o {{ ?s <{predicate}> ?o }}"):  # type: ignore[union-attr, misc]
+        for subject, value in store.query(f"SELECT ?s ?o {{ ?s <{predicate}> ?o }}"):  # type: ignore[union-attr]
             if isinstance(subject, NamedNode) and isinstance(value, RdfLiteral | NamedNode):
                 yield subject.value, value.value
 
@@ -121,6 +146,14 @@ def _address_key(address: str) -> str:
     """Spell a URL as all its forms do. That of a Baike lemma is its id, since its title may change."""
     bare = re.sub(r"^\w+://(?:www\.)?|#.*|/$", "", unquote(address)).replace(".m.", ".").replace(" ", "_")
     return "@" + re.sub(r"^baike\.baidu\.com/item/[^/]+/(\d+)\b.*", r"\1", bare)[:1000]
+
+
+def _squeezed(key: str) -> str:
+    return _DOUBLED.sub("", key)
+
+
+def _words(name: str) -> str:
+    return "" if HAN.search(name) else " ".join(_WORD.findall(name.casefold()))
 
 
 def _gram_field(key: str) -> str:

@@ -32,6 +32,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     entity_namespace: str
     property_namespace: str
     schema: Literal["open", "closed"]
+    units: tuple[str, ...]
     allow: tuple[str, ...]
     deny: tuple[str, ...]
 

@@ -66,6 +66,6 @@ def _salvaged(file: Path, chunk: bytes, before: int, syntax: RdfFormat, rejects:
 def _written(quads: Iterable[Quad], scope: str) -> bytes:
     def scoped(quad: Quad) -> Triple:
         ends = (BlankNode(scope + end.value) if isinstance(end, BlankNode) else end for end in (quad[0], quad[2]))
-        return Triple(next(ends), quad.predicate, next(ends))  # type: ignore[arg-type]
+        return Triple(next(ends), quad.predicate, next(ends))
 
     return serialize(map(scoped, quads), format=RdfFormat.N_TRIPLES) or b""

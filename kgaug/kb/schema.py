@@ -1,5 +1,6 @@
 """The KB's properties: their names, and what their use shows."""
 
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -8,20 +9,20 @@ from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, Store
 
 from kgaug.kb.census import Census
-from kgaug.kb.terms import spaced, title_of, values_of
+from kgaug.kb.terms import XSD, spaced, title_of, values_of
 from kgaug.values import Text, fold, is_property_name, is_time, same, synonyms
 
 _SAMPLE = 60
 _ENOUGH = 15
 _FUNCTIONAL = NamedNode("http://www.w3.org/2002/07/owl#FunctionalProperty")
 _TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
-_RANGE = NamedNode("http://www.w3.org/2000/01/rdf-schema#range")
+_DOMAIN, _RANGE = (NamedNode(f"http://www.w3.org/2000/01/rdf-schema#{name}") for name in ("domain", "range"))
 
 
 class Usage(Struct, frozen=True):
     """How a property is used, by a sample."""
 
-    holds: str  # mostly: entity, time, number or text; empty where it is unused
+    holds: str  # mostly: entity, time, number or text; empty where that is unknown
     single: bool  # an entity has one value at most
     datatype: str = ""  # that of its literals, where they are typed
 
@@ -31,6 +32,7 @@ class Properties:
         self._store, self._census = store, census
         self.usage = lru_cache(maxsize=2**14)(self._usage)
         self.of_concept = lru_cache(maxsize=2**12)(self._of_concept)
+        self.of_domain = lru_cache(maxsize=2**12)(self._of_domain)
 
     def label(self, iri: str) -> str:
         found = self._census.properties.get(iri)
@@ -57,6 +59,9 @@ class Properties:
     def _usage(self, iri: str) -> Usage:
         node = NamedNode(iri)
         quads = list(islice(self._store.quads_for_pattern(None, node, None), _SAMPLE))
+        if not quads:
+            ranges = (quad.object for quad in self._store.quads_for_pattern(node, _RANGE, None))
+            return _declared(next((each.value for each in ranges if isinstance(each, NamedNode)), ""))
         holds = Counter(_holds(quad.object) for quad in quads).most_common(1)
         typed = Counter(quad.object.datatype.value for quad in quads if isinstance(quad.object, Literal))
         subjects = dict.fromkeys(quad.subject for quad in quads)
@@ -66,6 +71,11 @@ class Properties:
         declared = any(self._store.quads_for_pattern(node, _TYPE, _FUNCTIONAL))
         single = declared or (len(subjects) >= _ENOUGH and several <= 0.08 * len(subjects))
         return Usage(holds[0][0] if holds else "", single, typed.most_common(1)[0][0] if typed else "")
+
+    def _of_domain(self, concept: str) -> list[str]:
+        """Return the properties that the ontology declares for a concept."""
+        found = (quad.subject for quad in self._store.quads_for_pattern(None, _DOMAIN, NamedNode(concept)))
+        return [each.value for each in found if isinstance(each, NamedNode)]
 
     def _of_concept(self, concept: str) -> dict[str, float]:
         """Return the share of a concept's instances that have each property, by a sample."""
@@ -77,6 +87,16 @@ class Properties:
         )
         counts = Counter(iri for predicates in found for iri in predicates if iri in self._census.properties)
         return {iri: count / len(instances) for iri, count in sorted(counts.items())}
+
+
+def _declared(range_iri: str) -> Usage:
+    """Describe a property that has no values yet, by its declared range."""
+    if not range_iri.startswith(XSD):
+        return Usage("entity" if range_iri and not re.search("datatype|Literal|langString", range_iri) else "", False)
+    name = range_iri.removeprefix(XSD).lower()
+    if "integer" in name or name in ("double", "float", "decimal"):
+        return Usage("number", False, XSD + ("integer" if "integer" in name else name))
+    return Usage("time" if name.startswith(("date", "gyear")) else "text", False, range_iri)
 
 
 def _holds(term: object) -> str:

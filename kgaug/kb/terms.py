@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import Literal
 
-from kgaug.values import Date, Number, Text, Value, parse, split_list, split_note, unquoted
+from kgaug.values import Date, Number, Text, Value, fold, parse, split_bracket, split_list, split_note, unquoted
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 _NUMERIC = {XSD + name for name in ("integer", "decimal", "double", "float")}
@@ -23,6 +23,19 @@ def title_of(iri: str) -> str:
         else re.split("[/#:]" if iri[:4] == "urn:" else "[/#]", iri)[-1]
     )
     return unquote(last.replace("_", " "))
+
+
+def full_title(iri: str, label: str) -> str:
+    """Return an entity's name with its sense, which many KBs keep in the IRI alone."""
+    if "," not in iri and "%2C" not in iri and not iri.endswith(("）", ")", "%89", "%29", "%5D")):
+        return label
+    title = title_of(iri)
+    return title if fold(title).startswith(fold(label)) else label
+
+
+def without_sense(title: str) -> str:
+    """Return `Mercury` for `Mercury (planet)`, and `Paris` for `Paris, Texas`."""
+    return split_bracket(title, "）)]")[0].partition(", ")[0]
 
 
 def spaced(name: str) -> str:

@@ -62,10 +62,11 @@ def annotate(
             cell = frame.records[record].cells[column]
             if is_whole(name, cell, frame.headers[column]):
                 found.cells[cell.row, cell.column] = link
-        if frame.key is not None and len(set(places)) == len(places):
+        # A transposed frame, or one of columns side by side, has no one key column in the grid.
+        if matched.key is not None and len({cell.column for cell in frame.column(matched.key)}) == 1:
             found.concepts.update({places[column]: concept for column, concept in matched.concepts.items()})
             found.headers.update({place: header.name for place, header in zip(places, frame.headers, strict=True)})
             if matched.concept:
                 found.properties.update({places[column]: each for column, each in matched.properties.items()})
-            found = replace(found, concept=matched.concept, key_column=places[frame.key])
+            found = replace(found, concept=matched.concept, key_column=places[matched.key])
     return found

@@ -5,16 +5,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from kgaug import words
 from kgaug.kb import Entity, Hit, KnowledgeBase
 from kgaug.match.model import Context
 from kgaug.sources import Target
 from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
-from kgaug.values import Text, fold, is_name, is_placeholder, name_similarity, split_bracket
+from kgaug.values import HAN, Text, fold, is_name, is_placeholder, name_similarity, split_bracket, tokens
 
 _MOST = 120  # candidates for one name
 _PROBES = 4
-_RANKS = {"address": 0, "title": 1, "label": 2, "short": 3, "alias": 4, "variant": 5, "near": 6}
+_RANKS = {
+    "address": 0,
+    "title": 1,
+    "label": 2,
+    "short": 3,
+    "alias": 4,
+    "completed": 5,
+    "variant": 6,
+    "part": 7,
+    "near": 8,
+}
 
 
 @dataclass(slots=True)
@@ -50,14 +61,14 @@ def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> 
         for item in _whole_or_parts(cell.text, items(cell, header), kb):
             if name := item.name:
                 if (name, item.note) not in hits:
-                    hits[name, item.note] = _look_up(name, item.note, kb)
+                    hits[name, item.note] = _look_up(name, item.note, header.name, kb)
                 found.append(Mention(record, item, name, []))
-    _add_misspellings(hits, kb)
+    _search_further(hits, kb)
     for mention in found:
         named = hits[mention.name, mention.item.note]
         pointed = linked_entity(mention.item.target, kb, context) if mention.item.target else None
         for iri, (via, spelling) in ({pointed: ("address", mention.name)} if pointed else named).items():
-            similarity = name_similarity(mention.name, spelling) if via == "near" else 1.0
+            similarity = _similarity(mention.name, spelling, via)
             mention.options.append(Option(kb.entity(iri), via, similarity, spelling, pointed=bool(pointed)))
     return found
 
@@ -79,6 +90,12 @@ def linked_entity(target: Target, kb: KnowledgeBase, context: Context) -> str | 
     return found.pop() if len(found) == 1 else None
 
 
+def _similarity(name: str, spelling: str, via: str) -> float:
+    if via == "part":
+        return 0.7 + 0.25 * len(name) / max(len(split_bracket(spelling)[0]), len(name))
+    return max(name_similarity(name, spelling), 0.75) if via == "near" else 1.0
+
+
 def _whole_or_parts(text: str, parts: Sequence[Item], kb: KnowledgeBase) -> Sequence[Item]:
     """Keep a cell whole where the KB has that name, as for `Earth, Wind & Fire` or `1984`."""
     if (len(parts) > 1 and not any(part.target for part in parts)) or (len(parts) == 1 and not parts[0].name):
@@ -88,34 +105,52 @@ def _whole_or_parts(text: str, parts: Sequence[Item], kb: KnowledgeBase) -> Sequ
     return parts
 
 
-def _look_up(name: str, note: str, kb: KnowledgeBase) -> dict[str, tuple[str, str]]:
-    hits = kb.names.exact(name) + (kb.names.exact(f"{name} ({note})") if note else [])
-    found = _best((hit, hit.via) for hit in hits)
-    return found or _best((hit, "variant") for variant in _variants(name) for hit in kb.names.exact(variant))
+def _look_up(name: str, note: str, header: str, kb: KnowledgeBase) -> dict[str, tuple[str, str]]:
+    hits = [
+        (hit, str(hit.via)) for each in (name, *([f"{name} ({note})"] if note else ())) for hit in kb.names.exact(each)
+    ]
+    if not hits:
+        hits = [(hit, "variant") for variant in _variants(name, note) for hit in kb.names.exact(variant)]
+    if not hits and name.isascii():
+        hits = [(hit, "near") for hit in kb.names.alike(name)]
+    # Under the header County, Benton is Benton County.
+    for word in tokens(header)[-1:] if header.isascii() and name.isascii() else ():
+        hits += [(hit, "completed") for each in (f"{name} {word}", f"{word} {name}") for hit in kb.names.exact(each)]
+    return _best(hits)
 
 
-def _variants(name: str) -> Iterator[str]:
+def _variants(name: str, note: str) -> Iterator[str]:
     """Yield the other ways in which lists write a name."""
-    if not name.isascii() and not re.search("[A-Za-z]", name):
+    if HAN.search(name):
+        if found := re.fullmatch(r"([^a-zA-Z]{3,}?) ?[A-Z][a-z]+ [A-Za-z .]+", name):  # with its original
+            yield found[1]
         return
-    if found := re.fullmatch(r"([^,]+), ?([^,]+)", name):
+    if len(parts := [part for part in re.split(r" ?[\[\](/*?|] ?| [-–] ", name) if part]) > 1:
+        yield from parts[:2]
+    if found := re.fullmatch(r"([^,]+), ?([^,]+)", parts[0] if parts else name):
         yield f"{found[2]} {found[1]}"
-        yield found[1]
+    if "," in name:
+        yield name.rpartition(",")[0]
+        yield name.partition(",")[0]
     yield name[4:] if name.lower().startswith("the ") else f"The {name}"
-    if "&" in name or " and " in name:
-        yield name.replace("&", "and") if "&" in name else name.replace(" and ", " & ")
+    for short, long in words.table("abbreviations").items():
+        if f" {short} " in f" {name} " or f" {long} " in f" {name} ":
+            yield f" {name} ".replace(f" {short} ", f" {long} ")
+            yield f" {name} ".replace(f" {long} ", f" {short} ")
+    if note[:1].isupper() and " " in note:
+        yield note
 
 
-def _add_misspellings(hits: dict[tuple[str, str], dict[str, tuple[str, str]]], kb: KnowledgeBase) -> None:
-    """Search for near names, which is slow, where a few tries show that the column has them."""
+def _search_further(hits: dict[tuple[str, str], dict[str, tuple[str, str]]], kb: KnowledgeBase) -> None:
+    """Search for near and longer names, which is slow, where the column's other names or a few tries promise some."""
     missing = [key for key, found in hits.items() if not found]
     probes = missing[:: max(len(missing) // _PROBES, 1)][:_PROBES]
-    close = 0
+    promising, close = len(missing) <= 0.85 * len(hits), 0
     for key in dict.fromkeys(probes + missing):
-        if key not in probes and close < 2 and len(missing) * 2 > len(hits):
+        if key not in probes and close < 2 and not promising:
             return
         near = kb.names.near(key[0])
-        hits[key] = _best((hit, "near") for hit in near)
+        hits[key] = _best([*((hit, "near") for hit in near), *((hit, "part") for hit in kb.names.containing(key[0]))])
         close += any(name_similarity(key[0], hit.name) >= 0.85 for hit in near)
 
 

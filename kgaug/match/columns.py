@@ -2,34 +2,33 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kgaug import models
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Option
 from kgaug.match.model import Alignment, Context
+from kgaug.match.rows import RESCALED
 from kgaug.tables import Frame
 from kgaug.tables.shapes import shape, usual_shape
 from kgaug.values import fold, name_similarity, synonyms, tokens
 
 Linked = Sequence[tuple[int, Option]]  # the key column's links, by record
+_LIKELY = 0.3
 _FITS = {"time": ("time",), "number": ("number", "time"), "name": ("entity", "text"), "list": ("entity", "text")}
 
 
 def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> dict[int, Alignment]:
-    """Give each column its likeliest property, and each property to one column at most."""
+    """Give each column its likeliest property."""
     model = models.load("columns", models.Forest)
-    ranked = sorted(
-        (
-            (model.predict(seen)["yes"], -column, iri, seen["agreeing"] > 0)
-            for column in range(len(frame.headers))
-            for iri, seen in describe(frame, column, linked, kb).items()
-        ),
-        reverse=True,
-    )
-    found: dict[int, Alignment] = {}
-    for score, column, iri, by_values in ranked:
-        if score >= 0.35 and -column not in found and all(each.iri != iri for each in found.values()):
-            found[-column] = Alignment(iri, score, "values" if by_values else "header")
+    found = {}
+    for column in range(len(frame.headers)):
+        described = describe(frame, column, linked, kb)
+        scores = {iri: model.predict(seen)["yes"] for iri, seen in described.items()}
+        if (best := max(scores, key=scores.__getitem__, default=None)) and scores[best] >= _LIKELY:
+            seen = described[best]
+            by_values, to_scale = seen["agreeing_where_known"] > 0.3, seen["agreeing_to_scale"] > 0.3
+            found[column] = Alignment(best, scores[best], "values" if by_values else "header", to_scale)
     return found | given(frame, context.overrides, "user")
 
 
@@ -57,17 +56,20 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
         return {}
     entities: list[Entity] = [option.entity for _, option in filled]
     votes = _votes(column, filled)
-    exact = _votes(column, filled, least=1.0)
+    exact = _votes(column, filled, least=RESCALED + 0.01)
     having = Counter(iri for entity in entities for iri in entity.values)
     named = kb.properties.named(header.name)[:3] if header.name else []
-    worded = {iri: _wording(header.name, kb.properties.label(iri)) for iri in {*having, *named}}
+    common = Counter(concept for entity in entities[:50] for concept in kb.concepts.closure(entity.concepts))
+    shared = [concept for concept, count in common.items() if count * 2 > min(len(entities), 50)]
+    declared = {iri for concept in shared for iri in kb.properties.of_domain(concept)}
+    worded = {iri: _wording(header.name, kb.properties.label(iri)) for iri in {*having, *named, *declared}}
     choices = sorted(iri for iri in worded if iri in votes or worded[iri] > 0.3 or iri in named)
     usual = usual_shape(cells[:50])[0]
     best_votes, best_words = max(votes.values(), default=0.0), max(worded.values(), default=0.0)
     return {
         iri: {
             "agreeing": votes[iri] / len(filled),
-            "agreeing_exactly": exact[iri] / len(filled),
+            "agreeing_to_scale": exact[iri] / (having[iri] + 1),
             "agreeing_where_known": votes[iri] / (having[iri] + 1),
             "agreeing_rows": votes[iri],
             "of_best_agreeing": votes[iri] / best_votes if best_votes else 1.0,
@@ -75,6 +77,7 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
             "wording": worded[iri],
             "behind_best_wording": best_words - worded[iri],
             "named": iri in named,
+            "in_domain": iri in declared,
             "has_header": bool(header.name),
             "fits_range": kb.properties.usage(iri).holds in _FITS.get(usual, ("text",)),
             "figures": usual in ("time", "number"),
@@ -95,6 +98,7 @@ def _votes(column: int, linked: Linked, least: float = 0.0) -> Counter[str]:
     return votes
 
 
+@lru_cache(maxsize=2**16)
 def _wording(header: str, label: str) -> float:
     """Score how alike a header and a property's name are, by synonyms and by words."""
     label = label.partition(" (")[0]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from kgaug import words
 from kgaug.kb import Entity, KnowledgeBase
@@ -20,7 +21,7 @@ def describe_names(found: Sequence[Mention], frame: Frame, column: int, kb: Know
     header = frame.headers[column].name
     around = fold(f"{context.text} {header}")
     page = kb.entity(context.subject) if context.subject else None
-    hit_share = sum(any(option.via != "near" for option in each.options) for each in found) / max(len(found), 1)
+    hit_share = sum(any(option.similarity == 1 for option in each.options) for each in found) / max(len(found), 1)
     names = {mention.name for mention in found}
     endings = Counter(map(_ending, names))
     for mention in found:
@@ -34,6 +35,8 @@ def describe_names(found: Sequence[Mention], frame: Frame, column: int, kb: Know
                 "by_label": option.via in ("label", "title", "address"),
                 "by_alias": option.via == "alias",
                 "by_variant": option.via == "variant",
+                "by_completion": option.via == "completed",
+                "by_part": option.via == "part",
                 "as_spelled": name == option.spelling,
                 "width": min(width(name), 40),
                 "words": len(tokens(name)),
@@ -94,6 +97,7 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
             option.features |= {
                 "concept_share": kin / typed_others,
                 "concept_cover": kin / others,
+                "kinship": max((mass[each] - own.get(each, 0.0) for each in _ties(entity)), default=0.0) / others,
                 "typed_share": (mass["*"] - own.get("*", 0.0)) / others,
                 "under_hypernym": hypernym in kb.concepts.closure(entity.concepts),
                 "agreement": sum(agreed.values()),
@@ -109,7 +113,13 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
 def reasons(option: Option) -> tuple[str, ...]:
     """Say in words what speaks for a link."""
     seen = option.features
-    named = {"alias": "an alias", "near": "a near spelling", "variant": "another form of the name"}
+    named = {
+        "alias": "an alias",
+        "near": "a near spelling",
+        "part": "part of the name",
+        "completed": "the name with its header",
+        "variant": "another form of the name",
+    }
     found = {
         "an editor's link": option.pointed,
         named.get(option.via, "the name"): not option.pointed,
@@ -124,12 +134,18 @@ def reasons(option: Option) -> tuple[str, ...]:
 
 
 def _masses(mention: Mention) -> dict[str, float]:
-    """Return the weight that a name puts on each concept, and under `*` on any."""
+    """Return the weight that a name puts on each concept and tie, and under `*` on any concept."""
     found: dict[str, float] = {}
     for option in mention.options:
-        for concept in (*option.entity.concepts, "*") if option.entity.concepts else ():
-            found[concept] = found.get(concept, 0.0) + option.weight
+        entity = option.entity
+        for each in (*entity.concepts, *"*"[: len(entity.concepts)], *_ties(entity)) if option.weight > 0.02 else ():
+            found[each] = found.get(each, 0.0) + option.weight
     return found
+
+
+def _ties(entity: Entity) -> list[str]:
+    """List what an entity may share with the others of its column: its sense, and those that it points to."""
+    return [*islice(entity.links, 25), *filter(None, [entity.sense])]
 
 
 def _related(entity: Entity, name: str, page: Entity | None, page_name: str) -> bool:

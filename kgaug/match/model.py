@@ -24,6 +24,7 @@ class Alignment(Struct, frozen=True):
     iri: str
     score: float
     by: Literal["values", "header", "cluster", "user"]
+    to_scale: bool = False  # its figures were seen to be in the KB's own unit
 
 
 class Prior(Struct, frozen=True):
@@ -47,6 +48,7 @@ class Context(Struct, frozen=True):
 class Match(Struct, frozen=True):
     links: dict[tuple[int, int, str], Link] = {}  # by record, column and name
     concepts: dict[int, str] = {}  # by column
+    key: int | None = None  # the frame's, unless the links show a better one
     properties: dict[int, Alignment] = {}  # by column
     concept: str | None = None  # that of the rows; None where the table matches nothing
     is_uniform: bool = False  # so many rows have the concept that the others may be given it

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.model import Link
-from kgaug.match.rows import agreements
+from kgaug.match.rows import agreements, comparable
 from kgaug.sources import Subject
 from kgaug.tables import Reading
-from kgaug.tables.items import items
-from kgaug.values import Text, Value, fold, is_time, read_header
+from kgaug.tables.items import Item, items
+from kgaug.values import fold, is_time, read_header
 
 
 def link_subject(subject: Subject, box: Reading | None, kb: KnowledgeBase) -> Link | None:
@@ -36,21 +36,20 @@ def link_subject(subject: Subject, box: Reading | None, kb: KnowledgeBase) -> Li
     return Link(best, 0.9, ("an alias",)) if only_alias else None
 
 
-def _fields(box: Reading | None, subject: Subject) -> Iterator[tuple[str, Value]]:
+def _fields(box: Reading | None, subject: Subject) -> Iterator[tuple[str, Item]]:
     for frame in box.frames if box else ():
         for key, cell, *_ in (record.cells for record in frame.records):
             header = read_header(key.text)
-            yield from ((header.name, each.value) for each in items(cell, header) if each.name != subject.name)
+            yield from ((header.name, each) for each in items(cell, header) if each.name != subject.name)
 
 
-def _support(entity: Entity, fields: list[tuple[str, Value]], subject: Subject, kb: KnowledgeBase) -> float:
+def _support(entity: Entity, fields: list[tuple[str, Item]], subject: Subject, kb: KnowledgeBase) -> float:
     """Count what a page and an entity agree on, less the dates on which they differ."""
     agreeing, differing = set(), set()
-    for name, value in fields:
-        keys, figures = ([fold(value.text)], []) if isinstance(value, Text) else ([], [value])
-        if any(score == 1 for _, score in agreements(entity, keys, figures)):
+    for name, item in fields:
+        if any(score == 1 for _, score in agreements(entity, comparable(item.text, [item]))):
             agreeing.add(name)
-        elif is_time(value) and any(
+        elif is_time(item.value) and any(
             map(is_time, (v for iri in kb.properties.named(name) for v in entity.values.get(iri, ())))
         ):
             differing.add(name)

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from kgaug import models
 from kgaug.kb import KnowledgeBase
 from kgaug.match import columns
@@ -30,6 +32,7 @@ _WORTH = {
     "facts": 0.1,
     "concept_share": 1.5,
     "under_hypernym": 1.0,
+    "kinship": 1.5,
     "agreement": 3.0,
     "contradiction": -1.0,
 }
@@ -49,6 +52,7 @@ def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
     }
     typed = ([option.entity.concepts for _, option, _ in choices] for choices in chosen)
     concepts = {column: found for column, rows in enumerate(typed) if (found := column_concept(rows, kb.concepts))}
+    frame = replace(frame, key=_key(frame, chosen) if method == "default" else frame.key)
     if frame.key is None:
         return Match(links, concepts)
     linked = [(mention.record, option) for mention, option, _ in chosen[frame.key]]
@@ -58,7 +62,9 @@ def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
         properties = columns.align_by_values(frame, linked, context)
     concept = concepts.get(frame.key) if _describes_rows(frame, chosen[frame.key]) else None
     fitting = sum(concept in kb.concepts.closure(option.entity.concepts) for _, option in linked)
-    return Match(links, concepts, properties, concept, fitting >= max(3, 0.9 * len(linked), 0.5 * len(frame.records)))
+    return Match(
+        links, concepts, frame.key, properties, concept, fitting >= max(3, 0.9 * len(linked), 0.5 * len(frame.records))
+    )
 
 
 def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> list[list[Mention]]:
@@ -74,7 +80,7 @@ def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
 
 def finalists(mention: Mention) -> list[Option]:
     """Return the candidates that are worth the model's time."""
-    return [each for each in mention.options[:_FINALISTS] if each.features["margin"] > -2]
+    return [each for each in mention.options[:_FINALISTS] if each.features["margin"] > -2 and not _is_guess(each)]
 
 
 def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given: str | None) -> None:
@@ -126,14 +132,32 @@ def _by_similarity(found: Sequence[Mention]) -> list[Choice]:
     return [(mention, best, best.weight) for mention, best in leaders if best.similarity >= 0.85]
 
 
+def _is_guess(option: Option) -> bool:
+    """One Chinese character changes the meaning, as from 体育馆 to 体育场, so a near name needs its row's support."""
+    return option.via == "near" and bool(option.features["chinese"]) and not option.features["agreeing_columns"]
+
+
 def _is_tied(best: Option, mention: Mention) -> bool:
     return any(
         abs(each.features["worth"] - best.features["worth"]) < _TIE for each in mention.options if each is not best
     )
 
 
+def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
+    """Keep the key that the table's form suggests, unless it names little that the KB knows and another column does."""
+    rows = len(frame.records)
+    known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
+    if frame.key is None or known[frame.key] > 0.15 or rows < 10:
+        return frame.key
+    for column, header in enumerate(frame.headers):
+        unique = len({cell.text for cell in frame.column(column)}) >= 0.9 * rows
+        if unique and known[column] >= 0.5 and not any(map(header.says, ("own_header", "pair_header"))):
+            return column
+    return frame.key
+
+
 def _describes_rows(frame: Frame, chosen: Sequence[Choice]) -> bool:
     """Tell a table about the KB's entities from one with a few names that the KB happens to have."""
     typed = {option.entity.iri for _, option, _ in chosen if option.entity.concepts}
     names = {cell.text for cell in frame.column(frame.key or 0) if cell.text}
-    return len(typed) >= min(3, len(names)) and len(typed) >= 0.3 * len(names)
+    return len(typed) >= min(3, len(names)) and len(typed) >= 0.2 * len(names)

@@ -64,8 +64,10 @@ def _read_step(setup: Setup | None, page: Found) -> list[Shown | Skipped]:
 
 
 def _match_step(setup: Setup, page: Found) -> list[Annotation | Skipped]:
-    if isinstance(page, Skipped) or isinstance(article := parsed(page), Skipped):
-        return [page if isinstance(page, Skipped) else article]
+    if isinstance(page, Skipped):
+        return [page]
+    if isinstance(article := parsed(page), Skipped):
+        return [article]
     corpus = setup.open()
     boxes = tuple(table for table in article.tables if table.role == "infobox")
     about = view(page_key(page, article), replace(article, tables=boxes), corpus.kb, corpus.library)

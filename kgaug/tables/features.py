@@ -12,7 +12,15 @@ from kgaug.tables.outline import Outline
 from kgaug.tables.shapes import SAMPLE, columns_of, distinct, shape, share, usual_shape
 from kgaug.values import Header, is_property_name, read_header, width
 
-SCHEMA_FEATURES = ("row_known", "row_known_count", "keys_known", "keys_known_count", "keys_familiar", "values_known")
+SCHEMA_FEATURES = (
+    "row_known",
+    "row_known_count",
+    "keys_known",
+    "keys_known_count",
+    "keys_familiar",
+    "values_known",
+    "third_known",
+)
 _WIDEST = 24
 
 
@@ -74,6 +82,7 @@ def _content(body: Sequence[Row], headers: Sequence[Header]) -> dict[str, float]
         "rest_unique": len({cell.text for cell in rest}) / max(len(rest), 1),
         "first_keys": share(is_property_name(read_header(cell.text[:80]).name) for cell in first),
         "fields": share(bool(split_field(cell.text.partition("\n")[0])) for cell in first + rest),
+        "row_purity": share(usual_shape(row[1:])[1] for row in body),
         "grouped": has_group_column(body, headers[0]),
         "period": period(headers),
         "distinct_headers": len({header.name for header in headers[1:]} - {""}),
@@ -98,6 +107,7 @@ def _schema(rows: Sequence[Row], depth: int, outline: Outline, library: Library)
         "keys_known": share(keys),
         "keys_known_count": sum(keys),
         "keys_familiar": share(library.familiarity(line[0].text) for line in rows[depth:]),
+        "third_known": share(library.familiarity(cell.text) for cell in distinct(line[2] for line in rows if line[2:])),
         "values_known": share(library.familiarity(cell.text) for cell in values),
     }
 

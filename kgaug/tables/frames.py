@@ -31,7 +31,7 @@ def matrix(lines: Sequence[Line], depth: int, library: Library) -> list[Frame]:
 
 
 def key_value(lines: Sequence[Line], depth: int, library: Library) -> list[Frame]:
-    if depth:
+    if depth and _heads_values(lines[depth - 1].cells, library):
         frames = [frame for block in _blocks(lines, depth) for frame in _unfolded(block)]
         return [replace(_with_units(frame), key=0) for frame in map(_without_idle, frames) if len(frame.headers) > 1]
     records = (record for line in lines for record in _pairs(line, library))
@@ -72,7 +72,12 @@ def is_transposed(rows: Sequence[Row], library: Library) -> bool:
         return False
     down = share(library.familiarity(row[0].text) == 1 for row in rows[1:])
     across = share(library.familiarity(cell.text) for cell in distinct(rows[0][1:]))
-    return down >= 0.6 and down - across >= 0.5 and len(distinct(row[0] for row in rows)) == len(rows)
+    # Where each row has one shape and each column several, the rows are the properties.
+    along = share(usual_shape(row[1:])[1] for row in rows if distinct(row[1:]))
+    if along > 0.9 and share(usual_shape(column)[1] for column in columns_of(rows[1:])[1:]) < 0.7 and len(rows[0]) > 3:
+        return down >= across and all(shape(row[0].text) == "name" for row in rows)
+    flat = len(rows[0]) > 3 * len(rows) and all(is_property_name(row[0].text) for row in rows)
+    return down - across >= (0.2 if flat else 0.6) and len(distinct(row[0] for row in rows)) == len(rows)
 
 
 def period(headers: Sequence[Header]) -> int:
@@ -151,8 +156,8 @@ def _pairs(line: Line, library: Library) -> Iterator[Record]:
     group = line.section
     if share(bool(split_field(cell.text.partition("\n")[0])) for cell in distinct(cells)) == 1:
         for cell in cells:
-            for key, value in filter(None, map(split_field, cell.text.splitlines())):
-                yield Record((replace(cell, text=key), replace(cell, text=value)), group)
+            for name, value in filter(None, map(split_field, cell.text.splitlines())):
+                yield Record((replace(cell, text=name), replace(cell, text=value)), group)
         return
     if len(cells) % 2 and len(distinct(cells)) > 2 and _is_key(cells[1], library) and not _is_key(cells[2], library):
         group, cells = cells[0], cells[1:]
@@ -161,6 +166,11 @@ def _pairs(line: Line, library: Library) -> Iterator[Record]:
         key = cells[number - 1 if paired else 0]
         if key.text and cells[number].text:
             yield Record((key, cells[number]), group)
+
+
+def _heads_values(row: Row, library: Library) -> bool:
+    """Tell a header such as 项目|含量 from a first pair such as 型号|X100."""
+    return any(cell.marked or library.familiarity(cell.text) for cell in row[1:2] if shape(cell.text) != "number")
 
 
 def _is_key(cell: Cell, library: Library) -> bool:

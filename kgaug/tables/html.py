@@ -72,7 +72,7 @@ def _tables(tree: Tree, site: Site) -> Iterator[Table]:
         yield Table(
             index=index if tag == "table" else None,
             grid=grid,
-            caption=caption.replace("\n", " "),
+            caption=caption or _host_label(node, reader),
             headings=() if role == "infobox" else tuple(filter(None, headings.values())),
             role=role,
             owner=site.owner(node),
@@ -80,6 +80,17 @@ def _tables(tree: Tree, site: Site) -> Iterator[Table]:
             bordered=(node.attributes.get("border") or "0") != "0",
             plain=bool(rewritten),
         )
+
+
+def _host_label(table: Node, reader: CellReader) -> str:
+    """Return the header of the row that holds a nested table, which says what that table lists."""
+    cell = table.parent
+    while cell and cell.tag != "td":
+        cell = cell.parent
+    label = cell.prev if cell else None
+    while label and label.tag not in ("th", "td"):
+        label = label.prev
+    return reader.read(label).text if label and label.tag == "th" else ""
 
 
 def _ancestors(node: Node) -> dict[int, str | None]:

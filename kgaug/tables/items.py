@@ -63,6 +63,8 @@ def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item
 def _without_note(piece: str) -> tuple[str, str]:
     """Take off a bracket, the words before a title as in `电影《赤道》`, or a figure after a name as in `黄油72g`."""
     core, note = split_note(piece)
+    if note and (inner := split_note(core))[1]:
+        core, note = inner[0], f"{inner[1]}; {note}"
     if found := _PREFIXED_TITLE.fullmatch(core):
         return found[2], note or found[1]
     if not note and (found := _TRAILING_FIGURE.fullmatch(core)) and isinstance(parse(core), Text):

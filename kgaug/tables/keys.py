@@ -3,17 +3,17 @@
 from kgaug.tables.model import Cell
 from kgaug.tables.reading import Frame
 from kgaug.tables.shapes import shape, share
-from kgaug.values import Header, fold, simplified
+from kgaug.values import Header, fold
 
 _SAMPLE = 200
 _NAMING = {"name": 1.0, "list": 0.55, "prose": 0.1}
 _HEADER_WEIGHTS = {
     "name_header": 0.35,
     "performer_header": 0.3,
-    "award_header": 0.5,
+    "award_header": 0.7,
     "role_header": -0.3,
     "group_header": -0.3,
-    "own_header": -0.2,
+    "own_header": -0.3,
     "pair_header": -0.1,
     "winner_header": -0.3,
     "remark_header": -0.6,
@@ -32,8 +32,9 @@ def key_column(frame: Frame, context: str) -> int | None:
         cells = frame.column(number)[:_SAMPLE]
         filled = [cell for cell in cells if shape(cell.text) != "empty"]
         naming = share(_NAMING.get(shape(cell.text), 0.0) for cell in filled)
+        naming = min(2 * naming, 1.0) if header.says("name_header") or _is_named(header, context) else naming
         if naming >= 0.4:
-            scores[number] = naming + _fitness(header, filled, len(cells), context) - 0.12 * min(len(scores), 4)
+            scores[number] = naming + _fitness(header, filled, len(cells), context) - 0.18 * min(len(scores), 4)
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] > 0.7 else None
 
@@ -42,6 +43,10 @@ def _fitness(header: Header, filled: list[Cell], rows: int, context: str) -> flo
     unique = len({cell.text for cell in filled}) / rows
     titled = share(cell.text.startswith("《") for cell in filled)
     linked = share(bool(cell.anchors) for cell in filled)
-    named = len(header.name) > 1 and fold(header.name) in fold(simplified(context))
+    coded = share(len(cell.text) < 7 and cell.text.isascii() and cell.text.isupper() for cell in filled)
     said = sum(weight for pattern, weight in _HEADER_WEIGHTS.items() if header.says(pattern))
-    return unique + 0.15 * titled + 0.05 * linked + 0.25 * named + said
+    return 0.3 + 0.7 * unique + 0.15 * titled + 0.05 * linked + 0.25 * _is_named(header, context) + said - 0.6 * coded
+
+
+def _is_named(header: Header, context: str) -> bool:
+    return len(header.name) > 1 and fold(header.name) in fold(context)

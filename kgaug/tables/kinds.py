@@ -32,7 +32,7 @@ def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
         case "matrix":
             found = frames.matrix(shaped.lines, depth, library)
         case "relational":
-            context = " ".join((*titles, table.caption, *table.headings[-1:]))
+            context = " ".join((*titles, table.caption, *table.headings[-2:]))
             found = frames.relational(shaped.lines, depth, library, context)
     return Reading(table, kind, probability, titles, tuple(frame for frame in found if frame.records))
 

@@ -50,6 +50,10 @@ class Library:
         self.keys = {*_built_in(), *keys}
         self.familiarity = lru_cache(maxsize=2**16)(self._familiarity)
 
+    def is_built_in(self, text: str) -> bool:
+        """Tell whether a text is one of the commonest headers, which are seldom anything's name."""
+        return fold(text) in _built_in()
+
     def _familiarity(self, text: str) -> float:
         """Return 1 for a known name, less for one with a known head word such as 主要河流, and else 0."""
         header = read_header(text) if len(text) < 80 else None

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kgaug import words
 from kgaug.tables.model import Cell, Row, Table
@@ -29,9 +30,9 @@ class Outline(Struct, frozen=True):
 
 
 def outline(table: Table) -> Outline:
-    rows = _without_doubles([row for row in table.grid if any(cell.text for cell in row)])
+    rows = _without_doubles([row for row in _captioned(table.grid) if any(cell.text for cell in row)])
     rows = [row for number, row in enumerate(rows) if not _is_note(row, number, len(rows))]
-    wide = any(len(distinct(row)) > 1 for row in rows)
+    wide = any(len(distinct(row)) > 1 for row in rows) or _spans_alone(rows)
     banners = [wide and _is_banner(rows, number) for number in range(len(rows))]
     body = banners.index(False) if False in banners else 0
     # Where sections follow, the last banner on top is the first of them. An infobox opens with its name.
@@ -41,11 +42,30 @@ def outline(table: Table) -> Outline:
     section = None
     for row, banner in list(zip(rows, banners, strict=True))[body - sectioned :]:
         if banner:
-            section = distinct(row)[0]
+            # In an infobox, a plain line across is a term of office or a picture's caption, not a new section.
+            plain = table.role == "infobox" and not distinct(row)[0].header
+            section = section if plain else distinct(row)[0]
         elif table.role == "infobox" or not (lines and _is_total(row)):
             lines.append(Line(row, section))
     kept = _useful_columns([line.cells for line in lines])
     return Outline(titles, tuple(Line(tuple(line.cells[n] for n in kept), line.section) for line in lines))
+
+
+def _captioned(grid: tuple[Row, ...]) -> tuple[Row, ...]:
+    """Where rows are a picture beside prose that opens with its caption, that caption is the row's name."""
+
+    def is_named(row: Row) -> bool:
+        texts = distinct(row)
+        return len(texts) == 1 and any(cell.caption and texts[0].text.startswith(cell.caption) for cell in row)
+
+    if sum(map(is_named, grid[:10])) * 2 < len(grid[:10]):
+        return grid
+    return tuple(tuple(replace(cell, text=cell.text or cell.caption) for cell in row) for row in grid)
+
+
+def _spans_alone(rows: list[Row]) -> bool:
+    """Tell whether the top row spans a table whose other rows have text in one cell of several."""
+    return len(rows) > 1 and len({cell.origin for cell in rows[0]}) == 1 < len({cell.origin for cell in rows[1]})
 
 
 def _without_doubles(rows: list[Row]) -> list[Row]:

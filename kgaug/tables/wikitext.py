@@ -105,4 +105,4 @@ def _template(node: nodes.Template) -> str:
         return values[-1]
     if words.has("name_template", name):
         return values[0]
-    return " ".join(values[:2]) if name.lower() in ("convert", "cvt") and not values[2:3] == ["to"] else _UNKNOWN
+    return " ".join(values[:2]) if name.lower() in ("convert", "cvt") and values[2:3] != ["to"] else _UNKNOWN

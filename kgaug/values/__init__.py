@@ -3,7 +3,7 @@
 from kgaug.values.compare import name_similarity, same, similarity
 from kgaug.values.lists import is_placeholder, split_list, split_note
 from kgaug.values.model import Date, Number, Range, Text, Value
-from kgaug.values.names import HAN, fold, is_name, simplified, split_bracket, tokens, unquoted, width
+from kgaug.values.names import HAN, fold, is_common_noun, is_name, simplified, split_bracket, tokens, unquoted, width
 from kgaug.values.parse import is_time, parse
 from kgaug.values.properties import Header, is_property_name, read_header, synonyms
 
@@ -16,6 +16,7 @@ __all__ = [
     "Text",
     "Value",
     "fold",
+    "is_common_noun",
     "is_name",
     "is_placeholder",
     "is_property_name",

@@ -12,7 +12,9 @@ _SURE = re.compile(r"[、；;|｜•]|(?<=》)\s*(?=《)")
 _COMMA = re.compile(r"(?<!\d)[，,]|[，,](?!\d)")
 _SLASH = re.compile(r"[/／]")
 _SPACE = re.compile(r"(?<=[\u3400-\u9fff》）)])\s+(?=[\u3400-\u9fff《])")
-_LEADER = re.compile(r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•]|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)")
+_LEADER = re.compile(
+    r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•▲▼△▽]\s*|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
+)
 _LIST_ITEM_WIDTH = 16
 
 
@@ -40,6 +42,8 @@ def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
     for phrase in keep:
         if len(phrase) > 2:
             masked = masked.replace(phrase, phrase[0] + "_" * (len(phrase) - 2) + phrase[-1])
+    if len(keep) > 1 and (linked := _only_links(line, keep)):
+        return linked
     commas = [piece.strip() for piece in _COMMA.split(_SURE.sub("，", masked))]
     chinese = HAN.search(line) is not None
     if "。" in masked or ("，" in masked and not all(map(_is_short, commas))):
@@ -57,6 +61,12 @@ def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
     cuts.sort(key=lambda cut: cut.start())
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(line)]
     return [_trim(line[start:end], listed=end == len(line)) for start, end in zip(starts, ends, strict=True)]
+
+
+def _only_links(line: str, keep: tuple[str, ...]) -> list[str]:
+    """Split `A, B and C` where each is a phrase of its own."""
+    pieces = re.split(r",? (?:and|&) |, |和|与|及", line)
+    return pieces if len(pieces) > max(line.count(", ") + 1, 1) and all(piece in keep for piece in pieces) else []
 
 
 def _is_short(piece: str) -> bool:

@@ -10,10 +10,10 @@ from kgaug import words
 
 HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0002fffd]")
 _NOISE = re.compile(r"[^\w+#]|_")
-_SENTENCE = re.compile(r"[。；;]|[，：].{6,}|\w{4}\. [A-Z].* ")
+_SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")
 _TITLE = re.compile(r"《([^《》]+)》|“([^“”]+)”|「([^「」]+)」|\"([^\"]+)\"")
 _OPENING = {"）": "（(", ")": "（(", "]": "["}
-_NAME_WIDTH = 60
+_NAME_WIDTH = 80
 
 
 @cache
@@ -44,6 +44,14 @@ def tokens(text: str) -> tuple[str, ...]:
     import rjieba  # its dictionary takes a moment to load
 
     return tuple(word for word in rjieba.cut(simplified(text)) if word.isalnum())
+
+
+@lru_cache(maxsize=2**14)
+def is_common_noun(phrase: str) -> bool:
+    """Tell whether a Chinese phrase is headed by a common noun, as 国家级园区 is and 测定准备 is not."""
+    import rjieba
+
+    return bool(HAN.search(phrase)) and rjieba.tag(simplified(phrase))[-1][1] in ("n", "ng", "j", "k")
 
 
 def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:

@@ -54,7 +54,7 @@ def parse_number(text: str, unit: str = "") -> Number | None:
     amount, step, position, ceiling = Decimal(0), Decimal(1), opening.end(), None
     while part := term.match(text, position):
         # In 5千米 the 千 belongs to the unit.
-        word = None if simplified(text[part.end(1) :].strip()) in words.table("units") else part[2]
+        word = "" if simplified(text[part.end(1) :].strip()) in words.table("units") else part[2] or ""
         digits, times = Decimal(re.sub("[, ]", "", part[1])), words.table("multipliers").get(word, 1)
         # 3万5 may mean 35,000 or 30,005.
         if ceiling and (digits * times >= ceiling or (not word and digits * 10 < ceiling)):

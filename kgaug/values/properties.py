@@ -37,7 +37,9 @@ class Header(Struct, frozen=True):
 
 @lru_cache(maxsize=2**14)
 def read_header(text: str) -> Header:
-    text = _PADDING.sub("", " ".join(text.split())).strip(" :：•·.*-–—")
+    text = _PADDING.sub("", " ".join(words.pattern("footnote").sub("", text).replace("(s)", "").split())).strip(
+        " :：•·.*-–—"
+    )
     name, bracket = split_bracket(text)
     if bracket:
         spelling = re.sub(r"^.*[:：]\s*", "", bracket)  # 单位：万人

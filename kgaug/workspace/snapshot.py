@@ -108,4 +108,4 @@ def _apply(store: Store, gone: list[str], come: list[Block]) -> None:
 
 
 def quads(text: str) -> Iterator[Quad]:
-    return iter(parse(text, RdfFormat.N_QUADS))
+    yield from parse(text, RdfFormat.N_QUADS)

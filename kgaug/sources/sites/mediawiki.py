@@ -20,18 +20,22 @@ class MediaWiki(Site):
         ".mw-collapsible-toggle, .collapseButton, .flagicon"
     )
     pictures = "figure, .thumb, .gallerybox"
-    furniture = f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, [class*=mbox]"
+    furniture = f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, .persondata, [class*=mbox]"
     modules = ""
     hides_rows = False
 
     @staticmethod
     def serves(tree: Tree, url: str) -> bool:
-        marks = 'meta[content^=MediaWiki], .mw-parser-output, #mw-content-text, base[href*="/wiki/"], table.infobox'
+        marks = (
+            'meta[content^=MediaWiki], .mw-parser-output, #mw-content-text, base[href*="/wiki/"], .mw-headline,'
+            "table.infobox, table.wikitable"
+        )
         return "wikipedia.org" in host(url) or tree.css_first(marks) is not None
 
     def __init__(self, tree: Tree, url: str) -> None:
         super().__init__(tree, url)
-        base = tree.css_first("base[href]")
+        # An article's body, saved alone, shows its site only in its links.
+        base = tree.css_first("base[href]") or tree.css_first('a[href^="//"][href*=".wikipedia.org/wiki/"]')
         self.host = (self.host or host(base.attributes["href"] or "" if base else "")).replace(".m.", ".")
 
     def subject(self) -> Subject:

@@ -1,0 +1,56 @@
+"""What the wording of a value or a qualifier shows about a fact."""
+
+import re
+
+from kgaug import words
+from kgaug.tables import Cell, Library
+from kgaug.tables.fields import split_field
+from kgaug.tables.items import Item, items
+from kgaug.tables.shapes import shape
+from kgaug.values import HAN, Header, Number, Range, Text, is_time, parse, simplified
+
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_BRACKETS = (("（(", "）)"), ("《", "》"), ("“", "”"))
+
+
+def is_dated(text: str) -> bool:
+    return shape(text) == "time" or bool(_YEAR.match(text))
+
+
+def limits(qualifier: str, item: Item) -> bool:
+    """Tell whether a fact is untrue without a qualifier: an ended term, a mere nomination, a figure's year."""
+    if len(qualifier) > 60:
+        return False
+    period = parse(qualifier, "date")
+    ended = (isinstance(period, Range) and is_time(period) and period.end is not None) or words.has(
+        "ended", simplified(qualifier)
+    )
+    figure = isinstance(item.value, Number) or (
+        isinstance(item.value, Text)
+        and bool(re.match(r"\D{0,4}\d[\d,.]", item.text))
+        and not item.target
+        and len(HAN.findall(item.text)) < 4
+        and not _YEAR.search(item.text)
+    )
+    return ended or words.has("not_won", simplified(qualifier)) or (figure and is_dated(qualifier))
+
+
+def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> dict[str, float]:
+    """Return the signs that a value was cut wrongly from its cell, or is none."""
+    siblings, field = items(cell, header), split_field(item.text)
+    several = len(siblings) > 1
+    return {
+        "prose": isinstance(item.value, Text) and not item.name,
+        "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])),
+        "cut": several and not item.target and item.text[0] != "《",
+        "cut_from_prose": several and any(isinstance(each.value, Text) and not each.name for each in siblings),
+        "mixed": several and len({type(each.value) for each in siblings}) > 1,
+        "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
+        "linked": item.target is not None,
+    }
+
+
+def _is_ragged(text: str) -> bool:
+    """Tell whether a text has an open bracket, or a stray sign at its edge."""
+    unbalanced = any(sum(map(text.count, opening)) != sum(map(text.count, closing)) for opening, closing in _BRACKETS)
+    return unbalanced or text[0] in "，、；：,;:)）&/（(" or text[-1] in "、：:&/—-~" or words.has("dangling", text)
