@@ -13,6 +13,9 @@ COLUMNS = 2_000
 COLUMN_SPAN = 1_000  # browsers cut longer spans to these
 ROW_SPAN = 65_534
 DUMP_LINE = 16 * 2**20
+REQUEST_BYTES = 2**20  # to the server
+ANSWER_BYTES = 2**28
+QUERIES = 1_000  # in a batch to reconcile
 
 
 def require(amount: int, limit: int, what: str) -> None:

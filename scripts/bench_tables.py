@@ -60,7 +60,7 @@ def header_cells(table: Table, library: Library) -> set[int]:
 
 
 def grids(data: Path) -> None:
-    """Compare each reference row with the grid's rows, by letters and digits. References drop notes and merge headers."""
+    """Compare each reference row with the grid's rows, by letters and digits. References merge headers."""
     tables = whole = rows = agreeing = 0
     for each in datasets.json_lines(data / "en/wikitablequestions/tables.jsonl.xz"):
         own = set(map(spelling, parse_html(each["html"], each["url"]).tables[0].texts))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from kgaug.api.workspace import DEFAULT_WORKSPACE, KbSource, PathLike, Paths, Workspace
+from kgaug.api.arguments import KbSource, PathLike, Paths
+from kgaug.api.workspace import DEFAULT_WORKSPACE, Workspace
 from kgaug.fuse import Fact, Status
 from kgaug.workspace.runs import Run
 
@@ -41,7 +42,8 @@ def augment(
 ) -> Result:
     """Find the facts that the tables in `inputs` add to `kb`, and record them in a workspace.
 
-    `kb` is a file, a folder, several of those, or an `rdflib.Graph`. `Workspace.augment` has more options.
+    `kb` is a file, a folder, an endpoint's URL, several of those, or an `rdflib.Graph`.
+    `Workspace.augment` has more options.
     """
     place = Workspace(workspace, workers=workers)
     return Result(place.augment(inputs, kb, profile=profile, subject=subject, threshold=threshold), place)

@@ -3,58 +3,69 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from pyoxigraph import Store
 
 from kgaug import pipeline
+from kgaug.api import exporting
 from kgaug.api.arguments import KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of
+from kgaug.api.reviewing import Review
 from kgaug.corpus.model import Lessons
-from kgaug.errors import UsageError
+from kgaug.errors import UsageError, WorkspaceError
 from kgaug.fuse import Fact, Status
 from kgaug.kb import Census, KnowledgeBase, read_census
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation
-from kgaug.pipeline import inspecting
+from kgaug.match.sssom import read_overrides
+from kgaug.pipeline import evaluating, inspecting, reviewing
 from kgaug.pipeline.job import Job, Settings
 from kgaug.pipeline.loading import KbChoice, current_kb, ensure_kb
-from kgaug.pipeline.steps import Setup
+from kgaug.pipeline.settling import policy_of
+from kgaug.pipeline.steps import Setup, open_kb
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
+from kgaug.remote.push import Pushed, push
 from kgaug.sources import Skipped, find_pages
-from kgaug.workspace import export, rdf
-from kgaug.workspace.facts import read_facts
+from kgaug.workspace import browse, rdf
+from kgaug.workspace.decisions import open_decisions
+from kgaug.workspace.explain import Explanation, explain
+from kgaug.workspace.facts import find_fact, read_facts
 from kgaug.workspace.folder import Folder
+from kgaug.workspace.history import PatchFormat
+from kgaug.workspace.pages import Pages
 from kgaug.workspace.query import Answer, published, run_query
 from kgaug.workspace.runs import Run, read_runs
-from kgaug.workspace.snapshot import writer_for
 
 if TYPE_CHECKING:
     import rdflib
-
-__all__ = ["DEFAULT_WORKSPACE", "KbSource", "PathLike", "Paths", "Workspace"]
 
 DEFAULT_WORKSPACE = "kgaug-workspace"
 
 
 class Workspace:
-    """A folder that holds a KB, the pages read so far and their facts. It is made when first written to."""
+    """A folder that holds a KB, the pages read so far and their facts. It is made when first written to.
+
+    Work is spread over `workers` processes, by default one a core, or over the Dask cluster at `scheduler`.
+    """
 
     def __init__(
-        self, path: PathLike = DEFAULT_WORKSPACE, *, workers: int | None = None, progress: Progress | None = None
+        self,
+        path: PathLike = DEFAULT_WORKSPACE,
+        *,
+        workers: int | None = None,
+        scheduler: str = "",
+        progress: Progress | None = None,
     ) -> None:
-        self.folder = Folder(Path(path))
-        self._workers, self._progress = workers, progress or Progress()
+        self.folder, self.progress = Folder(Path(path)), progress or Progress()
+        self._workers = workers, scheduler
+
+    # Changing it
 
     def load(self, kb: KbSource = (), *, profile: str = "", replace: bool = False) -> Census:
-        """Load and index a KB. Facts are brought up to date with it by the next `augment`."""
-        with self.folder.writing() as ledger:
-            choice = KbChoice(kb_sources(kb, self.folder.path), profile, replace)
-            loaded = ensure_kb(self.folder, ledger, choice, self._progress)
-            ledger.commit()
-        return read_census(loaded)
+        """Load and index a KB, copying an endpoint anew. The next `augment` brings the facts up to date with it."""
+        return read_census(self._load(kb, profile, replace, remirror=True))
 
     def augment(
         self,
@@ -65,6 +76,7 @@ class Workspace:
         subject: str = "",
         threshold: float | None = None,
         method: Method | None = None,
+        mappings: PathLike | None = None,
         relearn: bool = False,
         accept_losses: bool = False,
         dry_run: bool = False,
@@ -72,30 +84,33 @@ class Workspace:
         """Do the main job. Inputs, KB and settings that are not given are those of the last run."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise UsageError(f"the threshold is a probability, from 0 to 1, and not {threshold}")
-        settings = Settings(threshold, method and one_of(method, Method, "method"), None, relearn, accept_losses)
+        overrides = read_overrides(Path(mappings)) if mappings else None
+        settings = Settings(threshold, method and one_of(method, Method, "method"), overrides, relearn, accept_losses)
         given = inputs_of(inputs, subject)
-        with self._job("augment", dry_run) as job:
+        with self.job("augment", dry_run, create=True) as job:
             return pipeline.augment(job, given, KbChoice(kb_sources(kb, self.folder.path), profile), settings)
 
-    def tables(
-        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = ""
-    ) -> Iterator[inspecting.Shown | Skipped]:
-        """Yield how each table is read. A KB is not needed, but its property names help."""
-        pages = find_pages(inputs_of(inputs, subject), self.folder.path.resolve())
-        setup = self._setup(kb, profile) if kb or self._state("kb") else None
-        with Workers(self._workers) as workers:
-            yield from inspecting.readings(pages, setup, workers)
+    def undo(self, run: int) -> Run:
+        """Take back what a run added and removed. Later runs do not apply it again."""
+        with self.job(f"undo {run}") as job:
+            return reviewing.undo(job, run)
 
-    def match(
-        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = "", method: Method = "default"
-    ) -> Iterator[Annotation | Skipped]:
-        """Yield each table's entities, properties and class. Nothing is written back."""
-        given, lessons = inputs_of(inputs, subject), Lessons(one_of(method, Method, "method"))
-        loaded = self._setup(kb, profile).kb
-        with Workers(self._workers) as workers:
-            yield from inspecting.annotations(
-                lambda: find_pages(given, self.folder.path.resolve()), loaded, lessons, workers
-            )
+    def forget(self, sources: Paths = (), *, missing: bool = False, dry_run: bool = False) -> Run:
+        """Retract what came from files, folders or URLs, or from pages whose files are `missing`."""
+        if not sources and not missing:
+            raise UsageError("name the files, folders or URLs to forget, or give --missing")
+        with self.job("forget", dry_run) as job:
+            return reviewing.forget(job, paths_of(sources), missing)
+
+    def review(self, author: str = "") -> Review:
+        """Return the means to accept, reject and correct facts, in the name of an author."""
+        return Review(self, author)
+
+    def push(self, url: str, *, query_url: str = "", replace: bool = False, dry_run: bool = False) -> Pushed:
+        """Bring the two named graphs of accepted facts and provenance up to date at a SPARQL Update endpoint."""
+        return push(self.folder, url, query_url, replace, dry_run, self.progress)
+
+    # Reading it
 
     def query(self, sparql: str) -> Answer:
         """Run a SPARQL query on the KB and the accepted facts. Read the answer on the thread that asked."""
@@ -104,44 +119,48 @@ class Workspace:
     def facts(self, *statuses: Status) -> Iterator[Fact]:
         """Yield the accepted facts, or those of other statuses."""
         with self.folder.reading() as ledger:
-            yield from read_facts(ledger, [one_of(each, Status, "status") for each in statuses] or ["accepted"])
+            yield from read_facts(ledger, _statuses(statuses))
+
+    def explain(self, fact: str) -> Explanation:
+        """Return the cells, evidence and scores behind the fact with an id."""
+        with self.folder.reading() as ledger:
+            return explain(ledger, find_fact(ledger, fact))
 
     def runs(self) -> list[Run]:
         with self.folder.reading() as ledger:
             return list(read_runs(ledger))
 
+    def sample(self, size: int, seed: int = 0) -> list[Fact]:
+        """Draw accepted facts at random."""
+        with self.folder.reading() as ledger:
+            return browse.sampled(ledger, size, seed)
+
+    def evaluate(self, pages: int = 500) -> evaluating.Evaluation:
+        """Hide editors' links and some of the KB's facts, and measure what a sample of pages brings back."""
+        with self.folder.reading() as ledger, self.progress.stage("Evaluating") as advance:
+            if not ledger.get("corpus"):
+                raise WorkspaceError(f"{self.folder.path}: no pages have been read; run `kgaug augment`")
+            keys = [key for (key,) in ledger.execute("SELECT key FROM pages ORDER BY digest LIMIT ?", [pages])]
+            articles = ((key, found) for key in keys if (found := Pages(ledger).article(key)) and not advance(1))
+            model = self.folder.part("corpus", ledger.get("corpus"))
+            return evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
+
     def export(
         self,
         out: IO[bytes],
-        form: export.Format = "nt",
+        form: exporting.Format = "nt",
         *statuses: Status,
         provenance: bool = False,
         whole: bool = False,
     ) -> None:
         """Write facts to a binary file; if asked, with their `provenance`, or after the `whole` KB."""
-        if whole and one_of(form, export.Format, "format") in ("jsonl", "csv"):
-            raise UsageError(f"the whole KB cannot be written as {form}; give nt, nq, ttl or cndbpedia")
-        with self.folder.reading() as ledger:
-            facts = read_facts(ledger, [one_of(each, Status, "status") for each in statuses] or ["accepted"])
-            base = (
-                KnowledgeBase(self.folder.part("kb", ledger.get("published_kb") or ledger.get("kb"))) if whole else None
-            )
-            match one_of(form, export.Format, "format"):
-                case "jsonl":
-                    export.write_jsonl(facts, out)
-                case "csv":
-                    export.write_csv(facts, out)
-                case "cndbpedia":
-                    export.write_dump(facts, base, out)
-                case _:
-                    writer = writer_for(ledger)
-                    blocks = (
-                        block
-                        for fact in facts
-                        for block in (writer.blocks(fact) if provenance else writer.plain(fact, False))
-                    )
-                    runs = [rdf.run_block(run.id, run.started) for run in read_runs(ledger)] if provenance else []
-                    export.write_rdf(chain(blocks, runs), base.store if base else (), form, out)
+        exporting.write_facts(
+            self.folder, out, one_of(form, exporting.Format, "format"), _statuses(statuses), provenance, whole
+        )
+
+    def export_changes(self, out: IO[bytes], since: int, form: PatchFormat = "update") -> None:
+        """Write the triples added and removed after a run, as SPARQL Update or RDF Patch."""
+        exporting.write_changes(self.folder, out, since, one_of(form, PatchFormat, "format for changes"))
 
     def graph(self, *, provenance: bool = False, whole: bool = False) -> "rdflib.Graph":
         """Return what `export` writes, as an `rdflib.Graph`."""
@@ -153,10 +172,73 @@ class Workspace:
             graph.bind(prefix, namespace)
         return graph
 
+    def report(self, language: str = "en") -> str:
+        """Return one self-contained HTML page about the workspace."""
+        from kgaug.views import report
+
+        with self.folder.reading() as ledger:
+            return report(ledger, language)
+
+    # Looking at tables
+
+    def tables(
+        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = ""
+    ) -> Iterator[inspecting.Shown | Skipped]:
+        """Yield how each table is read. A KB is not needed, but its property names help."""
+        pages = find_pages(inputs_of(inputs, subject), self.folder.path.resolve())
+        setup = self._setup(kb, profile) if kb or self._state("kb") else None
+        with Workers(*self._workers) as workers:
+            yield from inspecting.readings(pages, setup, workers)
+
+    def match(
+        self,
+        inputs: Paths,
+        kb: KbSource = (),
+        *,
+        profile: str = "",
+        subject: str = "",
+        method: Method = "default",
+        mappings: PathLike | None = None,
+    ) -> Iterator[Annotation | Skipped]:
+        """Yield each table's entities, properties and class. Nothing is written back."""
+        given, own = inputs_of(inputs, subject), self.folder.path.resolve()
+        lessons = Lessons(
+            one_of(method, Method, "method"), overrides=read_overrides(Path(mappings)) if mappings else {}
+        )
+        loaded = self._setup(kb, profile).kb
+        with Workers(*self._workers) as workers:
+            yield from inspecting.annotations(lambda: find_pages(given, own), loaded, lessons, workers)
+
+    def knowledge_base(self, kb: KbSource = (), *, profile: str = "") -> KnowledgeBase:
+        """Return a KB for look-ups, loading it if need be. It holds nothing that kgaug has added."""
+        return open_kb(self._setup(kb, profile).kb)
+
+    # For the rest of kgaug
+
+    def loaded_kb(self) -> KnowledgeBase:
+        """Return the KB as it was last loaded, whatever has become of its files."""
+        if not (name := self._state("kb")):
+            raise WorkspaceError(f"{self.folder.path}: no KB has been loaded; run `kgaug load`")
+        return open_kb(self.folder.part("kb", name))
+
     @contextmanager
-    def _job(self, action: str, dry_run: bool = False) -> Iterator[Job]:
-        with self.folder.writing(dry_run) as ledger, Workers(self._workers) as workers:
-            yield Job(action, self.folder, ledger, workers, self._progress)
+    def job(self, action: str, dry_run: bool = False, create: bool = False, brief: bool = False) -> Iterator[Job]:
+        """Hold the workspace for one run."""
+        if not create and not self._state("snapshot"):
+            raise WorkspaceError(f"{self.folder.path}: no run has been made here; run `kgaug augment`")
+        with (
+            self.folder.writing(dry_run, brief) as ledger,
+            open_decisions(self.folder) as decisions,
+            Workers(*self._workers) as workers,
+        ):
+            yield Job(action, self.folder, ledger, decisions, workers, self.progress)
+
+    def _load(self, kb: KbSource, profile: str, replace: bool = False, remirror: bool = False) -> Path:
+        with self.folder.writing() as ledger:
+            choice = KbChoice(kb_sources(kb, self.folder.path), profile, replace, remirror)
+            loaded = ensure_kb(self.folder, ledger, choice, self.progress)
+            ledger.commit()
+        return loaded
 
     def _state(self, key: str) -> str:
         if not self.folder.ledger_file.exists():
@@ -170,7 +252,9 @@ class Workspace:
         if self._state("kb") and not hasattr(kb, "triples"):
             with self.folder.reading() as ledger:
                 loaded = current_kb(self.folder, ledger, KbChoice(paths_of(kb), profile))
-        if not loaded:
-            self.load(kb, profile=profile)
         model = self.folder.part("corpus", self._state("corpus"))
-        return Setup(self.folder.part("kb", self._state("kb")), model if model.is_file() else None)
+        return Setup(loaded or self._load(kb, profile), model if model.is_file() else None)
+
+
+def _statuses(given: tuple[Status, ...]) -> list[Status]:
+    return [one_of(each, Status, "status") for each in given] or ["accepted"]

@@ -2,16 +2,22 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kgaug.cli import augment, inspect, read
+from kgaug.cli import augment, config, inspect, operate, quality, read, review
 from kgaug.errors import KgaugError, UsageError, one_line
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (augment.augment, augment.load, read.query, read.export, inspect.tables, inspect.match):
+for _command in (
+    *(augment.augment, augment.load, read.query, read.export, quality.explain),
+    *(inspect.tables, inspect.match, quality.evaluate),
+    *(operate.crawl, operate.runs, operate.undo, operate.forget, operate.push, review.serve),
+):
     app.command()(_command)
+app.add_typer(review.app)
 
 
 def _version(wanted: bool) -> None:
@@ -23,8 +29,18 @@ def _version(wanted: bool) -> None:
 
 
 @app.callback()
-def _about(_: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False) -> None:
+def _about(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Option("--config", metavar="FILE", help=f"Settings. ./{config.NAME} if it exists.")
+    ] = None,
+    _: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
     """Turn the tables of encyclopedia pages into new facts for an RDF knowledge base."""
+    if (command := context.invoked_subcommand) and (file or Path(config.NAME).exists()):
+        given = config.defaults(file or Path(config.NAME), command)
+        inner = {each.name or getattr(each.callback, "__name__", ""): given for each in review.app.registered_commands}
+        context.default_map = {command: inner if command == "review" else given}
 
 
 def main() -> None:

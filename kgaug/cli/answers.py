@@ -2,12 +2,12 @@
 
 from itertools import chain, islice
 
-from pyoxigraph import BlankNode, Literal, NamedNode, QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat
+from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat
 
 from kgaug.cli.console import output, print_table
 from kgaug.errors import QueryError, UsageError, one_line
 from kgaug.workspace.export import write_rows
-from kgaug.workspace.query import Answer
+from kgaug.workspace.query import Answer, plain_text
 from kgaug.workspace.rdf import PREFIXES
 
 _GRAPHS = {
@@ -44,7 +44,7 @@ def _print(answer: Answer, form: str) -> None:
     elif isinstance(answer, QueryBoolean):
         print("true" if answer else "false")
     else:
-        names, rows = [each.value for each in answer.variables], ([_text(term) for term in row] for row in answer)
+        names, rows = [each.value for each in answer.variables], ([plain_text(term) for term in row] for row in answer)
         if form == "csv":
             with output(None) as out:
                 write_rows(chain([names], rows), out)
@@ -52,13 +52,3 @@ def _print(answer: Answer, form: str) -> None:
         print_table(names, islice(rows, _PAGE))
         while page := list(islice(rows, _PAGE)):
             print_table(names, page)
-
-
-def _text(term: object) -> str:
-    return (
-        term.value
-        if isinstance(term, Literal | NamedNode)
-        else str(term)
-        if isinstance(term, BlankNode) or term
-        else ""
-    )

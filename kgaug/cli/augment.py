@@ -1,5 +1,6 @@
 """`augment` and `load`."""
 
+import os
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,38 +27,39 @@ def augment(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Also write the new triples, in the format of its extension.")
     ] = None,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Also write a report, as one HTML page.")] = None,
     threshold: Annotated[float | None, Option(metavar="P", help="The least confidence of an accepted fact.")] = None,
     subject: options.Subject = "",
     profile: options.Profile = "",
     method: Annotated[str | None, Option(metavar="NAME", help=f"The matcher: {options.METHODS}")] = None,
+    mappings: options.Mappings = None,
     relearn: Annotated[bool, Option("--relearn", help="Learn the corpus model again.")] = False,
     accept_losses: Annotated[bool, Option("--accept-losses", help="Believe pages that have lost their facts.")] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Report what would change, and record nothing.")] = False,
+    dry_run: options.DryRun = False,
     workers: options.Workers = None,
+    scheduler: Annotated[str, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = "",
     json: options.Json = False,
 ) -> None:
     """Find the facts that tables add to a KB, and write them back."""
-    from kgaug.cli.console import output, print_json
+    from kgaug.cli.console import output
 
     if dry_run and out:
         raise UsageError("a dry run records nothing, so it has nothing to write to --out")
-    if (
-        out
-        and out.exists()
-        and any(Path(each).exists() and out.samefile(each) for each in (*(kb or ()), *(inputs or ())))
-    ):
-        raise UsageError(f"{out} is an input, and kgaug never changes those; give --out another file")
-    workspace = options.workspace(folder, workers)
+    for file in (each for each in (out, report) if each and each.exists()):
+        if any(Path(each).exists() and file.samefile(each) for each in (*(kb or ()), *(inputs or ()))):
+            raise UsageError(f"{file} is an input, and kgaug never changes those; write to another file")
+    workspace = options.workspace(folder, workers, scheduler)
     run = workspace.augment(
         inputs or (), kb or (), profile=profile, subject=subject, threshold=threshold, method=cast(Any, method),
-        relearn=relearn, accept_losses=accept_losses, dry_run=dry_run,
+        mappings=mappings, relearn=relearn, accept_losses=accept_losses, dry_run=dry_run,
     )  # fmt: skip
     if out:
-        with output(out) as file:
-            workspace.export(file, cast(Any, _FORMATS.get(out.suffix.lower(), "nt")))
-    if json:
-        print_json(run)
-    summarise(run, folder, quiet=json)
+        with output(out) as stream:
+            workspace.export(stream, cast(Any, _FORMATS.get(out.suffix.lower(), "nt")))
+    if report and not dry_run:
+        with output(report) as stream:
+            stream.write(workspace.report(os.environ.get("LANG", "")).encode())
+    summarise(run, folder, json)
     raise Exit(0 if not run.needs_attention else 3 if run.pages else 1)
 
 
@@ -83,18 +85,19 @@ def load(
     if json:
         print_json(counts | {"rejected_lines": census.rejected, "profile": census.profile.name})
     else:
-        print(_listed(counts | {"bad lines": census.rejected}))
+        print(listed(counts | {"bad lines": census.rejected}))
 
 
-def summarise(run: "Run", folder: Path, quiet: bool = False) -> None:
+def summarise(run: "Run", folder: Path, json: bool) -> None:
     """Print what a run did, and what to run next."""
-    from kgaug.cli.console import say
+    from kgaug.cli.console import print_json, say
 
     for problem in run.problems[:_SHOWN]:
         say(f"Skipped {problem.file}: {problem.reason}")
     if (more := run.skipped + run.kept - _SHOWN) > 0:
         say(f"… and {more:,} more; --json lists them")
-    if quiet:
+    if json:
+        print_json(run)
         return
     pages = {
         "new or changed": run.pages_read,
@@ -108,15 +111,19 @@ def summarise(run: "Run", folder: Path, quiet: bool = False) -> None:
         "new entities": run.new_entities,
         "new properties": run.new_properties,
     }
-    print(f"Pages    {run.pages:,} ({_listed(pages) or 'none changed'})")
-    print(f"Tables   {_listed(dict(sorted(run.tables.items(), key=lambda pair: -pair[1]))) or 'none'}")
-    print(f"Facts    {_listed(dict(sorted(run.facts.items()))) or 'none'}")
-    print(f"{'Dry run' if run.dry_run else f'Run {run.id}':<8} {_listed(changes) or 'nothing changed'}")
-    if run.added and not run.dry_run:
-        where = "" if folder == options.DEFAULT_FOLDER else f" -w {shlex.quote(str(folder))}"
+    print(f"Pages    {run.pages:,} ({listed(pages) or 'none changed'})")
+    print(f"Tables   {listed(dict(sorted(run.tables.items(), key=lambda pair: -pair[1]))) or 'none'}")
+    print(f"Facts    {listed(dict(sorted(run.facts.items()))) or 'none'}")
+    print(f"{'Dry run' if run.dry_run else f'Run {run.id}':<8} {listed(changes) or 'nothing changed'}")
+    if run.added and run.action == "augment" and not run.dry_run:
+        where = (
+            ""
+            if folder in (options.DEFAULT_FOLDER, Path(os.environ.get("KGAUG_WORKSPACE", "")))
+            else f" -w {shlex.quote(str(folder))}"
+        )
         say(f"\nNext: kgaug export{where} --format csv")
         say(f"      kgaug query{where} 'SELECT * {{ GRAPH graph:facts {{ ?s ?p ?o }} }} LIMIT 10'")
 
 
-def _listed(counts: Mapping[Any, int]) -> str:
+def listed(counts: Mapping[Any, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)

@@ -22,7 +22,12 @@ _Result = TypeVar("_Result")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class Bars(Progress):
+class Messages(Progress):
+    def say(self, message: str) -> None:
+        say(message)
+
+
+class Bars(Messages):
     """Draws bars on a terminal. In a log, a stage that took a while leaves one line."""
 
     @contextmanager
@@ -41,9 +46,6 @@ class Bars(Progress):
         with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
             task = bars.add_task(name, total=total)
             yield lambda steps: bars.advance(task, steps)
-
-    def say(self, message: str) -> None:
-        say(message)
 
 
 def say(message: str) -> None:

@@ -1,10 +1,13 @@
 """`tables` and `match`, which show what kgaug sees and record nothing."""
 
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
 from kgaug.cli import options
+from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
     from kgaug.match.annotate import Annotation
@@ -38,22 +41,49 @@ def match(
     kb: options.Kb = None,
     folder: options.Folder = options.DEFAULT_FOLDER,
     method: Annotated[str, Option(metavar="NAME", help=options.METHODS)] = "default",
+    mappings: options.Mappings = None,
+    sssom: Annotated[Path | None, Option(metavar="FILE", help="Also write the columns' properties as SSSOM.")] = None,
+    semtab: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write SemTab's cea.csv, cta.csv and cpa.csv.")
+    ] = None,
+    targets: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="SemTab's target files, or their folder.")
+    ] = None,
+    row_first: Annotated[bool, Option("--row-first", help="CEA files give the row before the column.")] = False,
     subject: options.Subject = "",
     profile: options.Profile = "",
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
     """Annotate tables with entities, properties and a class. Nothing is written back."""
-    from kgaug.cli.console import print_json, reporting
+    from kgaug.cli.console import output, print_json, reporting
+    from kgaug.match.semtab import Submission
+    from kgaug.match.sssom import Mapping, write_mappings
 
-    workspace = options.workspace(folder, workers)
-    for found in reporting(
-        workspace.match(inputs, kb or (), profile=profile, subject=subject, method=cast(Any, method))
-    ):
-        if json:
-            print_json(_annotation_record(found))
-        else:
-            _print_annotation(found)
+    if targets and not semtab:
+        raise UsageError("--targets needs --semtab, the folder for the answers")
+    if sssom and mappings and sssom.resolve() == mappings.resolve():
+        raise UsageError(f"{sssom} holds your own mappings; give --sssom another file")
+    results = options.workspace(folder, workers).match(
+        inputs, kb or (), profile=profile, subject=subject, method=cast(Any, method), mappings=mappings
+    )
+    aligned: set[Mapping] = set()
+    with ExitStack() as files:
+        submission = files.enter_context(Submission(semtab, targets or (), row_first)) if semtab else None
+        for found in reporting(results):
+            if submission:
+                submission.add(found)
+            if json:
+                print_json(_annotation_record(found))
+            elif not submission:
+                _print_annotation(found)
+            aligned |= {
+                Mapping(found.headers[n], each.iri, each.by, round(each.score, 2))
+                for n, each in found.properties.items()
+            }
+    if sssom:
+        with output(sssom) as out:
+            write_mappings(aligned, out)
 
 
 def _reading_record(shown: "Shown") -> dict[str, object]:

@@ -19,11 +19,15 @@ Subject = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. All cores if not given.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Report what would change, and change nothing.")]
+Mappings = Annotated[
+    Path | None, Option(metavar="FILE", help="SSSOM mappings from headers to properties, which override kgaug's.")
+]
 METHODS = "default, t2k, t2k+m, t2k+c or t2k+mc."
 
 
-def workspace(folder: Path, workers: int | None = None) -> "Workspace":
+def workspace(folder: Path, workers: int | None = None, scheduler: str = "", bars: bool = True) -> "Workspace":
     from kgaug.api import Workspace
-    from kgaug.cli.console import Bars
+    from kgaug.cli.console import Bars, Messages
 
-    return Workspace(folder, workers=workers, progress=Bars())
+    return Workspace(folder, workers=workers, scheduler=scheduler, progress=Bars() if bars else Messages())

@@ -8,6 +8,7 @@ from typing import Annotated, Any, cast, get_args
 from typer import Argument, Option
 
 from kgaug.cli import options
+from kgaug.errors import UsageError
 
 
 def query(
@@ -31,12 +32,20 @@ def query(
 
 
 def export(
-    form: Annotated[str, Option("--format", metavar="FORMAT", help="jsonl, nt, nq, ttl, csv or cndbpedia.")] = "nt",
+    form: Annotated[
+        str,
+        Option(
+            "--format", metavar="FORMAT", help="nt (the default), nq, ttl, jsonl, csv, cndbpedia, decisions or sssom."
+        ),
+    ] = "",
     status: Annotated[
         list[str] | None, Option(metavar="STATUS", help="accepted unless given; all for all. May be repeated.")
     ] = None,
     provenance: Annotated[bool, Option("--provenance", help="In RDF, add qualifiers, confidence and sources.")] = False,
     whole: Annotated[bool, Option("--whole", help="Write the KB too.")] = False,
+    since: Annotated[
+        int | None, Option(metavar="RUN", help="Write the changes after this run, as update (the default) or patch.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write here and not to standard output.")] = None,
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
@@ -45,7 +54,13 @@ def export(
     from kgaug.fuse import Status
 
     statuses = get_args(Status) if "all" in (status or ()) else status or ()
+    if since is not None and (status or provenance or whole):
+        raise UsageError("--since writes the changes to the new triples alone, and takes no other choice of facts")
+    workspace = options.workspace(folder)
     with output(out) as file:
-        options.workspace(folder).export(
-            file, cast(Any, form.lower()), *cast(Any, statuses), provenance=provenance, whole=whole
-        )
+        if since is None:
+            workspace.export(
+                file, cast(Any, form.lower() or "nt"), *cast(Any, statuses), provenance=provenance, whole=whole
+            )
+        else:
+            workspace.export_changes(file, since, cast(Any, form.lower() or "update"))

@@ -1,5 +1,7 @@
 """Entities and properties as facts name them, and the identity of those that the KB lacks."""
 
+import re
+
 from msgspec import Struct
 
 from kgaug.identity import digest, segment
@@ -34,7 +36,12 @@ def linked_entity(target: Target, name: str, profile: Profile, sense: str = "") 
 
 def local_entity(page: str, name: str, profile: Profile, sense: str = "") -> Node:
     """Mint an entity that is known by its name alone, and so only within its page."""
-    return Node(f"{profile.entity_namespace}{digest(page)[:16]}/{segment(simplified(name))}", name, True, sense)
+    return Node(f"{profile.entity_namespace}{digest(page)[:16]}/{segment(_spelling(name))}", name, True, sense)
+
+
+def _spelling(name: str) -> str:
+    """Spell the forms of a name alike, without letting 1.5版 become 15版."""
+    return simplified(name) if re.search(r"\d\W+\d", name) else fold(name) or name
 
 
 def new_property(name: str, profile: Profile) -> Node:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from kgaug.corpus import joins
 from kgaug.corpus.entities import Node
 from kgaug.corpus.model import Corpus, Lessons
 from kgaug.corpus.pages import view
@@ -15,7 +16,7 @@ from kgaug.identity import digest
 from kgaug.match import Method
 from kgaug.match.clusters import Sample, learn_clusters, sample
 from kgaug.sources import Subject, Target
-from kgaug.tables import Article
+from kgaug.tables import Article, Reading
 from kgaug.tables.features import schema_of
 from kgaug.tables.library import Schema, grow
 from kgaug.tables.outline import outline
@@ -29,6 +30,7 @@ class Survey(msgspec.Struct, frozen=True):
     entity: Node | None
     schemas: tuple[Schema, ...]
     samples: tuple[Sample, ...]
+    marks: tuple[joins.Mark, ...] = ()
 
 
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
@@ -36,8 +38,8 @@ def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey
     known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
     frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
     samples = tuple(sample(frame, corpus.kb) for frame in frames) if "+m" in method else ()
-    schemas = tuple(schema_of(outline(each.table)) for each in known)
-    return Survey(key, _addresses(page.subject), page.entity, schemas, samples)
+    schemas = tuple(map(_schema, known))
+    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, joins.marks_of(page))
 
 
 def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:
@@ -48,14 +50,25 @@ def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Pat
             CREATE TABLE pages (address TEXT PRIMARY KEY, entity BLOB) WITHOUT ROWID;
             CREATE TABLE lessons (lessons BLOB);
         """)
+        db.executescript(joins.SCHEMA)
         noted = (_note(db, each) for each in surveys)
         chosen = heapq.nsmallest(
             _SAMPLED_PAGES, (each for each in noted if each.schemas), lambda each: digest(each.key)
         )
+        joins.join(db)
         names = grow(corpus.library, [schema for each in chosen for schema in each.schemas])
         clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, lessons.method)
         lessons = msgspec.structs.replace(lessons, names=tuple(sorted(names)), clusters=tuple(clusters))
         db.execute("INSERT INTO lessons VALUES (?)", [msgspec.msgpack.encode(lessons)])
+
+
+def _schema(reading: Reading) -> Schema:
+    """Offer the library only the names that the table's reading takes for properties."""
+    schema, headed = schema_of(outline(reading.table)), any(frame.headers[0].name for frame in reading.frames)
+    return Schema(
+        schema.row if reading.kind == "relational" and headed else (),
+        schema.keys if reading.kind == "key-value" else (),
+    )
 
 
 def _addresses(subject: Subject) -> tuple[str, ...]:
@@ -71,4 +84,6 @@ def _note(db: sqlite3.Connection, page: Survey) -> Survey:
         "INSERT INTO pages VALUES (?, ?) ON CONFLICT DO UPDATE SET entity = NULL WHERE entity IS NOT excluded.entity",
         [(address, msgspec.msgpack.encode(page.entity)) for address in page.addresses if page.entity],
     )
+    title = page.entity.label if page.entity else ""
+    db.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", [(*mark, page.key, title) for mark in page.marks])
     return page

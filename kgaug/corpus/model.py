@@ -12,6 +12,7 @@ from kgaug.match import Context, Method
 from kgaug.match.clusters import Cluster, Clusters
 from kgaug.sources import Subject, Target
 from kgaug.tables import Library, Reading
+from kgaug.values import fold
 
 
 class Lessons(msgspec.Struct, frozen=True):
@@ -44,6 +45,11 @@ class Corpus:
         text = " ".join((subject.title, *reading.table.headings, reading.table.caption, *reading.titles))
         iri = entity.iri if entity and not entity.new else ""
         return Context(iri, subject.name, text, self._resolve, overrides=self.lessons.overrides)
+
+    def home_of(self, page: str, name: str) -> tuple[str, str] | None:
+        """Return the key and the title of another page whose new entity of this name is the same."""
+        query = "SELECT home, title FROM joins WHERE page = ? AND name = ?"
+        return self._db.execute(query, [page, fold(name)]).fetchone() if self._db else None
 
     def _entity_of(self, target: Target) -> Node | None:
         """Return the entity of the page that a link points to, if that page is in the corpus."""

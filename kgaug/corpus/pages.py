@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from kgaug import words
+from kgaug.corpus.corrections import NO_CORRECTIONS, Corrections
 from kgaug.corpus.entities import Node, known_entity, linked_entity, local_entity
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Link, link_subject
@@ -20,23 +21,32 @@ class PageView(Struct, frozen=True):
     box: Reading | None  # the infobox that is about the subject
     entity: Node | None
     link: Link | None
+    corrections: Corrections = NO_CORRECTIONS
 
 
-def view(key: str, article: Article, kb: KnowledgeBase, library: Library) -> PageView:
+def view(
+    key: str, article: Article, kb: KnowledgeBase, library: Library, corrections: Corrections = NO_CORRECTIONS
+) -> PageView:
     readings = tuple(read(table, library) for table in article.tables)
     subject, boxes = article.subject, [each for each in readings if each.kind == "key-value"]
     if not subject.name and boxes and (boxes[0].table.role == "infobox" or boxes[0] is readings[0]):
         subject = Subject(*split_bracket(box_name(boxes[0])), subject.url, subject.target)
     box = _own_box(boxes, subject.name)
     if not subject.name:
-        return PageView(key, subject, readings, None, None, None)
-    if link := link_subject(subject, box, kb):
+        return PageView(key, subject, readings, None, None, None, corrections)
+    if link := corrected(corrections, subject.name, link_subject(subject, box, kb)):
         entity = known_entity(link.iri, kb, subject.name)
     elif subject.target:
         entity = linked_entity(subject.target, subject.name, kb.profile, subject.sense)
     else:
         entity = local_entity(key + "#subject", subject.name, kb.profile, subject.sense)
-    return PageView(key, subject, readings, box, entity, link)
+    return PageView(key, subject, readings, box, entity, link, corrections)
+
+
+def corrected(corrections: Corrections, name: str, link: Link | None) -> Link | None:
+    """Return the link that a reviewer gave a name, or else the matcher's."""
+    iri = corrections.links.get(fold(name)) if corrections.links else None
+    return link if iri is None else Link(iri, 1.0, ("a reviewer",)) if iri else None
 
 
 def box_name(box: Reading) -> str:

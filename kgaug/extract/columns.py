@@ -25,6 +25,8 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
     """
     header, cells = frame.headers[column], frame.column(column)
     usual = usual_shape(cells)[0]
+    if describes := scene.fix(header).describes:
+        return Use.QUALIFIER if describes == "pair" else Use.ATTRIBUTE, 1.0
     if paired and header.says("role_header") and (header.says("kin_header") or scene.says("role_title")):
         return Use.ROLE, 1.0
     if not header.name:

@@ -38,3 +38,4 @@ class Candidate(Struct, frozen=True, array_like=True):
     kind: Kind
     evidence: dict[str, float]  # what the confidence model sees
     reasons: tuple[str, ...]
+    written_subject: str  # as the page names it, which may be an alias

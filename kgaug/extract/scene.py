@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from kgaug import words
 from kgaug.corpus import Corpus, Node, PageView
+from kgaug.corpus.corrections import ColumnFix
 from kgaug.corpus.entities import known_entity, linked_entity, local_entity, new_property
+from kgaug.corpus.pages import corrected
 from kgaug.extract import naming
 from kgaug.extract.literals import datum, typed_as
 from kgaug.extract.model import Candidate, Datum, Place, Qualifiers
@@ -18,12 +20,13 @@ from kgaug.extract.signs import is_dated, limits, signs_of_value
 from kgaug.identity import digest
 from kgaug.match import Link, Match
 from kgaug.match.annotate import match_frame
+from kgaug.match.sssom import refusal
 from kgaug.tables import Cell, Frame
 from kgaug.tables.items import Item
 from kgaug.tables.shapes import shape
 from kgaug.values import Header, Number, Text, fold, simplified, width
 
-_SURE_LINK = 0.7  # a namesake is the worst error, so a doubtful name becomes a new entity
+_NO_FIX = ColumnFix()
 
 
 class Thing(Struct, frozen=True):
@@ -38,7 +41,7 @@ class Scene:
     def __init__(self, page: PageView, position: int, corpus: Corpus) -> None:
         self.page, self.position, self.corpus = page, position, corpus
         self.reading, self.kb, self.library = page.readings[position], corpus.kb, corpus.library
-        self.subject = Thing(page.entity, page.entity.label, page.link) if page.entity else None
+        self.subject = Thing(page.entity, page.subject.name, page.link) if page.entity else None
         if owner := self.reading.table.owner:
             self.subject = self.entity(Item(owner, Text(owner)))
 
@@ -72,28 +75,33 @@ class Scene:
     def entity(self, item: Item, link: Link | None = None, concept: str = "") -> Thing:
         """Return the entity that an item names: the KB's if the link is sure, and else a new one."""
         name, profile = item.name or item.text, self.kb.profile
-        if link and link.score >= _SURE_LINK:
+        if (link := corrected(self.page.corrections, name, link)) and link.is_sure:
             return Thing(known_entity(link.iri, self.kb, name), name, link)
         if item.target:
             node = self.corpus.entity_of(item.target) or linked_entity(item.target, name, profile)
         else:
-            node = local_entity(self.page.key, name, profile, self.page.subject.name)
+            home, title = self.corpus.home_of(self.page.key, name) or (self.page.key, self.page.subject.name)
+            node = local_entity(home, name, profile, title)
         return Thing(replace(node, concept=concept) if node.new else node, name)
 
     def value(self, item: Item, header: Header, link: Link | None = None) -> Thing:
         """Return a cell's value. It is an entity only where something says which."""
-        if item.name and (item.target or (link and link.score >= _SURE_LINK)):
+        link = corrected(self.page.corrections, item.name, link)
+        if item.name and (item.target or (link and link.is_sure)):
             return self.entity(item, link)
         return Thing(datum(item, header), item.name or item.text)
 
     def predicate(self, name: Name) -> Node:
         """Prefer a property that the KB has, by the name or by a synonym."""
-        iri = (
-            name.iri
-            or self.corpus.lessons.overrides.get(fold(name.text))
-            or next(iter(self.kb.properties.named(name.text)), "")
-        )
+        overrides, key = self.corpus.lessons.overrides, fold(name.text)
+        named = (iri for iri in self.kb.properties.named(name.text) if refusal(key, iri) not in overrides)
+        iri = name.iri or overrides.get(key) or next(named, "")
         return Node(iri, self.kb.properties.label(iri)) if iri else new_property(name.text, self.kb.profile)
+
+    def fix(self, header: Header) -> ColumnFix:
+        """Return what a reviewer has said of a column."""
+        columns = self.page.corrections.columns
+        return columns.get((self._signature, header.name), _NO_FIX) if columns else _NO_FIX
 
     def header_name(self, header: Header) -> Name:
         return Name(header.name, "header", max(self.library.familiarity(header.name), 0.3))
@@ -117,6 +125,8 @@ class Scene:
         """Make a candidate. The item's own note joins the qualifiers."""
         assert isinstance(subject.term, Node)
         cell, header, item = source
+        if chosen := self.fix(header).property:
+            name = Name(chosen, "reviewer", 1.0, chosen if re.match(r"[a-z]+:\S+$", chosen) else "")
         predicate, qualifiers = self.predicate(name), dict(qualifiers)
         if item.note and not words.has("count_note", item.note):
             qualify(qualifiers, self.word("time" if is_dated(item.note) else "note"), item.note)
@@ -157,6 +167,7 @@ class Scene:
             self.reading.kind,
             seen,
             reasons,
+            subject.label,
         )
 
     def _is_usual(self, subject: Node, predicate: Node) -> bool:

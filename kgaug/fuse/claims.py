@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kgaug import models
+from kgaug.corpus import Node
 from kgaug.extract import Candidate
 from kgaug.fuse.duplicates import is_known, stated
 from kgaug.identity import digest, number_of
@@ -25,9 +26,7 @@ class Claim(Struct, frozen=True, array_like=True):
 
     @property
     def topic(self) -> int:
-        """A key shared by all claims that could repeat or contradict this one."""
-        said = self.candidate
-        return number_of(said.subject.iri, min(synonyms(said.predicate.label)))
+        return topic_of(self.candidate.subject, self.candidate.predicate)
 
     def key(self, page: str) -> str:
         """A key that outlives edits to the page, and changes of the KB and the models."""
@@ -36,10 +35,15 @@ class Claim(Struct, frozen=True, array_like=True):
             page,
             place.signature,
             place.header,
-            fold(said.subject.label),
+            fold(said.written_subject),
             fold(said.object_label),
             *said.qualifiers.values(),
         )
+
+
+def topic_of(subject: Node, predicate: Node) -> int:
+    """Return a key shared by all claims that could repeat or contradict one another."""
+    return number_of(subject.iri, min(synonyms(predicate.label)))
 
 
 def judge(candidates: Iterable[Candidate], kb: KnowledgeBase) -> list[Claim]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kgaug.corpus import Node
 from kgaug.extract import Datum
+from kgaug.fuse.calibration import Calibration
 from kgaug.fuse.claims import Claim
 from kgaug.fuse.duplicates import value_of
 from kgaug.identity import digest
@@ -55,10 +56,19 @@ class Fact(Struct, frozen=True, array_like=True):
 Sourced = tuple[Claim, Source]
 
 
-def fuse(claims: Iterable[Sourced], threshold: float, verdicts: Mapping[str, bool]) -> list[Fact]:
-    """Return a fact for each thing that is said. `verdicts` are those of review, by a claim's key or a fact's id."""
-    groups = _groups(sorted(claims, key=_rank))
-    facts = [_fact(group, threshold) for group in groups]
+class Policy(Struct, frozen=True):
+    """What the user has said about which facts to take."""
+
+    threshold: float = THRESHOLD
+    calibration: Calibration = Calibration()
+    verdicts: dict[str, bool] = {}  # of review, by a claim's key or a fact's id
+
+
+def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
+    """Return a fact for each thing that is said."""
+    claims, verdicts = list(claims), policy.verdicts
+    groups = _groups(sorted(claims, key=_rank)) if len(claims) > 1 else [claims] * len(claims)
+    facts = [_fact(group, policy) for group in groups]
     rivals = [n for n, group in enumerate(groups) if facts[n].status == "accepted" and group[0][0].sole]
     said = [_verdict(fact, group, verdicts) if verdicts else None for fact, group in zip(facts, groups, strict=True)]
     rivals = [n for n in rivals if said[n] is not False]
@@ -101,7 +111,7 @@ def _groups(claims: Sequence[Sourced]) -> list[list[Sourced]]:
     for sourced in claims:
         said = sourced[0].candidate
         term, context = said.object, frozenset(map(fold, said.qualifiers.values()))
-        value = value_of(term) if len(claims) > 1 else Text("")
+        value = value_of(term)
         key = (context, term.iri) if isinstance(term, Node) else (context, _spelling(term.lexical))
         group = named.get(key)
         if group is None and not isinstance(value, Text):
@@ -121,17 +131,17 @@ def _spelling(text: str) -> str:
     return text if any(map(str.isdigit, text)) else fold(text) or text
 
 
-def _fact(group: Sequence[Sourced], threshold: float) -> Fact:
+def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
     first = group[0][0]
-    said, confidence = first.candidate, max(claim.confidence for claim, _ in group)
+    said, confidence = first.candidate, policy.calibration.apply(max(claim.confidence for claim, _ in group))
     standings = {claim.standing: claim.why for claim, _ in group}
     status: Status
     if "known" in standings:
         status, why = "known", standings["known"]
     elif first.standing == "unplaced":
         status, why = "held", first.why
-    elif confidence < threshold:
-        status, why = "held", f"its confidence is under {threshold:g}"
+    elif confidence < policy.threshold:
+        status, why = "held", f"its confidence is under {policy.threshold:g}"
     else:
         status, why = ("conflict", standings["conflict"]) if "conflict" in standings else ("accepted", "")
     tail = said.object.iri if isinstance(said.object, Node) else said.object

@@ -55,6 +55,12 @@ class NameIndex:
             else []
         )
 
+    def starting(self, prefix: str) -> list[Hit]:
+        """Find names that start so, the shortest first."""
+        key = fold(prefix)[:50].replace("+", r"\+").replace("#", "[#]")
+        longer = self._search(tantivy.Query.regex_query(self._schema, "key", key + ".+"), _NAMESAKES) if key else []
+        return self.exact(prefix) + sorted(longer, key=lambda hit: len(hit.name))
+
     def at(self, address: str) -> list[Hit]:
         """Find the entities whose page has a URL or an id."""
         return self._with_key(_address_key(address))

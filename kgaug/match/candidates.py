@@ -1,6 +1,7 @@
 """The names in a frame, and the entities that each might mean."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
@@ -27,8 +28,10 @@ _RANKS = {
     "near": 8,
 }
 
+_Hits = dict[tuple[str, str], dict[str, tuple[str, str]]]  # for a name and its note: how each entity was found
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Option:
     """One entity that a name might mean, and the evidence so far."""
 
@@ -56,13 +59,14 @@ def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> 
     if header.expect == "date":
         return []
     found: list[Mention] = []
-    hits: dict[tuple[str, str], dict[str, tuple[str, str]]] = {}
+    hits: _Hits = {}
     for record, cell in enumerate(frame.column(column)):
         for item in _whole_or_parts(cell.text, items(cell, header), kb):
             if name := item.name:
                 if (name, item.note) not in hits:
-                    hits[name, item.note] = _look_up(name, item.note, header.name, kb)
+                    hits[name, item.note] = _look_up(name, item.note, kb)
                 found.append(Mention(record, item, name, []))
+    _complete(hits, header.name, kb)
     _search_further(hits, kb)
     for mention in found:
         named = hits[mention.name, mention.item.note]
@@ -85,7 +89,7 @@ def linked_entity(target: Target, kb: KnowledgeBase, context: Context) -> str | 
     if not found and not target.id:
         sense = fold(split_bracket(target.title)[1])
         hits = [hit for hit in kb.names.exact(target.title) if hit.via != "short"]
-        titled = {hit.iri for hit in hits if hit.via != "alias" and fold(kb.entity(hit.iri).sense) == sense}
+        titled = {hit.iri for hit in hits if hit.via != "alias" and (sense or not kb.entity(hit.iri).sense)}
         found = titled or {hit.iri for hit in hits if hit.via == "alias" and len(hits) == 1}
     return found.pop() if len(found) == 1 else None
 
@@ -105,7 +109,7 @@ def _whole_or_parts(text: str, parts: Sequence[Item], kb: KnowledgeBase) -> Sequ
     return parts
 
 
-def _look_up(name: str, note: str, header: str, kb: KnowledgeBase) -> dict[str, tuple[str, str]]:
+def _look_up(name: str, note: str, kb: KnowledgeBase) -> dict[str, tuple[str, str]]:
     hits = [
         (hit, str(hit.via)) for each in (name, *([f"{name} ({note})"] if note else ())) for hit in kb.names.exact(each)
     ]
@@ -113,10 +117,26 @@ def _look_up(name: str, note: str, header: str, kb: KnowledgeBase) -> dict[str, 
         hits = [(hit, "variant") for variant in _variants(name, note) for hit in kb.names.exact(variant)]
     if not hits and name.isascii():
         hits = [(hit, "near") for hit in kb.names.alike(name)]
-    # Under the header County, Benton is Benton County.
-    for word in tokens(header)[-1:] if header.isascii() and name.isascii() else ():
-        hits += [(hit, "completed") for each in (f"{name} {word}", f"{word} {name}") for hit in kb.names.exact(each)]
     return _best(hits)
+
+
+def _complete(hits: _Hits, header: str, kb: KnowledgeBase) -> None:
+    """Try the word that a column leaves off: under County, Benton is Benton County; among mounts, Steele is one."""
+    spellings = [{spelling.partition(" (")[0] for _, spelling in found.values()} for found in hits.values()]
+    ends = Counter(
+        word for found in spellings for word in {each.split()[n] for each in found if " " in each for n in (0, -1)}
+    )
+    common = [
+        word
+        for word, count in sorted(ends.items(), key=lambda pair: (-pair[1], pair))[:2]
+        if count >= max(3, len(hits) / 20)
+    ]
+    tried = dict.fromkeys(word.casefold() for word in (*tokens(header)[-1:], *common) if word.isascii())
+    for (name, _), found in hits.items():
+        for word in tried if not HAN.search(name) else ():
+            forms = (f"{name} {word}", f"{word} {name}") if word not in name.casefold() else ()
+            for hit in (hit for form in forms for hit in kb.names.exact(form)):
+                found.setdefault(hit.iri, ("completed", hit.name))
 
 
 def _variants(name: str, note: str) -> Iterator[str]:
@@ -141,7 +161,7 @@ def _variants(name: str, note: str) -> Iterator[str]:
         yield note
 
 
-def _search_further(hits: dict[tuple[str, str], dict[str, tuple[str, str]]], kb: KnowledgeBase) -> None:
+def _search_further(hits: _Hits, kb: KnowledgeBase) -> None:
     """Search for near and longer names, which is slow, where the column's other names or a few tries promise some."""
     missing = [key for key, found in hits.items() if not found]
     probes = missing[:: max(len(missing) // _PROBES, 1)][:_PROBES]

@@ -9,6 +9,7 @@ from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Option
 from kgaug.match.model import Alignment, Context
 from kgaug.match.rows import RESCALED
+from kgaug.match.sssom import refusal
 from kgaug.tables import Frame
 from kgaug.tables.shapes import shape, usual_shape
 from kgaug.values import fold, name_similarity, synonyms, tokens
@@ -24,7 +25,9 @@ def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> 
     found = {}
     for column in range(len(frame.headers)):
         described = describe(frame, column, linked, kb)
-        scores = {iri: model.predict(seen)["yes"] for iri, seen in described.items()}
+        key = fold(frame.headers[column].name)
+        allowed = (iri for iri in described if refusal(key, iri) not in context.overrides)
+        scores = {iri: model.predict(described[iri])["yes"] for iri in allowed}
         if (best := max(scores, key=scores.__getitem__, default=None)) and scores[best] >= _LIKELY:
             seen = described[best]
             by_values, to_scale = seen["agreeing_where_known"] > 0.3, seen["agreeing_to_scale"] > 0.3

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -80,7 +80,14 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
     for (other, iri, forward), score in support.items():
         leading[other] = max(leading.get(other, (0.0, "", True)), (score, iri, forward))
     expected = sum(score for score, _, _ in leading.values())
-    masses = {mention.name: _masses(mention) for mention in found}
+
+    def kinds(entity: Entity) -> tuple[str, ...]:
+        under = hypernym and hypernym not in entity.concepts and hypernym in kb.concepts.closure(entity.concepts)
+        return (*entity.concepts, hypernym) if hypernym and under else entity.concepts
+
+    covered = len({each.name for each in found if any(hypernym in kinds(option.entity) for option in each.options)})
+    rarity = math.log(max(kb.concepts.total / kb.concepts.size(hypernym), 1)) if hypernym else 0.0
+    masses = {mention.name: _masses(mention, kinds) for mention in found}
     mass: Counter[str] = Counter()
     for own in masses.values():
         mass.update(own)
@@ -90,7 +97,7 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
         typed_others = max(mass["*"] - own.get("*", 0.0), 0.5)
         for option in mention.options:
             entity = option.entity
-            kin = max((mass[each] - own.get(each, 0.0) for each in entity.concepts), default=0.0)
+            kin = max((mass[each] - own.get(each, 0.0) for each in kinds(entity)), default=0.0)
             agreed: dict[int, float] = {}
             for key, score in option.agreements.items():
                 agreed[key[0]] = max(agreed.get(key[0], 0.0), score * support[key] ** 0.5)
@@ -99,7 +106,9 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
                 "concept_cover": kin / others,
                 "kinship": max((mass[each] - own.get(each, 0.0) for each in _ties(entity)), default=0.0) / others,
                 "typed_share": (mass["*"] - own.get("*", 0.0)) / others,
-                "under_hypernym": hypernym in kb.concepts.closure(entity.concepts),
+                "under_hypernym": hypernym in kinds(entity),
+                "hypernym_cover": covered / math.exp(option.features["names"]),
+                "hypernym_rarity": rarity,
                 "agreement": sum(agreed.values()),
                 "agreeing_columns": len({key[0] for key, score in option.agreements.items() if score == 1}),
                 "expected_agreement": expected,
@@ -133,12 +142,12 @@ def reasons(option: Option) -> tuple[str, ...]:
     return tuple(reason for reason, holds in found.items() if holds)
 
 
-def _masses(mention: Mention) -> dict[str, float]:
+def _masses(mention: Mention, kinds: Callable[[Entity], Sequence[str]]) -> dict[str, float]:
     """Return the weight that a name puts on each concept and tie, and under `*` on any concept."""
     found: dict[str, float] = {}
     for option in mention.options:
         entity = option.entity
-        for each in (*entity.concepts, *"*"[: len(entity.concepts)], *_ties(entity)) if option.weight > 0.02 else ():
+        for each in (*kinds(entity), *"*"[: len(entity.concepts)], *_ties(entity)) if option.weight > 0.02 else ():
             found[each] = found.get(each, 0.0) + option.weight
     return found
 

@@ -40,9 +40,10 @@ def most_frequent(rows: Sequence[Collection[str]]) -> str | None:
     return max(sorted(counts), key=counts.__getitem__, default=None)
 
 
-def column_concept(rows: Sequence[Collection[str]], concepts: Concepts, part: float = 0.6) -> str | None:
-    """Return the most specific concept of the greater `part` of a column's linked entities."""
+def column_concept(rows: Sequence[Collection[str]], concepts: Concepts) -> str | None:
+    """Return the most specific concept of most of a column's linked entities; of all, where they are few."""
     closures = [concepts.closure(row) for row in rows if row]
     covered = Counter(concept for closure in closures for concept in closure)
-    fitting = (concept for concept, count in covered.items() if count >= part * len(closures))
+    least = len(closures) * (0.8 if len(closures) < 10 else 0.6)
+    fitting = (concept for concept, count in covered.items() if count >= least)
     return min(fitting, key=lambda each: (concepts.size(each), -len(concepts.above(each)), each), default=None)

@@ -17,6 +17,11 @@ class Link(Struct, frozen=True):
     score: float  # the probability that it is right
     reasons: tuple[str, ...] = ()
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether a fact may rest on it. A namesake is the worst error, so a doubtful name becomes a new entity."""
+        return self.score >= 0.7
+
 
 class Alignment(Struct, frozen=True):
     """A column, tied to a property of the key column's entities."""
@@ -42,6 +47,7 @@ class Context(Struct, frozen=True):
     text: str = ""  # the page's title, the headings and the caption
     resolve: Callable[[Target], str | None] = lambda _: None  # the KB's entity for a page of the corpus
     prior: Prior = Prior()
+    required: tuple[str, ...] = ()  # concepts, of which the key column's entities must have one
     overrides: dict[str, str] = {}  # the user's property for a header's match key
 
 

@@ -1,6 +1,7 @@
 """The T2K loop: candidates weigh concepts and properties, and those weigh the candidates, until nothing changes."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from kgaug.tables import Frame
 _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
 _FINALISTS = 3
+_CORNERED = 0.9
 _LIKELY = 0.45
 # What each kind of evidence is worth while the loop runs. The last word is the trained model's.
 _WORTH = {
@@ -70,12 +72,27 @@ def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
 def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> list[list[Mention]]:
     """Return each column's names, with their candidates described and the weightiest first."""
     found = [mentions(frame, column, kb, context) for column in range(len(frame.headers))]
+    for mention in found[frame.key or 0] if context.required else ():
+        mention.options = _within(mention.options, context.required, kb)
     compare_rows(frame, found)
     for column, names in enumerate(found):
         if any(mention.options for mention in names):
             describe_names(names, frame, column, kb, context)
             _iterate(names, kb, method, context.prior.concept if column == frame.key else None)
     return found
+
+
+def rank(frame: Frame, kb: KnowledgeBase, context: Context) -> dict[int, list[tuple[Link, bool]]]:
+    """Score every candidate of each record's key, the best first, and tell which one `match` would take."""
+    found, model = weigh(frame, kb, context)[frame.key or 0], models.load("links", models.Forest)
+    chosen = {id(option) for _, option, _ in _by_model(found)}
+    alone = Counter(mention.record for mention in found)
+    ranked: dict[int, list[tuple[Link, bool]]] = {}
+    for mention in found:
+        for option in mention.options:
+            link = Link(option.entity.iri, model.predict(option.features)["yes"], reasons(option))
+            ranked.setdefault(mention.record, []).append((link, id(option) in chosen and alone[mention.record] == 1))
+    return {record: sorted(links, key=lambda pair: (not pair[1], -pair[0].score)) for record, links in ranked.items()}
 
 
 def finalists(mention: Mention) -> list[Option]:
@@ -89,7 +106,7 @@ def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given:
     concept = given or (most_frequent(rows) if method in ("t2k", "t2k+m") else common_hypernym(rows, kb.concepts))
     if method != "default" and concept:
         for mention in named:
-            mention.options = [each for each in mention.options if concept in kb.concepts.closure(each.entity.concepts)]
+            mention.options = _within(mention.options, [concept], kb)
         named = [mention for mention in named if mention.options]
     _reweigh(named, method)
     for _ in range(_ROUNDS):
@@ -98,6 +115,10 @@ def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given:
         _reweigh(named, method)
         if all(mention.options[0] is leader for mention, leader in zip(named, leaders, strict=True)):
             break
+
+
+def _within(options: Sequence[Option], concepts: Sequence[str], kb: KnowledgeBase) -> list[Option]:
+    return [each for each in options if not kb.concepts.closure(each.entity.concepts).isdisjoint(concepts)]
 
 
 def _reweigh(named: Sequence[Mention], method: Method) -> None:
@@ -122,6 +143,7 @@ def _by_model(found: Sequence[Mention]) -> list[Choice]:
         scored = [(0.99 if each.pointed else model.predict(each.features)["yes"], each) for each in finalists(mention)]
         if scored:
             score, best = max(scored, key=lambda pair: pair[0])
+            score = max(score, _CORNERED) if _is_cornered(best, mention) else score
             if score >= _LIKELY and not _is_tied(best, mention):
                 chosen.append((mention, best, score))
     return chosen
@@ -130,6 +152,14 @@ def _by_model(found: Sequence[Mention]) -> list[Choice]:
 def _by_similarity(found: Sequence[Mention]) -> list[Choice]:
     leaders = ((mention, mention.options[0]) for mention in found if mention.options)
     return [(mention, best, best.weight) for mention, best in leaders if best.similarity >= 0.85]
+
+
+def _is_cornered(best: Option, mention: Mention) -> bool:
+    """Tell whether a specific concept covers every name of a column, and only this candidate of the name."""
+    seen = best.features
+    common = seen["hypernym_cover"] > 0.99 and seen["hypernym_rarity"] > 1 and seen["names"] > 1
+    alone = [each for each in mention.options if each.features["under_hypernym"]] == [best]
+    return common and alone and best.via == "label" and not seen["contradiction"] and not seen["has_sense"]
 
 
 def _is_guess(option: Option) -> bool:
@@ -144,14 +174,18 @@ def _is_tied(best: Option, mention: Mention) -> bool:
 
 
 def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
-    """Keep the key that the table's form suggests, unless it names little that the KB knows and another column does."""
+    """Keep the key that the table's form suggests, unless it names little that the KB knows and another column much."""
     rows = len(frame.records)
     known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
-    if frame.key is None or known[frame.key] > 0.15 or rows < 10:
+    if frame.key is None or known[frame.key] > 0.35 or rows < 10:
         return frame.key
     for column, header in enumerate(frame.headers):
         unique = len({cell.text for cell in frame.column(column)}) >= 0.9 * rows
-        if unique and known[column] >= 0.5 and not any(map(header.says, ("own_header", "pair_header"))):
+        if (
+            unique
+            and known[column] >= max(0.5, 2 * known[frame.key])
+            and not any(map(header.says, ("own_header", "pair_header")))
+        ):
             return column
     return frame.key
 

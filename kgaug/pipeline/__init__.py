@@ -19,4 +19,5 @@ def augment(job: Job, inputs: Sequence[Input], choice: KbChoice, settings: Setti
     read_pages(job, inputs)
     setup = ensure_corpus(job, kb, settings)
     extract_pages(job, setup, settings)
+    job.ledger.set(settled=setup.version)
     return conclude(job, settings.threshold)

@@ -15,6 +15,7 @@ _ADVICE = "; its facts stay (--accept-losses takes it as it is)"
 
 def extract_pages(job: Job, setup: Setup, settings: Settings) -> None:
     ledger, pages = job.ledger, job.pages
+    job.take_decisions(corrections=True)
     stale = "version != ? AND key NOT IN (SELECT key FROM staged)"
     total = ledger.value("SELECT count(*) FROM staged") + ledger.value(
         f"SELECT count(*) FROM pages WHERE {stale}", setup.version
@@ -37,7 +38,7 @@ def _take_staged(job: Job, setup: Setup, settings: Settings, advance: Callable[[
             _keep(job, new, doubt)
         elif found.size * 2 >= had:
             pages.record(found, staged=True)
-    # What is still staged has lost most of its facts. That is an edit where few pages did, and a redesign where many did.
+    # What is still staged has lost most of its facts: an edit where few pages have, a redesign where many have.
     losers = job.ledger.value("SELECT count(*) FROM staged")
     if losers >= _MANY and losers * 10 >= changed:
         for key, _ in pages.articles("staged"):
@@ -50,7 +51,8 @@ def _take_staged(job: Job, setup: Setup, settings: Settings, advance: Callable[[
 def _extracted(
     job: Job, setup: Setup, stored: Iterable[Stored], advance: Callable[[int], None]
 ) -> Iterator[Extraction]:
-    for found in job.workers.map(partial(extract_step, setup), stored, weight):
+    corrected = ((*each, job.decisions.corrections(each[0])) for each in stored)
+    for found in job.workers.map(partial(extract_step, setup), corrected, lambda each: weight(each[:2])):
         if isinstance(found, Extraction):
             yield found
         elif capture := job.pages.capture(found.file, "staged") or job.pages.capture(found.file):

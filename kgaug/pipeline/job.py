@@ -8,6 +8,7 @@ from kgaug.match import Method
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
 from kgaug.sources import Skipped
+from kgaug.workspace.decisions import Decisions
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
@@ -27,12 +28,24 @@ class Settings(Struct, frozen=True):
 
 
 class Job:
-    def __init__(self, action: str, folder: Folder, ledger: Ledger, workers: Workers, progress: Progress) -> None:
+    def __init__(
+        self, action: str, folder: Folder, ledger: Ledger, decisions: Decisions, workers: Workers, progress: Progress
+    ) -> None:
         self.folder, self.ledger, self.workers, self.progress = folder, ledger, workers, progress
-        self.pages = Pages(ledger)
+        self.pages, self.decisions = Pages(ledger), decisions
         self.run = next_run(ledger, action)
         self.started = self._committed = time.monotonic()
         ledger.execute("CREATE TEMP TABLE IF NOT EXISTS troubled (path TEXT PRIMARY KEY)")
+
+    def take_decisions(self, corrections: bool) -> None:
+        """Mark what the verdicts, or the `corrections`, made since they were last taken have put out of date."""
+        cursor = "corrections_taken" if corrections else "verdicts_taken"
+        for each in self.decisions.since(int(self.ledger.get(cursor) or 0)):
+            if corrections:
+                self.ledger.execute("UPDATE pages SET version = '' WHERE key = ?", [each.page])
+            else:
+                self.ledger.execute("INSERT OR IGNORE INTO dirty VALUES (0, ?)", [each.topic])
+            self.ledger.set(**{cursor: each.id})
 
     def checkpoint(self) -> None:
         """Commit now and then, between pages, so that a run that is killed resumes near where it was."""

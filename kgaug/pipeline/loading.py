@@ -11,6 +11,8 @@ from kgaug.kb import read_profile
 from kgaug.kb.load import fingerprint, kb_files, load
 from kgaug.kb.profile import BUILT_IN
 from kgaug.progress import Progress
+from kgaug.remote.endpoint import checked, is_url
+from kgaug.remote.mirror import mirror, mirror_of
 from kgaug.workspace import rdf
 from kgaug.workspace.facts import ever_accepted
 from kgaug.workspace.folder import Folder, built_aside
@@ -25,21 +27,29 @@ class KbChoice(msgspec.Struct, frozen=True):
     sources: tuple[str, ...] = ()
     profile: str = ""
     replace: bool = False
+    remirror: bool = False  # copy endpoints again
 
 
 def current_kb(folder: Folder, ledger: Ledger, choice: KbChoice) -> Path | None:
     """Return the workspace's loaded KB, if it is the one chosen and is up to date."""
     choice = _completed(ledger, choice)
+    if not all(
+        path.exists() for path, source in zip(_paths(folder, choice), choice.sources, strict=True) if is_url(source)
+    ):
+        return None
     loaded = folder.part("kb", ledger.get("kb"))
-    return loaded if ledger.get("kb") and loaded.name == _name(ledger, choice) and loaded.exists() else None
+    return loaded if ledger.get("kb") and loaded.name == _name(folder, ledger, choice) and loaded.exists() else None
 
 
 def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progress) -> Path:
     """Return the chosen KB, loaded. Until that is done, the workspace keeps the one it had."""
-    choice = _completed(ledger, choice)
-    target = folder.part("kb", _name(ledger, choice))
+    remirror, choice = choice.remirror, _completed(ledger, choice)
+    for url in filter(is_url, choice.sources):
+        if remirror or not mirror_of(folder.path, url).exists():
+            mirror(url, mirror_of(folder.path, url), progress)
+    target = folder.part("kb", _name(folder, ledger, choice))
     if not target.exists():
-        files = kb_files(map(Path, choice.sources))
+        files = kb_files(_paths(folder, choice))
         with (
             built_aside(target) as scratch,
             progress.stage("Loading the KB", sum(file.stat().st_size for file in files)) as advance,
@@ -49,15 +59,13 @@ def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progre
             )
         rejects = f"; {census.rejected:,} bad lines are listed in {target / 'rejects.tsv'}" if census.rejected else ""
         progress.say(f"Loaded {census.triples:,} triples with the profile {census.profile.name}{rejects}")
-    ledger.set(kb=target.name, kb_choice=msgspec.json.encode(KbChoice(choice.sources, choice.profile)).decode())
+    ledger.set(kb=target.name, kb_choice=msgspec.json.encode(choice).decode())
     return target
 
 
 def _completed(ledger: Ledger, choice: KbChoice) -> KbChoice:
     known = msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice)
-    for source in choice.sources:
-        kb_files([Path(source)])  # so that a mistake is reported under the name that was typed
-    sources = tuple(sorted({str(Path(source).absolute()) for source in choice.sources})) or known.sources
+    sources = tuple(sorted(set(map(_absolute, choice.sources)))) or known.sources
     if not sources:
         raise UsageError("no KB has been named; give --kb")
     same = _resolved(sources) == _resolved(known.sources)
@@ -67,21 +75,36 @@ def _completed(ledger: Ledger, choice: KbChoice) -> KbChoice:
         and ledger.value("SELECT 1 FROM pages LIMIT 1")
         and ledger.value("SELECT 1 FROM facts LIMIT 1")
     ):
+        advice = "run `kgaug load --replace --kb …`, or name another workspace"
         raise WorkspaceError(
-            f"this workspace holds facts for {', '.join(known.sources)}; run `kgaug load --replace --kb …`, or name another workspace"
+            f"this workspace holds facts for {', '.join(each.partition('?')[0] for each in known.sources)}; {advice}"
         )
     profile = choice.profile if choice.profile in ("", *BUILT_IN) else str(Path(choice.profile).absolute())
     return KbChoice(sources, profile or (known.profile if same else ""))
+
+
+def _absolute(source: str) -> str:
+    if is_url(source):
+        return checked(source)
+    kb_files([Path(source)])  # so that a mistake is reported under the name that was typed
+    return str(Path(source).absolute())
 
 
 def _resolved(sources: Sequence[str]) -> set[Path]:
     return {Path(source).resolve() for source in sources}
 
 
-def _name(ledger: Ledger, choice: KbChoice) -> str:
-    if ledger.get("kb") and not any(Path(source).exists() for source in choice.sources):
-        return ledger.get("kb")  # the dump may be deleted once it is loaded
-    return fingerprint(kb_files(map(Path, choice.sources)), read_profile(choice.profile) if choice.profile else None)
+def _paths(folder: Folder, choice: KbChoice) -> list[Path]:
+    return [mirror_of(folder.path, source) if is_url(source) else Path(source) for source in choice.sources]
+
+
+def _name(folder: Folder, ledger: Ledger, choice: KbChoice) -> str:
+    paths = _paths(folder, choice)
+    if not any(path.exists() for path in paths):  # a dump may be deleted once it is loaded
+        same = choice.sources == msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice).sources
+        if same and folder.part("kb", ledger.get("kb")).exists():
+            return ledger.get("kb")
+    return fingerprint(kb_files(paths), read_profile(choice.profile) if choice.profile else None)
 
 
 def _ours(ledger: Ledger) -> Iterator[Quad]:

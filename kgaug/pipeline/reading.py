@@ -19,12 +19,12 @@ def remember(job: Job, inputs: Sequence[Input]) -> list[Input]:
     ledger = job.ledger
     for given in inputs:
         path = printable(str(Path(given.path).absolute()))
-        ledger.execute(
-            "INSERT INTO inputs VALUES (?, ?) ON CONFLICT DO UPDATE SET subject = excluded.subject WHERE excluded.subject != ''",
-            [path, given.subject],
-        )
+        ledger.execute("INSERT OR IGNORE INTO inputs VALUES (?, '')", [path])
+        if given.subject:
+            ledger.execute("UPDATE inputs SET subject = ? WHERE path = ?", [given.subject, path])
+        ledger.execute("DELETE FROM forgotten WHERE name = ?", [printable(str(Path(given.path).resolve()))])
     known = dict(ledger.execute("SELECT path, subject FROM inputs ORDER BY path"))
-    if not known:
+    if not known and not ledger.get("snapshot"):
         raise InputError("no pages have been named; give files or folders")
     if inputs:
         return [Input(each.path, known[printable(str(Path(each.path).absolute()))]) for each in inputs]
@@ -36,12 +36,14 @@ def remember(job: Job, inputs: Sequence[Input]) -> list[Input]:
 def read_pages(job: Job, inputs: Sequence[Input]) -> None:
     ledger = job.ledger
     ledger.execute("CREATE TEMP TABLE IF NOT EXISTS opened (path TEXT PRIMARY KEY, stamp TEXT)")
+    forgotten = {name for (name,) in ledger.execute("SELECT name FROM forgotten")}
     with job.progress.stage("Reading pages") as advance:
         for found, result in job.workers.map(
-            parse_step, _changed(job, inputs), lambda each: len(each[1].content) / _BATCH_BYTES
+            parse_step, _changed(job, inputs, forgotten), lambda each: len(each[1].content) / _BATCH_BYTES
         ):
             if isinstance(found, Capture) and isinstance(result, bytes):
-                job.pages.stage(found, result)
+                if forgotten.isdisjoint((found.key, found.url)):
+                    job.pages.stage(found, result)
             elif isinstance(found, str) and isinstance(result, Skipped):
                 job.problem(result, found)
             advance(1)
@@ -53,10 +55,12 @@ def read_pages(job: Job, inputs: Sequence[Input]) -> None:
     ledger.commit()
 
 
-def _changed(job: Job, inputs: Sequence[Input]) -> Iterator[tuple[str, Page]]:
+def _changed(job: Job, inputs: Sequence[Input], forgotten: set[str]) -> Iterator[tuple[str, Page]]:
     for given in inputs:
         for file in list_files(Path(given.path), exclude=job.folder.path.resolve()):
             origin, stamp = printable(str(file.resolve())), _stamp(file, given)
+            if forgotten and not forgotten.isdisjoint(map(str, (origin, *Path(origin).parents))):
+                continue
             if stamp == job.ledger.value("SELECT stamp FROM files WHERE path = ?", origin):
                 continue
             if job.ledger.execute("INSERT OR IGNORE INTO opened VALUES (?, ?)", [origin, stamp]).rowcount:

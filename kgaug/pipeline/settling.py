@@ -4,11 +4,14 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+import msgspec
+
 from kgaug.corpus import Node
-from kgaug.fuse import THRESHOLD
+from kgaug.fuse import THRESHOLD, Policy
+from kgaug.fuse.calibration import Calibration
 from kgaug.pipeline.job import Job
 from kgaug.workspace.facts import Change, count_facts, settle
-from kgaug.workspace.ledger import decode
+from kgaug.workspace.ledger import Ledger, decode
 from kgaug.workspace.pages import TableYield
 from kgaug.workspace.rdf import run_block
 from kgaug.workspace.runs import Run, save_run
@@ -17,12 +20,13 @@ from kgaug.workspace.snapshot import publish
 
 def conclude(job: Job, threshold: float | None = None) -> Run:
     ledger, run = job.ledger, job.run
-    known = float(ledger.get("threshold") or THRESHOLD)
-    if threshold is not None and threshold != known:
-        ledger.execute("INSERT OR IGNORE INTO dirty SELECT page, topic FROM topics")
+    if threshold is not None and threshold != policy_of(ledger).threshold:
+        fuse_all_again(ledger)
         ledger.set(threshold=threshold)
+    job.take_decisions(corrections=False)
+    policy = msgspec.structs.replace(policy_of(ledger), verdicts=job.decisions.verdicts())
     with job.progress.stage("Writing back") as advance:
-        changes = _counted(job, settle(ledger, run.id, known if threshold is None else threshold, {}), advance)
+        changes = _counted(job, settle(ledger, run.id, policy), advance)
         if run.dry_run:
             for _ in changes:
                 pass
@@ -35,6 +39,16 @@ def conclude(job: Job, threshold: float | None = None) -> Run:
     save_run(ledger, run)
     ledger.commit()
     return run
+
+
+def policy_of(ledger: Ledger) -> Policy:
+    """Return the threshold and the calibration in force."""
+    calibration = msgspec.json.decode(ledger.get("calibration") or "{}", type=Calibration)
+    return Policy(float(ledger.get("threshold") or THRESHOLD), calibration)
+
+
+def fuse_all_again(ledger: Ledger) -> None:
+    ledger.execute("INSERT OR IGNORE INTO dirty SELECT page, topic FROM topics")
 
 
 def _counted(job: Job, changes: Iterator[Change], advance: Callable[[int], None]) -> Iterator[Change]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from kgaug.corpus import Corpus, PageView, Survey, survey, view
+from kgaug.corpus.corrections import Corrections
 from kgaug.errors import KgaugError, one_line
 from kgaug.extract import extract
 from kgaug.fuse import judge
@@ -68,11 +69,11 @@ def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey:
         return Survey(stored[0], (), None, (), ())
 
 
-def extract_step(setup: Setup, stored: Stored) -> Extraction | Skipped:
+def extract_step(setup: Setup, stored: tuple[str, bytes, Corrections]) -> Extraction | Skipped:
     """Return what the tables of one page claim."""
-    corpus, (key, article) = setup.open(), stored
+    corpus, (key, article, corrections) = setup.open(), stored
     try:
-        page = view(key, unpack(article, Article), corpus.kb, corpus.library)
+        page = view(key, unpack(article, Article), corpus.kb, corpus.library, corrections)
         claims = judge(extract(page, corpus), corpus.kb)
     except OSError:
         raise

@@ -1,13 +1,14 @@
-"""Runs a step over many items: in this process, or in a pool of them. It knows nothing of the steps."""
+"""Runs a step over many items: in this process, in a pool of them, or on Dask. It knows nothing of the steps."""
 
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack
 from itertools import chain, islice
 from typing import Self, TypeVar
 
-from kgaug.errors import KgaugError
+from kgaug.errors import KgaugError, RemoteError, needs_extra, one_line
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -18,15 +19,17 @@ _IDLE_SECONDS = 60  # after which a worker leaves, so that none outlives a kille
 
 
 class Workers:
-    def __init__(self, count: int | None = None) -> None:
-        self._count = count
+    def __init__(self, count: int | None = None, scheduler: str = "") -> None:
+        self._count, self._scheduler = count, scheduler
+        self._closing = ExitStack()
         self._pool: Executor | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self._pool:
+        self._closing.close()
+        if self._pool and not self._scheduler:
             self._pool.shutdown(kill_workers=failure is not None)  # type: ignore[call-arg]
 
     def map(
@@ -52,12 +55,30 @@ class Workers:
             ) from None
 
     def _started(self) -> Executor | None:
+        if self._scheduler:
+            self._pool = self._pool or self._cluster()
+            return self._pool
         import loky  # unlike multiprocessing, it needs no `__main__` guard in the user's script
 
         self._count = self._count or loky.cpu_count()
         if not self._pool and self._count > 1:
             self._pool = loky.ProcessPoolExecutor(self._count, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
         return self._pool
+
+    def _cluster(self) -> Executor:
+        with needs_extra("cluster"):
+            from distributed import Client
+        try:
+            client = Client(self._scheduler, timeout=30, set_as_default=False)
+            self._closing.enter_context(client)
+            client.wait_for_workers(1, timeout=_IDLE_SECONDS)
+        except (OSError, ValueError) as error:
+            raise RemoteError(
+                f"{self._scheduler}: no Dask scheduler with workers answers here ({one_line(error)})"
+            ) from None
+        self._count = sum(client.nthreads().values())
+        executor: Executor = client.get_executor(pure=False)
+        return executor
 
 
 def _batches(items: Iterable[_Item], weight: Callable[[_Item], float]) -> Iterator[list[_Item]]:

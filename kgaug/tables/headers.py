@@ -35,7 +35,9 @@ def header_score(row: Row, body: Sequence[Row], library: Library) -> float:
     linked = share(bool(cell.anchors) and not cell.marked for cell in cells)
     long = share(shape(cell.text) == "prose" and not library.familiarity(cell.text) for cell in cells)
     all_marked = all(cell.marked for cell in cells) and marked > 0.3
-    return 2 * marked + all_marked + 2.5 * known + 0.7 * contrast - linked - 2 * long
+    # Where the page marks the first cell of every row, a first row marked only so is one of them.
+    like_body = row[0].marked and not any(cell.marked for cell in row[1:]) and all(each[0].marked for each in body)
+    return -2 * like_body + 2 * marked + all_marked + 2.5 * known + 0.7 * contrast - linked - 2 * long
 
 
 def column_headers(rows: Sequence[Row], count: int) -> tuple[Header, ...]:

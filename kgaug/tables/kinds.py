@@ -9,7 +9,8 @@ from kgaug.tables.headers import header_depth
 from kgaug.tables.library import Library
 from kgaug.tables.model import Table
 from kgaug.tables.outline import Outline, outline
-from kgaug.tables.reading import Kind, Reading
+from kgaug.tables.reading import Frame, Kind, Reading
+from kgaug.tables.shapes import usual_shape
 
 _BY_MARKUP = 0.99
 
@@ -34,7 +35,15 @@ def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
         case "relational":
             context = " ".join((*titles, table.caption, *table.headings[-2:]))
             found = frames.relational(shaped.lines, depth, library, context)
+            if found and all(map(_is_series, found)):
+                kind, found = "matrix", frames.matrix(shaped.lines, depth, library)
     return Reading(table, kind, probability, titles, tuple(frame for frame in found if frame.records))
+
+
+def _is_series(frame: Frame) -> bool:
+    """Tell whether a frame has figures by date, and so no entities."""
+    first, *rest = (usual_shape(frame.column(number))[0] for number in range(len(frame.headers)))
+    return first == "time" and set(rest) == {"number"} and bool(frame.headers[-1].name)
 
 
 def headers_of(table: Table, shaped: Outline, library: Library) -> int:

@@ -37,6 +37,8 @@ def is_placeholder(text: str) -> bool:
 
 
 def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
+    if line.endswith("。") and "，" in line and "、" not in line:
+        return [line]
     line = _LEADER.sub("", line).removesuffix("。") if line.count("。") <= line.endswith("。") else line
     masked = _BRACKETED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], line)
     for phrase in keep:

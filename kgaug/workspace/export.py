@@ -19,8 +19,6 @@ from kgaug.identity import number_of
 from kgaug.kb import KnowledgeBase
 from kgaug.workspace import rdf
 
-Format = Literal["jsonl", "nt", "nq", "ttl", "csv", "cndbpedia"]
-
 _COLUMNS = (
     "id",
     "status",
@@ -80,7 +78,9 @@ def write_rows(rows: Iterable[Iterable[object]], out: IO[bytes], separator: str 
         text.detach()
 
 
-def write_rdf(blocks: Iterable[rdf.Block], base: Iterable[ox.Quad], form: Format, out: IO[bytes]) -> None:
+def write_rdf(
+    blocks: Iterable[rdf.Block], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
+) -> None:
     """Write each triple once, after the `base` KB."""
     with closing(sqlite3.connect("")) as db:
         is_new = _first_times(db)

@@ -1,11 +1,13 @@
 """Facts in the ledger: fusing the topics that have changed, and reading facts back."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
+from kgaug.corpus import Node
 from kgaug.errors import UsageError
-from kgaug.fuse import Fact, Status, fuse
+from kgaug.fuse import Fact, Policy, Status, fuse
+from kgaug.workspace.browse import column_key, name_key
 from kgaug.workspace.ledger import Ledger, decode, encode
 from kgaug.workspace.pages import Pages
 
@@ -24,9 +26,8 @@ def find_fact(ledger: Ledger, name: str) -> Fact:
     start = name.strip("<>").rpartition(":")[2].lower()
     rows = ledger.execute("SELECT record FROM facts WHERE id >= ? AND id < ? LIMIT 2", [start, start + "g"]).fetchall()
     if len(rows) != 1:
-        raise UsageError(
-            f"{name}: {'several facts have' if rows else 'no fact has'} this id; `kgaug export --format jsonl` lists them"
-        )
+        cause = "several facts have an id that starts so" if rows else "no fact has this id"
+        raise UsageError(f"{name}: {cause}; `kgaug export --format csv` lists them")
     return decode(rows[0][0], Fact)
 
 
@@ -39,7 +40,7 @@ def ever_accepted(ledger: Ledger) -> Iterator[Fact]:
     return (decode(record, Fact) for (record,) in rows)
 
 
-def settle(ledger: Ledger, run: int, threshold: float, verdicts: Mapping[str, bool]) -> Iterator[Change]:
+def settle(ledger: Ledger, run: int, policy: Policy) -> Iterator[Change]:
     """Fuse each dirty topic anew, and yield the changes to the graph."""
     pages, undone = Pages(ledger), dict(ledger.execute("SELECT fact, kept FROM undone"))
     for (topic,) in ledger.execute("SELECT topic FROM dirty ORDER BY page, topic"):
@@ -47,11 +48,11 @@ def settle(ledger: Ledger, run: int, threshold: float, verdicts: Mapping[str, bo
         claims = [each for (page,) in holders for each in pages.sourced(page)[topic]]
         rows = ledger.execute("SELECT id, record FROM facts WHERE topic = ?", [topic])
         before = {key: decode(record, Fact) for key, record in rows}
-        now = {fact.id: fact for fact in fuse(claims, threshold, verdicts)}
+        now = {fact.id: fact for fact in fuse(claims, policy)}
         for key in now | before:
             old = before.get(key)
             new = now.get(key) or replace(before[key], status="retracted", why="no source supports it any more")
-            if key in undone and new.status != "rejected" and key not in verdicts:
+            if key in undone and new.status != "rejected" and key not in policy.verdicts:
                 new = _undone(new, kept=undone[key])
             new = replace(new, run=old.run if old and old.status == new.status else run)
             if new != old:
@@ -68,13 +69,17 @@ def _undone(fact: Fact, kept: bool) -> Fact:
 
 
 def _store(ledger: Ledger, run: int, topic: int, old: Fact | None, new: Fact) -> Change:
-    number = ledger.value(
-        "INSERT INTO facts (id, topic, status, confidence, record) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-        " topic = excluded.topic, status = excluded.status, confidence = excluded.confidence, record = excluded.record"
-        " RETURNING number",
-        *(new.id, topic, new.status, new.confidence, encode(new)),
-    )
+    number = ledger.value("SELECT number FROM facts WHERE id = ?", new.id) if old else None
+    tail = name_key(new.object.label) if isinstance(new.object, Node) else None
+    keys = name_key(new.subject.label), name_key(new.predicate.label), tail, column_key(new)
+    row = [number, new.id, topic, new.status, new.confidence, *keys, encode(new)]
+    number = ledger.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
     was, is_now = (fact if fact and fact.status == "accepted" else None for fact in (old, new))
-    if (was is None) != (is_now is None):
-        ledger.execute("INSERT OR REPLACE INTO changes VALUES (?, ?, ?)", [run, number, was is None])
+    if _triples(was) != _triples(is_now):
+        added = None if was and is_now else was is None
+        ledger.execute("INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?)", [run, number, added, was and encode(was)])
     return was, is_now
+
+
+def _triples(fact: Fact | None) -> object:
+    return fact and (fact.subject, fact.predicate, fact.object, fact.holds_alone)

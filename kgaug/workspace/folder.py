@@ -4,16 +4,17 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from kgaug.errors import WorkspaceError, one_line
+from kgaug.errors import BusyError, WorkspaceError, one_line
 from kgaug.workspace.ledger import Ledger, open_ledger
 
 # For each folder of projections, the keys of the ledger's state that name those in use.
 _IN_USE = {"kb": ("kb", "published_kb"), "corpus": ("corpus",), "snapshots": ("snapshot", "previous_snapshot")}
+_BRIEF_SECONDS = 120
 
 
 class Folder:
@@ -35,26 +36,34 @@ class Folder:
             yield ledger
 
     @contextmanager
-    def writing(self, rehearsal: bool = False) -> Iterator[Ledger]:
+    def writing(self, rehearsal: bool = False, brief: bool = False) -> Iterator[Ledger]:
         """Open the ledger for the one writer. What it has not committed by the end is dropped."""
         self._create()
-        lock = FileLock(self.path / "lock", timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise WorkspaceError(
-                f"{self.path}: the workspace is in use by another writer; try again when it ends"
-            ) from None
-        try:
-            with self._faults(), closing(open_ledger(self.ledger_file)) as ledger:
-                ledger.rehearsal = rehearsal
-                try:
-                    yield ledger
-                finally:
-                    ledger.rollback()
-                    self._clear(ledger, keep_kb=rehearsal)
-        finally:
-            lock.release()
+        with self._faults(), self._locked(brief), closing(open_ledger(self.ledger_file)) as ledger:
+            ledger.rehearsal = rehearsal
+            self._clear(ledger, keep_kb=True)
+            try:
+                yield ledger
+            finally:
+                ledger.rollback()
+                self._clear(ledger, keep_kb=rehearsal)
+
+    @contextmanager
+    def _locked(self, brief: bool) -> Iterator[None]:
+        """Refuse a second writer at once, but wait for a `brief` one, so that review never fails a nightly run."""
+        with ExitStack() as held:
+            try:
+                turn = FileLock(self.path / "turn", timeout=_BRIEF_SECONDS)
+                held.callback(turn.release)
+                turn.acquire()
+                held.enter_context(FileLock(self.path / "lock", timeout=0))
+            except Timeout:
+                raise BusyError(
+                    f"{self.path}: the workspace is in use by another writer; try again when it ends"
+                ) from None
+            if not brief:
+                turn.release()
+            yield
 
     def _create(self) -> None:
         if self.path.is_file() or (
@@ -82,9 +91,8 @@ class Folder:
         except BrokenPipeError:
             raise
         except (sqlite3.DatabaseError, OSError) as error:
-            raise WorkspaceError(
-                f"{getattr(error, 'filename', None) or self.path}: {getattr(error, 'strerror', None) or one_line(error)}"
-            ) from error
+            place, cause = getattr(error, "filename", None), getattr(error, "strerror", None)
+            raise WorkspaceError(f"{place or self.path}: {cause or one_line(error)}") from error
 
 
 @contextmanager

@@ -10,6 +10,8 @@ CREATE TABLE pages (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
     origin TEXT NOT NULL,   -- the file on disk that it came from
+    title TEXT NOT NULL DEFAULT '',
+    url TEXT NOT NULL DEFAULT '',
     capture BLOB NOT NULL,
     digest TEXT NOT NULL,
     version TEXT NOT NULL,  -- of the code, KB, corpus model and corrections behind its claims
@@ -18,10 +20,11 @@ CREATE TABLE pages (
     claims BLOB NOT NULL
 );
 CREATE INDEX pages_by_digest ON pages (digest);
+CREATE INDEX pages_by_title ON pages (title);
+CREATE INDEX pages_by_url ON pages (url);
 
 -- Captures that a run has parsed and not yet put in force.
-CREATE TABLE staged (key TEXT PRIMARY KEY, capture BLOB NOT NULL, digest TEXT NOT NULL, article BLOB NOT NULL);
-CREATE INDEX staged_by_digest ON staged (digest);
+CREATE TABLE staged (key TEXT PRIMARY KEY, capture BLOB NOT NULL, article BLOB NOT NULL);
 
 -- A topic is a subject with a property and its synonyms. Facts are fused a topic at a time.
 CREATE TABLE topics (topic INTEGER, page INTEGER, PRIMARY KEY (topic, page)) WITHOUT ROWID;
@@ -33,16 +36,29 @@ CREATE TABLE facts (
     topic INTEGER NOT NULL,
     status TEXT NOT NULL,
     confidence REAL NOT NULL,
+    subject INTEGER NOT NULL,  -- these four are hashes to search by
+    property INTEGER NOT NULL,
+    object INTEGER,
+    col INTEGER NOT NULL,
     record BLOB NOT NULL
 );
 CREATE INDEX facts_by_topic ON facts (topic);
-CREATE INDEX facts_by_status ON facts (status, confidence);
+CREATE INDEX facts_by_status ON facts (status);
+CREATE INDEX facts_by_subject ON facts (subject);
+CREATE INDEX facts_by_property ON facts (property);
+CREATE INDEX facts_by_object ON facts (object) WHERE object IS NOT NULL;
+CREATE INDEX facts_by_column ON facts (col);
+CREATE INDEX doubtful ON facts (col, status) WHERE status IN ('held', 'conflict');
 
--- Each time that a fact entered or left the graph.
-CREATE TABLE changes (run INTEGER, fact INTEGER, added INTEGER NOT NULL, PRIMARY KEY (run, fact)) WITHOUT ROWID;
+-- Each time that a fact entered the graph (added is 1), left it (0), or changed its triples in it (null).
+CREATE TABLE changes (run INTEGER, fact INTEGER, added INTEGER, before BLOB, PRIMARY KEY (run, fact)) WITHOUT ROWID;
 
 -- What an undone run did to a fact. It is kept out, or kept in until one of its pages changes again.
-CREATE TABLE undone (fact TEXT PRIMARY KEY, kept INTEGER NOT NULL, run INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE undone (fact TEXT PRIMARY KEY, kept INTEGER NOT NULL, page TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX undone_by_page ON undone (page);
+
+-- Files, folders and URLs that the user has had forgotten.
+CREATE TABLE forgotten (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE redirects (old TEXT PRIMARY KEY, new TEXT NOT NULL) WITHOUT ROWID;
 

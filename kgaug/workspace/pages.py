@@ -62,6 +62,9 @@ class Pages:
         self._ledger = ledger
         self.sourced = lru_cache(maxsize=256)(self._sourced)
 
+    def number(self, key: str) -> int:
+        return int(self._ledger.value("SELECT id FROM pages WHERE key = ?", key) or 0)
+
     def capture(self, key: str, table: str = "pages") -> Capture | None:
         blob = self._ledger.value(f"SELECT capture FROM {table} WHERE key = ?", key)
         return decode(blob, Capture) if blob else None
@@ -89,12 +92,14 @@ class Pages:
         if any(other and not capture.supersedes(other) for other in (current, staged)):
             return
         self.unstage(capture.key)
-        same = "UPDATE pages SET origin = ?, capture = ?, digest = ? WHERE key = ? AND article = ?"
-        values = [capture.origin, encode(capture), capture.digest, capture.key, article]
-        if not self._ledger.execute(same, values).rowcount:
-            self._ledger.execute(
-                "INSERT INTO staged VALUES (?, ?, ?, ?)", [capture.key, encode(capture), capture.digest, article]
-            )
+        if self._ledger.value("SELECT 1 FROM pages WHERE key = ? AND article = ?", capture.key, article):
+            self._renew(capture, article)
+            if current and (current.file, current.url) != (capture.file, capture.url):
+                self._ledger.execute(
+                    "UPDATE pages SET version = '' WHERE key = ?", [capture.key]
+                )  # sources name the file
+        else:
+            self._ledger.execute("INSERT INTO staged VALUES (?, ?, ?)", [capture.key, encode(capture), article])
 
     def unstage(self, key: str) -> None:
         self._ledger.execute("DELETE FROM staged WHERE key = ?", [key])
@@ -111,13 +116,19 @@ class Pages:
         """Replace a page's claims in one step, and put its `staged` capture in force."""
         ledger, old = self._ledger, self.claims(found.key)
         if staged and (capture := self.capture(found.key, "staged")):
+            article = ledger.value("SELECT article FROM staged WHERE key = ?", found.key)
             ledger.execute(
-                "INSERT INTO pages (key, origin, capture, digest, article, version, tables, claims)"
-                " SELECT key, ?, capture, digest, article, '', x'', x'' FROM staged WHERE key = ? ON CONFLICT DO UPDATE SET"
-                " origin = excluded.origin, capture = excluded.capture, digest = excluded.digest, article = excluded.article",
-                [capture.origin, found.key],
+                "INSERT OR IGNORE INTO pages (key, origin, capture, digest, version, tables, article, claims)"
+                " VALUES (?, '', x'', '', '', x'', x'', x'')",
+                [found.key],
             )
+            self._renew(capture, article)
             self.unstage(found.key)
+            pins = "FROM undone WHERE page = ? AND kept"
+            ledger.execute(
+                f"INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id IN (SELECT fact {pins})", [found.key]
+            )
+            ledger.execute(f"DELETE {pins}", [found.key])
         values = [found.version, encode(found.tables), found.claims, found.key]
         ledger.execute("UPDATE pages SET version = ?, tables = ?, claims = ? WHERE key = ?", values)
         self._retopic(found.key, {claim.topic for claim in old}, found.topics)
@@ -129,9 +140,16 @@ class Pages:
     def forget(self, key: str) -> None:
         self._retopic(key, {claim.topic for claim in self.claims(key)}, frozenset())
         self._ledger.execute("DELETE FROM pages WHERE key = ?", [key])
+        self.unstage(key)
+
+    def _renew(self, capture: Capture, article: bytes) -> None:
+        self._ledger.execute(
+            "UPDATE pages SET origin = ?, title = ?, url = ?, capture = ?, digest = ?, article = ? WHERE key = ?",
+            [capture.origin, capture.title, capture.url, encode(capture), capture.digest, article, capture.key],
+        )
 
     def _retopic(self, key: str, old: set[int], new: frozenset[int]) -> None:
-        page, many = self._ledger.value("SELECT id FROM pages WHERE key = ?", key), self._ledger.executemany
+        page, many = self.number(key), self._ledger.executemany
         many("DELETE FROM topics WHERE topic = ? AND page = ?", [(topic, page) for topic in old - new])
         many("INSERT INTO topics VALUES (?, ?)", [(topic, page) for topic in new - old])
         many("INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, topic) for topic in old | new])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyoxigraph import DefaultGraph, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from kgaug.errors import QueryError, WorkspaceError, one_line
 from kgaug.workspace.folder import Folder
@@ -29,6 +29,11 @@ def published(folder: Folder) -> Path:
     if not path.exists():
         raise WorkspaceError(f"{folder.path}: the graph is missing; `kgaug augment` rebuilds it")
     return path
+
+
+def plain_text(term: object) -> str:
+    """Return a term of an answer as a table shows it."""
+    return term.value if isinstance(term, Literal | NamedNode) else "" if term is None else str(term)
 
 
 def run_query(store: Store, sparql: str, default: Sequence[str] = (), named: Sequence[str] = ()) -> Answer:

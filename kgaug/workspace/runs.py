@@ -46,9 +46,13 @@ class Run(msgspec.Struct):
             self.problems.append(problem)
 
 
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 def next_run(ledger: Ledger, action: str) -> Run:
     number = ledger.value("SELECT coalesce(max(id), 0) + 1 FROM runs")
-    return Run(number, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), action, dry_run=ledger.rehearsal)
+    return Run(number, now(), action, dry_run=ledger.rehearsal)
 
 
 def save_run(ledger: Ledger, run: Run) -> None:

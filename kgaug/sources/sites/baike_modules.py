@@ -11,7 +11,7 @@ SELECTOR = (
 )
 
 _Row = dict[str, str]
-_GAP = re.compile(r"\s*(?:&nbsp;){3}\s*")
+_GAP = re.compile(r"\s*(?:&nbsp;){3,}\s*")
 _DATED = re.compile(r"\s*(\d{4}(?:-(?!00)\d\d){0,2})(?:-00)*\s*")
 _RESULT = re.compile(r"[（(](获奖|提名|入围)[）)]")
 _PRIZE = re.compile(r"奖|最[佳受具]|年度|[冠亚季]军|人物|称号")

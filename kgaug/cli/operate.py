@@ -1,0 +1,126 @@
+"""`crawl`, `runs`, `undo`, `forget` and `push`: the commands of a nightly refresh."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from kgaug.cli import options
+from kgaug.cli.augment import listed, summarise
+from kgaug.errors import UsageError, needs_extra
+
+
+def crawl(
+    urls: Annotated[list[str] | None, Argument(metavar="[URL]...", help="Pages to fetch.")] = None,
+    sitemaps: Annotated[
+        list[str] | None, Option("--sitemap", metavar="URL", help="Fetch the pages that this lists.")
+    ] = None,
+    entities: Annotated[
+        str,
+        Option(
+            metavar="URL", help="Fetch the KB's entities: a URL with {name} in it, or the start of the KB's own URLs."
+        ),
+    ] = "",
+    follow: Annotated[int, Option(min=0, metavar="N", help="Follow links on the same hosts this deep.")] = 0,
+    delay: Annotated[float, Option(min=0, metavar="SECONDS", help="The least time between requests to a site.")] = 1.0,
+    contact: Annotated[
+        str, Option(metavar="ADDRESS", help="How a site's keeper can reach you. It is sent with each request.")
+    ] = "",
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where the WARC files go.")] = Path("crawl"),
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    json: options.Json = False,
+) -> None:
+    """Fetch pages politely into WARC files. Only new and changed pages are written."""
+    if not (urls or sitemaps or entities):
+        raise UsageError("give URLs, --sitemap or --entities")
+    from kgaug.cli.console import Bars, print_json, say
+
+    with needs_extra("crawl"):
+        from kgaug.crawl import seeds, spider
+    more = seeds.entity_urls(options.workspace(folder).loaded_kb(), entities) if entities else ()
+    done = spider.crawl(
+        spider.Plan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact), more, out, Bars()
+    )
+    for problem in done.problems[:10]:
+        say(f"Not fetched: {problem.file}: {problem.reason}")
+    if json:
+        print_json(done)
+    else:
+        print(
+            listed(
+                {
+                    "new or changed": done.fetched,
+                    "unchanged": done.unchanged,
+                    "disallowed": done.disallowed,
+                    "failed": done.failed,
+                }
+            )
+            or "No pages"
+        )
+    if not done.finished:
+        say("The crawl was interrupted. The same command resumes it.")
+    raise Exit(1 if not done.finished else 3 if done.needs_attention else 0)
+
+
+def runs(folder: options.Folder = options.DEFAULT_FOLDER, json: options.Json = False) -> None:
+    """List the runs and what each changed."""
+    from kgaug.cli.console import print_json, print_table
+
+    found = options.workspace(folder).runs()
+    if json:
+        for run in found:
+            print_json(run)
+        return
+    rows = (
+        (
+            run.id,
+            run.started,
+            run.action + " (undone)" * run.undone,
+            run.pages_read,
+            run.added,
+            run.removed,
+            run.skipped + run.kept,
+        )
+        for run in found
+    )
+    print_table(["run", "started", "action", "pages read", "added", "removed", "problems"], rows)
+
+
+def undo(
+    run: Annotated[int, Argument(metavar="RUN", help="Its number in `kgaug runs`.")],
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    json: options.Json = False,
+) -> None:
+    """Take back what a run added and removed. Later runs do not apply it again."""
+    summarise(options.workspace(folder).undo(run), folder, json)
+
+
+def forget(
+    sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help="Files, folders or URLs.")] = None,
+    missing: Annotated[bool, Option("--missing", help="Forget every page whose file is gone.")] = False,
+    dry_run: options.DryRun = False,
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    json: options.Json = False,
+) -> None:
+    """Remove sources, and retract the facts that only they support."""
+    summarise(options.workspace(folder).forget(sources or (), missing=missing, dry_run=dry_run), folder, json)
+
+
+def push(
+    url: Annotated[str, Argument(metavar="URL", help="A SPARQL Update endpoint.")],
+    query_url: Annotated[
+        str, Option(metavar="URL", help="Its query endpoint, if that is not the same or /query beside /update.")
+    ] = "",
+    replace: Annotated[bool, Option("--replace", help="Empty kgaug's two graphs there first.")] = False,
+    dry_run: options.DryRun = False,
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    json: options.Json = False,
+) -> None:
+    """Bring the accepted facts and their provenance up to date in a live KB, in two named graphs of their own."""
+    from kgaug.cli.console import print_json
+
+    sent = options.workspace(folder).push(url, query_url=query_url, replace=replace, dry_run=dry_run)
+    if json:
+        print_json(sent)
+    else:
+        print(f"{'To send' if dry_run else 'Sent'}: {sent.added:,} triples to add, {sent.removed:,} to remove")

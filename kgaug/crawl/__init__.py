@@ -1,0 +1,1 @@
+"""Fetching pages politely into WARC files. It needs the `crawl` extra."""

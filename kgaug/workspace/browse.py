@@ -1,0 +1,117 @@
+"""Finding and counting facts, for people who look through them. Each look-up has an index."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from kgaug.fuse import Fact
+from kgaug.identity import number_of
+from kgaug.values import fold
+from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.pages import Capture, Pages
+
+_Key = Annotated[int, Meta(ge=0, le=2**62)]
+
+
+class Filter(Struct, frozen=True):
+    """What is left empty lets all facts through."""
+
+    status: str = ""
+    low: float = 0.0
+    high: float = 1.0
+    property: str = ""
+    entity: str = ""
+    page: str = ""  # its title, URL or identity
+    column: _Key = 0
+    after: _Key = 0  # the number of the last fact on the page before
+
+
+class Column(Struct, frozen=True):
+    """The doubtful facts that one table gives with one property."""
+
+    key: int
+    size: int
+    sample: Fact
+
+
+def listed(ledger: Ledger, wanted: Filter, most: int | None) -> list[tuple[int, Fact]]:
+    """Return facts with their numbers, in the order in which they were found."""
+    narrow = bool(wanted.property or wanted.entity or wanted.page or wanted.column)
+    terms: list[tuple[str, Sequence[object]]] = [("number > ?", [wanted.after])]
+    terms += [("+status = ?" if narrow else "status = ?", [wanted.status])] * bool(wanted.status)
+    terms += [("+confidence BETWEEN ? AND ?", [wanted.low, wanted.high])] * ((wanted.low, wanted.high) != (0, 1))
+    terms += [("property = ?", [name_key(wanted.property)])] * bool(wanted.property)
+    terms += [("(subject = ? OR object = ?)", [name_key(wanted.entity)] * 2)] * bool(wanted.entity)
+    terms += [("col = ?", [wanted.column])] * bool(wanted.column)
+    pages = _pages_named(ledger, wanted.page) if wanted.page else []
+    if wanted.page:
+        topics = sorted({claim.topic for key in pages for claim in Pages(ledger).claims(key)})
+        terms.append(("topic IN (SELECT value FROM json_each(?))", [str(topics)]))
+    where, values = " AND ".join(term for term, _ in terms), [value for _, found in terms for value in found]
+    rows = ledger.execute(f"SELECT number, record FROM facts WHERE {where} ORDER BY number", values)
+    found = []
+    for number, record in rows:
+        fact = decode(record, Fact)
+        if not pages or any(source.page in pages for source in fact.sources):
+            found.append((number, fact))
+        if len(found) == most:
+            break
+    return found
+
+
+def queue(ledger: Ledger, most: int) -> list[Column]:
+    """Return the columns whose review would settle the most facts."""
+    rows = ledger.execute(
+        "SELECT col, size, record FROM"
+        " (SELECT col, count(*) AS size, min(number) AS first FROM facts INDEXED BY doubtful"
+        " WHERE status IN ('held', 'conflict') GROUP BY col ORDER BY size DESC, first LIMIT ?) AS top"
+        " JOIN (SELECT number, record FROM facts) ON number = first ORDER BY size DESC, first",
+        [most],
+    )
+    return [Column(key, size, decode(record, Fact)) for key, size, record in rows]
+
+
+def rivals(ledger: Ledger, fact: Fact, most: int = 20) -> list[Fact]:
+    """Return the other facts with the same subject and property."""
+    query = "SELECT record FROM facts WHERE topic = (SELECT topic FROM facts WHERE id = ?1) AND id != ?1 LIMIT ?2"
+    return [decode(record, Fact) for (record,) in ledger.execute(query, [fact.id, most])]
+
+
+def confidence_counts(ledger: Ledger, bins: int = 20) -> list[int]:
+    query = (
+        "SELECT min(CAST(confidence * ?1 AS INT), ?1 - 1), count(*) FROM facts WHERE status != 'retracted' GROUP BY 1"
+    )
+    counts = dict(ledger.execute(query, [bins]))
+    return [counts.get(number, 0) for number in range(bins)]
+
+
+def property_counts(ledger: Ledger, most: int = 20) -> list[tuple[str, int]]:
+    """Return the properties with the most accepted facts."""
+    rows = ledger.execute(
+        "SELECT size, record FROM (SELECT count(*) AS size, min(number) AS first FROM facts WHERE +status = 'accepted'"
+        " GROUP BY +property ORDER BY size DESC, first LIMIT ?) JOIN facts ON number = first ORDER BY size DESC, first",
+        [most],
+    )
+    return [(decode(record, Fact).predicate.label, size) for size, record in rows]
+
+
+def sampled(ledger: Ledger, size: int, seed: int = 0) -> list[Fact]:
+    """Draw accepted facts at random. Ids are hashes, so any stretch of them is a fair sample."""
+    start = f"{number_of(seed):015x}"
+    query = "SELECT record FROM facts WHERE +status = 'accepted' AND id {} ? ORDER BY id LIMIT ?"
+    rows = [row for sign in (">=", "<") for row in ledger.execute(query.format(sign), [start, size])]
+    return [decode(record, Fact) for (record,) in rows[:size]]
+
+
+def name_key(name: str) -> int:
+    return number_of(fold(name)) >> 13  # six bytes in SQLite
+
+
+def column_key(fact: Fact) -> int:
+    return number_of(fact.sources[0].page, fact.sources[0].position, fact.predicate.iri) >> 13
+
+
+def _pages_named(ledger: Ledger, name: str) -> list[str]:
+    rows = ledger.execute("SELECT capture FROM pages WHERE key = ?1 OR title = ?1 OR url = ?1 LIMIT 20", [name])
+    return [decode(blob, Capture).key for (blob,) in rows] or [name]

@@ -1,0 +1,118 @@
+import csv
+import re
+
+import pytest
+from support import EX, EXAMPLES, infobox, table
+
+from kgaug.pipeline.evaluating import Share
+
+TOWNS = ("东湖镇", "南岭镇", "北川镇", "西河镇")
+KB = ':青石县 rdfs:label "青石县" .' + "".join(
+    f':{name} rdfs:label "{name}" ; a :镇 ; :所属地区 :青石县 . ' for name in TOWNS
+)
+
+
+@pytest.fixture
+def towns(project):
+    (project.pages / "t1.csv").write_text("名称,上级\n" + "".join(f"{name},青石县\n" for name in TOWNS), "utf-8")
+    return project.kb(KB)
+
+
+def test_match_prints_the_record_of_the_contract(towns):
+    (found,) = towns.lines("match", "pages", "--kb", "kb.ttl", "--json")
+    assert (found["class"], found["key_column"], found["properties"]) == (EX + "镇", 0, {"1": EX + "所属地区"})
+    assert found["cells"][:2] == [[1, 0, EX + "东湖镇"], [1, 1, EX + "青石县"]]
+
+
+def test_match_answers_semtabs_targets(towns):
+    (targets := towns.folder / "targets").mkdir()
+    for name, text in {
+        "CEA_Targets.csv": '"t1","0","2"\n',
+        "CTA_Targets.csv": "t1,0\n",
+        "CPA_Targets.csv": "t1,0,1\n",
+    }.items():
+        (targets / name).write_text(text)
+    assert towns.run("match", "pages", "--kb", "kb.ttl", "--semtab", "out", "--targets", "targets").returncode == 0
+    answers = {
+        task: list(csv.reader((towns.folder / f"out/{task}.csv").read_text("utf-8").splitlines()))
+        for task in ("cea", "cta", "cpa")
+    }
+    assert answers == {
+        "cea": [["t1", "0", "2", EX + "南岭镇"]],
+        "cta": [["t1", "0", EX + "镇"]],
+        "cpa": [["t1", "0", "1", EX + "所属地区"]],
+    }
+
+
+def test_exported_mappings_can_be_edited_and_then_override(towns):
+    towns.run("match", "pages", "--kb", "kb.ttl", "--sssom", "out.tsv")
+    exported = (towns.folder / "out.tsv").read_text("utf-8")
+    assert "上级\trdfs literal\tskos:exactMatch\tkb1:所属地区\tsemapv:InstanceBasedMatching" in exported
+    (towns.folder / "mine.tsv").write_text(exported.replace("kb1:所属地区", "kb1:隶属"), "utf-8")
+    towns.augment(mappings=towns.folder / "mine.tsv")
+    assert len(towns.select("SELECT * { ?town :隶属 ?county }")) == len(TOWNS)
+    (towns.folder / "not.tsv").write_text(
+        f"subject_label\tobject_id\tpredicate_modifier\n上级\t{EX}所属地区\tNot\n", "utf-8"
+    )
+    assert towns.lines("match", "pages", "--mappings", "not.tsv", "--json")[0]["properties"] == {}
+
+
+def test_explain_shows_the_cell_the_links_and_the_reason(project, example):
+    fact = next(each for each in example.facts() if each.object_label == "南山区")
+    shown = project.run("explain", fact.id[:8], "-w", example.workspace.folder.path).stdout
+    for part in ("▶ 南山区 ◀", "row 3, column 0", "a relation to the page", "accepted, with confidence", "log odds"):
+        assert part in shown
+
+
+def test_the_report_is_one_page_that_loads_nothing(project):
+    project.page(
+        "<script>桥".replace("<", "&lt;"),
+        infobox(长度="120米"),
+        table("<img src=a>|<img src=b>", header=False),
+        file="a.html",
+        url="javascript:x",
+    )
+    project.run("augment", "pages", "--kb", "kb.ttl", "--report", "report.html")
+    html = (project.folder / "report.html").read_text("utf-8")
+    assert all(
+        part in html for part in ("From tables to facts", "&lt;script&gt;桥", "it only lays out the page", "<svg")
+    )
+    assert not re.search(r"<script|<link|src=|javascript:", html)
+
+
+def test_evaluate_hides_links_and_facts_and_counts_what_comes_back(project):
+    fields = {f"{name}负责人": f"许{name}" for name in "东南西北中甲乙丙丁戊己庚"}
+    project.kb(KB + "".join(f':青石县 :{key} "{value}" . ' for key, value in fields.items()))
+    rows = table("名称|面积", *(f'<a href="/wiki/{name}">{name}</a>|1' for name in TOWNS), caption="行政区划")
+    project.page("青石县", infobox(**fields), rows, url="https://zh.wikipedia.org/wiki/青石县")
+    project.augment()
+    (found,) = project.lines("evaluate", "--json")
+    assert found["link_recall"] == {"right": 4, "of": 4}
+    assert 0 < found["recovered"]["right"] == found["recovered"]["of"] < len(fields)
+    assert "say nothing of new entities" in project.run("evaluate").stdout
+
+
+def test_a_judged_sample_gives_precision_with_an_interval(project, example):
+    project.run("evaluate", "--sample", "sample.csv", "--size", "10", "-w", example.workspace.folder.path)
+    head, *rows = (project.folder / "sample.csv").read_text("utf-8-sig").splitlines()
+    marked = [mark + row for mark, row in zip(["Yes"] * 4 + ["对"] * 4 + ["no", ""], rows, strict=True)]
+    (project.folder / "sample.csv").write_text("\r\n".join([head, *marked]), "gb18030")
+    assert project.run("evaluate", "--judged", "sample.csv").stdout == "Precision: 88.9% of 9 (56.5% to 98.0%)\n"
+    assert Share(0, 0).interval == (0, 1)
+
+
+def test_settings_come_from_a_file_whose_paths_are_its_own(project):
+    (folder := project.folder / "site").mkdir()
+    (folder / "kgaug.toml").write_text(
+        f"workspace = 'w'\nkb = '{EXAMPLES}/cndbpedia.nt'\ninputs = ['{EXAMPLES}/pages']\nthreshold = 1"
+    )
+    (run,) = project.lines("--config", "site/kgaug.toml", "augment", "--json")
+    assert ("accepted" in run["facts"], (folder / "w").is_dir()) == (False, True)
+    held = project.lines("export", "-w", "site/w", "--format", "jsonl", "--status", "held")[0]
+    assert (
+        project.run("--config", "site/kgaug.toml", "review", "accept", held["id"]).stderr
+        == "1 facts added, 0 removed\n"
+    )
+    assert [each["action"] for each in project.lines("runs", "-w", "site/w", "--json")] == ["augment", "review"]
+    (folder / "kgaug.toml").write_text("treshold = 0.9")
+    assert "treshold is not a setting" in project.run("--config", "site/kgaug.toml", "runs").stderr

@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from support import EXAMPLES, Project
+
+import kgaug
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The example, run once. Tests only read it."""
+    folder = tmp_path_factory.mktemp("example") / "workspace"
+    return kgaug.augment(EXAMPLES / "pages", EXAMPLES / "cndbpedia.nt", workspace=folder)

@@ -1,0 +1,141 @@
+"""Small pages, tables and KBs, written in a line or two."""
+
+import json
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+from typing import get_args
+
+import kgaug
+from kgaug.fuse import Status
+from kgaug.kb import KnowledgeBase
+from kgaug.tables import Library, read
+from kgaug.tables.html import parse_html
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+EX = "http://example.org/"
+KGAUG = [sys.executable, "-m", "kgaug"]
+PREFIXES = f"""@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> . @prefix foaf: <http://xmlns.com/foaf/0.1/> .
+"""
+
+
+def table(*rows, caption="", header=True):
+    """Write rows such as `城市|国家`. The first is the header."""
+    lines = (
+        "".join(f"<th>{cell}</th>" if header and not number else f"<td>{cell}</td>" for cell in row.split("|"))
+        for number, row in enumerate(rows)
+    )
+    return f"<table><caption>{caption}</caption>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+
+
+def infobox(title="", **fields):
+    rows = "".join(f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in fields.items())
+    return f'<table class="infobox"><caption>{title}</caption>{rows}</table>'
+
+
+def page(title, *body, url=""):
+    link = f'<link rel="canonical" href="{url}">' if url else ""
+    return f"<html><head><title>{title}</title>{link}</head><body><h1>{title}</h1>{''.join(body)}</body></html>"
+
+
+def grid(html):
+    return parse_html(html).tables[0].texts
+
+
+def reading(html, kind=None):
+    return read(parse_html(html).tables[0], Library(), kind)
+
+
+def records(html, kind=None):
+    """Return each record of a table as a dictionary by header, or without headers as a list."""
+    return [
+        {header.text: cell.text for header, cell in zip(frame.headers, record.cells, strict=True)}
+        if any(header.name for header in frame.headers)
+        else [cell.text for cell in record.cells]
+        for frame in reading(html, kind).frames
+        for record in frame.records
+    ]
+
+
+def triple(fact):
+    return fact.subject.label, fact.predicate.label, fact.object_label
+
+
+class Project:
+    """A folder with a KB, pages and a workspace."""
+
+    def __init__(self, folder):
+        self.folder, self.pages, self.kb_file = folder, folder / "pages", folder / "kb.ttl"
+        self.pages.mkdir(parents=True)
+        self.workspace = kgaug.Workspace(folder / "kgaug-workspace", workers=1)
+        self.kb(':青石县 rdfs:label "青石县" .')
+
+    def kb(self, turtle):
+        self.kb_file.write_text(PREFIXES + turtle, "utf-8")
+        return self
+
+    def loaded(self):
+        self.workspace.load(self.kb_file)
+        return self.workspace.knowledge_base()
+
+    def page(self, title, *body, file=None, url=""):
+        path = self.pages / (file or f"{title}.html")
+        path.write_text(page(title, *body, url=url), "utf-8")
+        return path
+
+    def augment(self, **options):
+        return self.workspace.augment(self.pages, self.kb_file, **options)
+
+    def facts(self, *statuses):
+        """Return the facts by their labels: accepted ones, or `all`."""
+        statuses = get_args(Status) if statuses == ("all",) else statuses
+        return {triple(fact): fact for fact in self.workspace.facts(*statuses)}
+
+    def extracted(self, title, *body):
+        self.page(title, *body)
+        self.augment()
+        return self.facts("all")
+
+    def select(self, sparql):
+        return [tuple(term and term.value for term in row) for row in self.workspace.query(f"PREFIX : <{EX}> {sparql}")]
+
+    def run(self, *arguments, **options):
+        command = [*KGAUG, *map(str, arguments)]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+    def lines(self, *arguments):
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def loaded(folder, *files, **options):
+    workspace = kgaug.Workspace(folder / "workspace")
+    workspace.load(files, **options)
+    kb = workspace.knowledge_base()
+    assert isinstance(kb, KnowledgeBase)
+    return kb
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(handler):
+    """Run a request handler on loopback, and give its address."""
+    handler.log_message = lambda *_: None
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

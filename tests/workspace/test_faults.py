@@ -1,0 +1,139 @@
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support import KGAUG, infobox, table, triple
+
+import kgaug
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's signals and limits")
+
+# Runs the command, and signals itself on entering kgaug's own code for the nth time.
+AT_NTH_CALL = """
+import os, sys
+from kgaug.cli import main
+import kgaug.api
+left, signal = int(sys.argv.pop(1)), int(sys.argv.pop(1))
+def count(frame, event, _):
+    global left
+    if event == "call" and ("/kgaug/workspace/" in frame.f_code.co_filename or "/kgaug/pipeline/" in frame.f_code.co_filename):
+        left -= 1
+        if not left:
+            os.kill(os.getpid(), signal)
+import kgaug.pipeline.job
+kgaug.pipeline.job._SECONDS_A_COMMIT = 0
+sys.setprofile(count)
+try:
+    main()
+finally:
+    print("calls", -left, file=sys.stderr)
+"""
+
+
+def night(project, number):
+    project.kb(f':青石县 rdfs:label "青石县" ; :版本 {number} .')
+    for name in ("甲桥", "乙桥", "丙桥"):
+        project.page(
+            name,
+            infobox(长度=f"{number}0米", 设计者="许青"),
+            table("名称|高度", "东塔|3米", "西塔|4米", caption="桥塔"),
+        )
+
+
+def state(project):
+    lengths = project.select("SELECT ?s ?length { ?s <urn:kgaug:property:长度> ?length }")
+    return set(project.facts()), set(lengths)
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(project, blow):
+    def run(call):
+        shutil.rmtree(folder)
+        shutil.copytree(project.folder / "saved", folder)
+        command = [sys.executable, "-c", AT_NTH_CALL, str(call), str(int(blow)), "augment", "--workers", "1"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    night(project, 1)
+    project.augment()
+    earlier, folder = state(project), project.workspace.folder.path
+    shutil.copytree(folder, project.folder / "saved")
+    night(project, 2)
+    calls = int(run(0).stderr.split()[-1])
+    later = state(project)
+    assert later != earlier
+    for part in range(5):
+        stopped = run(random.Random(f"{blow} {part}").randrange(calls * part // 5, calls * (part + 1) // 5) + 1)
+        assert stopped.returncode
+        assert "Traceback" not in stopped.stderr
+        assert state(project) in (earlier, later)
+        project.workspace.augment()
+        assert state(project) == later
+        assert not list(folder.glob("*/*.part"))
+
+
+@pytest.mark.parametrize("room", [2**12, 2**15, 2**17])
+def test_a_full_disk_gives_one_line_and_loses_nothing(project, room):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    night(project, 1)
+    project.augment()
+    earlier = state(project)
+    night(project, 2)
+    failed = project.run("augment", preexec_fn=fill_disk)
+    assert (failed.returncode, "Traceback" in failed.stderr, state(project)) == (1, False, earlier)
+    assert project.workspace.augment().facts["retracted"] == 3
+
+
+def test_a_second_writer_is_refused_while_readers_go_on(project):
+    night(project, 1)
+    project.augment()
+    with project.workspace.job("augment") as job:
+        job.ledger.execute("DELETE FROM facts")
+        refused = project.run("augment")
+        assert (refused.returncode, "in use by another writer" in refused.stderr) == (1, True)
+        assert project.run("query", 'ASK { ?s ?p "10米" }').stdout == "true\n"
+        assert "10米" in project.run("export").stdout
+
+
+def test_a_newer_format_is_refused_by_name(project):
+    project.loaded()
+    with closing(sqlite3.connect(project.workspace.folder.ledger_file)) as ledger:
+        ledger.execute("PRAGMA user_version = 99")
+    assert "workspace format 99" in project.run("export").stderr
+
+
+def test_the_projections_are_rebuilt_from_the_ledger(project):
+    night(project, 1)
+    project.augment()
+    before = state(project)
+    for kind in ("kb", "corpus", "snapshots"):
+        shutil.rmtree(project.workspace.folder.path / kind)
+    assert subprocess.run([*KGAUG, "augment"], capture_output=True).returncode == 0
+    assert state(project) == before
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format-*.tar.xz")), ids=lambda path: path.name)
+def test_a_stored_workspace_of_each_format_opens_whole(project, stored):
+    with tarfile.open(stored) as archive:
+        archive.extractall(project.folder, filter="data")
+    workspace = kgaug.Workspace(project.folder / "stored", workers=1)
+    statuses = {triple(fact): fact.status for fact in workspace.facts("accepted", "rejected", "retracted")}
+    assert statuses["深圳", "友好城市", "休斯敦"] == "accepted"
+    assert (statuses["深圳", "车牌代码", "粤B"], statuses["法国", "首都", "巴黎"]) == ("rejected", "retracted")
+    assert workspace.query('ASK { ?city rdfs:label "布里斯班"@zh . ?shenzhen ?p ?city ; rdfs:label "深圳"@zh }')
+    assert [run.action for run in workspace.runs()] == ["augment", "review", "forget"]
+    assert workspace.explain(next(workspace.facts()).id).supports[0].excerpt
+    assert [each.action for each in workspace.review().decisions()] == ["reject"]
+    workspace.augment(relearn=True)
+    assert ("深圳", "车牌代码", "粤B") in map(triple, workspace.facts("rejected"))
+    assert ("深圳", "友好城市", "休斯敦") in map(triple, workspace.facts())
