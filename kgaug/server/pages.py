@@ -1,0 +1,204 @@
+"""The review pages."""
+
+import io
+import re
+from typing import get_args
+from urllib.parse import urlencode
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from kgaug.corpus import Node
+from kgaug.corpus.entities import known_entity
+from kgaug.errors import UsageError
+from kgaug.fuse import Fact, Status
+from kgaug.kb import KnowledgeBase
+from kgaug.server.guard import credentials
+from kgaug.server.queries import PREVIEW, PREVIEW_ROWS, Question
+from kgaug.server.state import Fields, Shared
+from kgaug.views.render import asset, render
+from kgaug.workspace import browse
+from kgaug.workspace.decisions import open_decisions
+from kgaug.workspace.explain import explain
+from kgaug.workspace.export import write_csv
+from kgaug.workspace.facts import find_fact
+from kgaug.workspace.ledger import Ledger
+
+router = APIRouter()
+
+_PAGE = 50
+_CSV_ROWS = 100_000
+
+
+def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    language = request.cookies.get("kgaug-language") or request.headers.get("accept-language", "")
+    here = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+    return HTMLResponse(render(template, language, path=request.url.path, here=here, **values), status)
+
+
+@router.get("/")
+def home(request: Request, state: Shared) -> Response:
+    with state.workspace.folder.reading() as ledger:
+        return page(request, "overview.html", overview=state.overview(ledger), queue=browse.queue(ledger, 10))
+
+
+@router.get("/facts")
+def facts(request: Request, fields: Fields, state: Shared) -> Response:
+    kb = state.workspace.loaded_kb()
+    wanted, query = _filter(fields, kb)
+    with state.workspace.folder.reading() as ledger, open_decisions(state.workspace.folder) as decisions:
+        numbered = browse.listed(ledger, wanted, _PAGE + 1)
+        shown = [fact for _, fact in numbered[:_PAGE]]
+        chosen = find_fact(ledger, fields["fact"]) if fields.get("fact") else next(iter(shown), None)
+        place = next((n for n, fact in enumerate(shown) if chosen and fact.id == chosen.id), -1)
+        # A verdict shows at once, though the graph follows a moment later.
+        waiting = {each.fact: each.action for each in decisions.since(int(ledger.get("verdicts_taken") or 0))}
+
+        def link(fact: str) -> str:
+            return "/facts?" + urlencode(query | {"fact": fact})
+
+        def status_of(fact: Fact) -> str:
+            return {"accept": "accepted", "reject": "rejected"}.get(waiting.get(fact.id, ""), fact.status)
+
+        more = "/facts?" + urlencode(query | {"after": numbered[_PAGE - 1][0]}) if len(numbered) > _PAGE else ""
+        listing = "/facts?" + urlencode(query)
+        onward = (
+            link(shown[place + 1].id) if place + 1 < len(shown) else more or (link(chosen.id) if chosen else listing)
+        )
+        values = {
+            "facts": shown,
+            "place": place,
+            "more": more,
+            "listing": listing,
+            "onward": onward,
+            "query": query,
+            "wanted": wanted,
+        }
+        detail = _detail(ledger, chosen, kb) if chosen else {"detail": None}
+        return page(
+            request, "facts.html", 200, statuses=get_args(Status), link=link, status_of=status_of, **values, **detail
+        )
+
+
+@router.get("/facts.csv")
+def facts_as_csv(fields: Fields, state: Shared) -> Response:
+    wanted, _ = _filter(fields, state.workspace.loaded_kb())
+    with state.workspace.folder.reading() as ledger:
+        found = browse.listed(ledger, msgspec.structs.replace(wanted, after=0), _CSV_ROWS + 1)
+    if len(found) > _CSV_ROWS:
+        raise UsageError(f"more than {_CSV_ROWS:,} facts match; narrow the filter, or run `kgaug export --format csv`")
+    write_csv((fact for _, fact in found), out := io.BytesIO())
+    return Response(
+        b"\xef\xbb\xbf" + out.getvalue(), media_type="text/csv", headers={"Content-Disposition": "attachment"}
+    )
+
+
+@router.post("/decide")
+def decide(request: Request, fields: Fields, state: Shared) -> Response:
+    review, fact = state.workspace.review(credentials(request)[0] or state.author), fields.get("fact", "")
+    back = _local(fields.get("back", ""))
+    match fields.get("action", "").split("-"):
+        case ["accept" | "reject" as verdict, *whole]:
+            (review.accept if verdict == "accept" else review.reject)(fact, column=bool(whole))
+        case ["column"]:
+            named = {name: fields.get(name, "") for name in ("property", "describes", "header")}
+            review.correct_column(fact, **named)  # type: ignore[arg-type]
+        case ["link"]:
+            review.relink(fact, fields.get("name", ""), fields.get("iri", "").strip() or fields.get("entity", ""))
+        case ["undo"]:
+            undone = review.undo(int(number) if (number := fields.get("decision", "")).isdecimal() else None)
+            back = re.sub(r"(?<=[?&]fact=)\w+", undone[0].fact, back)
+        case _:
+            raise UsageError("the action must be accept, reject, column, link or undo")
+    if fields["action"] in ("column", "link", "undo"):
+        review.apply()  # these change which facts there are, so the next page waits for them
+    return RedirectResponse(back, 303)
+
+
+@router.get("/decisions")
+def decisions(request: Request, state: Shared) -> Response:
+    review = state.workspace.review(state.author)
+    return page(request, "decisions.html", decisions=review.decisions()[:-501:-1], pending=review.pending)
+
+
+@router.api_route("/query", methods=["GET", "POST"])
+def query(request: Request, fields: Fields, state: Shared) -> Response:
+    examples = dict(each.split("\n", 1) for each in asset("examples.rq").split("# ")[1:])
+    typed = fields.get("query") if request.method == "POST" else None
+    sparql = typed or examples.get(fields.get("example", ""), next(iter(examples.values()))).strip()
+    reply = state.ask(Question(sparql, PREVIEW)) if typed or "example" in fields else None
+    rows = msgspec.json.decode(reply.body) if reply and reply.status == 200 else []
+    problem = reply.body.decode() if reply and not rows else ""
+    values = {
+        "sparql": sparql,
+        "examples": examples,
+        "rows": rows[: PREVIEW_ROWS + 1],
+        "cut": len(rows) > PREVIEW_ROWS + 1,
+    }
+    return page(request, "query.html", reply.status if reply else 200, problem=problem, **values)
+
+
+@router.get("/language")
+def language(to: str = "en", back: str = "/") -> Response:
+    response = RedirectResponse(_local(back), 303)
+    response.set_cookie("kgaug-language", "zh" if to == "zh" else "en", max_age=10**8, samesite="strict")
+    return response
+
+
+@router.get("/style.css")
+def style() -> Response:
+    return Response(asset("style.css"), media_type="text/css")
+
+
+@router.get("/keys.js")
+def keys() -> Response:
+    return Response(asset("keys.js"), media_type="text/javascript")
+
+
+def _local(path: str) -> str:
+    return path if re.fullmatch(r"/(?:\w+(?:\?[!-~]*)?)?", path, re.ASCII) else "/"
+
+
+def _filter(fields: Fields, kb: KnowledgeBase) -> tuple[browse.Filter, dict[str, object]]:
+    """Return the filter, and its parameters for links. An entity may be given by an alias or by its IRI."""
+    given: dict[str, object] = {
+        name: text for name in browse.Filter.__struct_fields__ if (text := fields.get(name, "").strip())
+    }
+    try:
+        wanted = msgspec.convert(given, browse.Filter, strict=False)
+    except msgspec.ValidationError as error:
+        raise UsageError(str(error)) from None
+    hits = kb.names.exact(wanted.entity)
+    if re.fullmatch(r"(?:https?|urn):[^\s<>\"{}|^`\\]+", wanted.entity):
+        wanted = msgspec.structs.replace(wanted, entity=kb.label(wanted.entity))
+    elif len(hits) == 1 and hits[0].via == "alias":
+        wanted = msgspec.structs.replace(wanted, entity=kb.label(hits[0].iri))
+    return wanted, given
+
+
+def _detail(ledger: Ledger, fact: Fact, kb: KnowledgeBase) -> dict[str, object]:
+    """Gather what is shown beside a fact: its sources, what the KB says, and the entities that its names might mean."""
+    detail, subject = explain(ledger, fact), fact.subject
+    properties = [] if subject.new else sorted(kb.entity(subject.iri).values, key=lambda iri: -kb.properties.uses(iri))
+    same = [
+        iri
+        for iri in dict.fromkeys((fact.predicate.iri, *kb.properties.named(fact.predicate.label)))
+        if iri in properties
+    ]
+    names = [
+        subject.label,
+        *([fact.object_label] if isinstance(fact.object, Node) or kb.names.exact(fact.object_label) else []),
+    ]
+    top = {text for each in detail.supports[:1] if each.excerpt for text in each.excerpt.rows[0][1]}
+    return {
+        "detail": detail,
+        "rivals": browse.rivals(ledger, fact),
+        "stated": [value for iri in same for value in kb.written(subject.iri, iri)][:10],
+        "known": [(kb.properties.label(iri), kb.written(subject.iri, iri)) for iri in properties[:6]],
+        "headed": [name for name in fact.qualifiers if any(text.startswith(name.partition(" (")[0]) for text in top)],
+        "choices": {
+            name: [known_entity(iri, kb) for iri in dict.fromkeys(hit.iri for hit in kb.names.exact(name))]
+            for name in names
+        },
+    }

@@ -1,0 +1,187 @@
+import base64
+import json
+import urllib.error
+import urllib.request
+from http.server import BaseHTTPRequestHandler
+from urllib.parse import urlencode
+
+import pytest
+import rdflib
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
+from support import infobox, serving
+
+RESOURCE, PROPERTY, CONCEPT = (f"http://example.org/cndbpedia/{kind}/" for kind in ("resource", "property", "concept"))
+CAPITAL = f"SELECT ?city {{ <{RESOURCE}法国> <{PROPERTY}首都> ?city }}"
+
+
+def get(url, data=None, headers=None, **parameters):
+    request = urllib.request.Request(f"{url}?{urlencode(parameters, doseq=True)}", data, headers or {})
+    try:
+        response = urllib.request.urlopen(request, timeout=60)
+    except urllib.error.HTTPError as error:
+        response = error
+    with response:
+        return response.status, response.headers, response.read().decode()
+
+
+@pytest.mark.parametrize(("method", "form"), [(GET, URLENCODED), (POST, URLENCODED), (POST, POSTDIRECTLY)])
+def test_sparqlwrapper_queries_in_each_way(server, method, form):
+    client = SPARQLWrapper(f"{server}/sparql", returnFormat=JSON)
+    client.setMethod(method)
+    client.setRequestMethod(form)
+    client.setQuery(CAPITAL)
+    assert client.queryAndConvert()["results"]["bindings"] == [{"city": {"type": "uri", "value": RESOURCE + "巴黎"}}]
+
+
+def test_rdflib_reads_the_graph_and_asks_all_four_forms(server):
+    graph = rdflib.Graph(SPARQLStore(f"{server}/sparql", context_aware=False))
+    france, paris = (rdflib.URIRef(RESOURCE + name) for name in ("法国", "巴黎"))
+    assert graph.value(france, rdflib.URIRef(PROPERTY + "首都")) == paris
+    assert graph.query(f"ASK {{ <{france}> ?p <{paris}> }}").askAnswer
+    for sparql in (f"CONSTRUCT WHERE {{ <{france}> ?p ?o }}", f"DESCRIBE <{france}>"):
+        assert (france, None, paris) in rdflib.Graph().parse(
+            data=get(f"{server}/sparql", query=sparql)[2], format="turtle"
+        )
+
+
+@pytest.mark.parametrize(
+    ("accept", "status", "given"),
+    [
+        ("text/csv;q=0.5, application/sparql-results+xml", 200, "application/sparql-results+xml"),
+        ("text/*", 200, "text/csv"),
+        ("text/tab-separated-values", 200, "text/tab-separated-values"),
+        ("image/png", 406, "text/plain"),
+    ],
+)
+def test_the_format_is_negotiated(server, accept, status, given):
+    answer = get(f"{server}/sparql", headers={"Accept": accept}, query=CAPITAL)
+    assert (answer[0], answer[1].get_content_type()) == (status, given)
+
+
+def test_dataset_parameters_choose_the_graphs(server):
+    def asks(pattern, **dataset):
+        return json.loads(get(f"{server}/sparql", query=f"ASK {{ {pattern} }}", **dataset)[2])["boolean"]
+
+    assert not asks("?s a rdf:Statement")
+    assert asks("?s a rdf:Statement", **{"default-graph-uri": "urn:kgaug:graph:provenance"})
+    assert not asks("GRAPH ?g { ?s a rdf:Statement }", **{"named-graph-uri": "urn:kgaug:graph:facts"})
+
+
+def test_a_bad_query_and_an_update_are_refused(server):
+    status, _, cause = get(f"{server}/sparql", query="SELECT ?x {")
+    assert (status, "line 1" in cause) == (400, True)
+    assert get(f"{server}/sparql", b"update=CLEAR+ALL")[0] == 403
+    assert get(f"{server}/sparql", query="CLEAR ALL")[0] == get(f"{server}/sparql")[0] == 400
+    assert get(f"{server}/sparql", b"query=" + b"x" * 2**20)[0] == 413
+
+
+def test_service_is_refused_before_it_runs_but_the_word_is_not(server):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            reached.append(self.path)
+
+    reached = []
+    with serving(Handler) as url:
+        for pattern in (
+            f"SERVICE <{url}> {{}}",
+            f"serviceSILENT<{url}>{{}}",
+            f"FILTER EXISTS {{ \\u0053ERVICE <{url}> {{}} }}",
+        ):
+            status, _, cause = get(f"{server}/sparql", query=f"SELECT * {{ {pattern} }}")
+            assert (status, "SERVICE is not allowed" in cause, reached) == (400, True, [])
+    assert get(f"{server}/sparql", query='SELECT * { ?service <urn:service> "SERVICE" }')[0] == 200
+
+
+def test_a_query_past_the_time_limit_is_stopped_with_an_error(server):
+    endless = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8)) + " }"
+    status, _, cause = get(f"{server}/sparql", query=endless)
+    assert (status, "limit of 3 seconds" in cause) == (503, True)
+    assert get(f"{server}/sparql", query=CAPITAL)[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("/sparql", {"Host": "site.example:8000"}, 400),
+        ("/sparql", {"Origin": "https://site.example"}, 403),
+        ("/sparql", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"}, 403),
+        ("/sparql", {"Origin": "http://127.0.0.1:3333"}, 200),
+        ("/decide", {"Origin": "http://127.0.0.1:3333"}, 403),
+        ("/decide", {"Origin": "null"}, 403),
+    ],
+)
+def test_other_sites_can_neither_read_nor_decide(server, path, headers, status):
+    answer = get(server + path, b"query=ASK{}&action=undo", headers)
+    assert answer[0] == status
+    assert answer[1]["Access-Control-Allow-Origin"] == (headers["Origin"] if status == 200 else None)
+
+
+def test_any_other_address_needs_a_token_and_a_token_is_enforced(project, serve):
+    project.extracted("青石桥", infobox(长度="120米"))
+    refused = project.run("serve", "--host", "0.0.0.0")
+    assert (refused.returncode, "KGAUG_SERVE_TOKEN" in refused.stderr) == (2, True)
+    token = "a-long-and-secret-token"
+    with serve(project.workspace.folder.path, KGAUG_SERVE_TOKEN=token) as url:
+        given = ("Bearer wrong", f"Bearer {token}", "Basic " + base64.b64encode(f"keeper:{token}".encode()).decode())
+        assert [get(url + "/", headers={"Authorization": each})[0] for each in given] == [401, 200, 200]
+        assert [get(url + "/reconcile", token=each)[0] for each in ("", token)] == [401, 200]
+
+
+def test_the_manifest_has_what_the_specification_requires(server):
+    manifest = json.loads(get(f"{server}/reconcile")[2])
+    assert manifest["versions"] == ["0.2"]
+    assert {"name", "identifierSpace", "schemaSpace"} <= set(manifest)
+    for kind, prefix, name in (("entity", "休斯", "休斯敦"), ("type", "东亚", "东亚国家"), ("property", "首", "首都")):
+        service = manifest["suggest"][kind]
+        found = json.loads(get(service["service_url"] + service["service_path"], prefix=prefix)[2])["result"]
+        assert [(each["name"], each["id"].endswith(name)) for each in found] == [(name, True)]
+
+
+def test_a_batch_is_reconciled_by_types_and_properties(server):
+    queries = {
+        "book": {"query": "法国", "type": CONCEPT + "作品"},
+        "district": {
+            "query": "南山区",
+            "properties": [{"pid": PROPERTY + "所属地区", "v": {"id": RESOURCE + "深圳"}}],
+            "limit": 1,
+        },
+        "nothing": {"query": "青石桥"},
+    }
+    answers = json.loads(get(f"{server}/reconcile", urlencode({"queries": json.dumps(queries)}).encode())[2])
+    assert {
+        key: [each["id"].removeprefix(RESOURCE) for each in answer["result"]] for key, answer in answers.items()
+    } == {
+        "book": ["法国（列国志丛书）"],
+        "district": ["南山区（广东省深圳市下辖区）"],
+        "nothing": [],
+    }
+    (district,) = answers["district"]["result"]
+    assert (district["name"], district["match"], district["type"][0]["name"], 0 < district["score"] <= 100) == (
+        "南山区",
+        True,
+        "市辖区",
+        True,
+    )
+    alone = json.loads(get(f"{server}/reconcile", queries='{"q": {"query": "南山区"}}')[2])["q"]["result"]
+    assert [each["match"] for each in alone] == [False, False]
+    assert get(f"{server}/reconcile", queries='{"q": 1}')[0] == 400
+
+
+@pytest.mark.parametrize(
+    ("path", "parameters", "shown", "hidden"),
+    [
+        ("/", {}, "From tables to facts", "Traceback"),
+        ("/facts", {"entity": "深圳市", "property": "友好城市"}, "纽伦堡", "世界之窗"),
+        ("/facts", {"status": "known", "page": "二十国集团"}, "东京", "0755"),
+        ("/facts", {"high": "0.01"}, "No fact matches", "深圳"),
+        ("/facts.csv", {"entity": "法国"}, "巴黎", "东京"),
+        ("/query", {"example": "New facts"}, "<th>subject", "error"),
+        ("/query", {"example": "The least certain"}, "<td>0.", "error"),
+        ("/query", {"example": "Facts by page"}, "深圳.html", "error"),
+        ("/query", {"example": "Qualifiers"}, "结好年份", "error"),
+    ],
+)
+def test_the_pages_show_what_is_asked_for(server, path, parameters, shown, hidden):
+    status, _, html = get(server + path, **parameters)
+    assert (status, shown in html, hidden in html) == (200, True, False)
