@@ -9,7 +9,9 @@ import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from kgaug import Workspace
 from kgaug.kb import KnowledgeBase
 from kgaug.kb.load import fingerprint, kb_files, load
 from kgaug.sources import Page
@@ -28,14 +30,32 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def knowledge_base(args: argparse.Namespace, *paths: str) -> KnowledgeBase:
-    """Open a KB of the data sets, loading it if it has not been."""
-    files = kb_files(args.data / path for path in paths)
-    folder = args.scratch / fingerprint(files, None)
-    if not (folder / "census.json").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        load(files, folder)
-    return KnowledgeBase(folder)
+def workspace(args: argparse.Namespace, *kb: str) -> Workspace:
+    """Return the workspace that the scripts keep for a KB of the data sets."""
+    found = Workspace(args.scratch / kb[0].partition("/")[0])
+    found.load([args.data / path for path in kb])
+    return found
+
+
+def knowledge_base(args: argparse.Namespace, *kb: str) -> KnowledgeBase:
+    return workspace(args, *kb).loaded_kb()
+
+
+def unpacked(args: argparse.Namespace, name: str) -> Path:
+    """Return a folder with the pages of a set. Of WikiTableQuestions, these are its articles and every fourth table."""
+    folder, source = args.scratch / "pages" / Path(name).name, args.data / name
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        if (source / "pages.tar.xz").exists():
+            shutil.unpack_archive(source / "pages.tar.xz", folder, filter="data")
+        else:
+            bodies = {page["id"]: page["html"] for page in json_lines(source / "pages.jsonl.xz")}
+            for number, each in enumerate(json_lines(source / "tables.jsonl.xz")):
+                if each["id"] in bodies or number % 4 == 0:
+                    url = "https://en.wikipedia.org/wiki/" + quote(each["page_title"].replace(" ", "_"))
+                    page = f'<link rel="canonical" href="{url}">{bodies.get(each["id"], each["html"])}'
+                    (folder / f"{each['id']}.html").write_text(page, "utf-8")
+    return folder
 
 
 def text(path: Path) -> str:

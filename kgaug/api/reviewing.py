@@ -121,6 +121,7 @@ class Review:
             topic=topic_of(fact.subject, fact.predicate),
             confidence=confidence,
             claims=keys,
+            pages=tuple({source.page: None for source, _ in claims}) if keys else (),
         ), claims
 
     def _sourced(self, action: Action, name: str) -> tuple[Decision, Source, Claim]:

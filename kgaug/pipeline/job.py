@@ -45,6 +45,8 @@ class Job:
                 self.ledger.execute("UPDATE pages SET version = '' WHERE key = ?", [each.page])
             else:
                 self.ledger.execute("INSERT OR IGNORE INTO dirty VALUES (0, ?)", [each.topic])
+                for page in each.pages:
+                    self.pages.touch(page)
             self.ledger.set(**{cursor: each.id})
 
     def checkpoint(self) -> None:

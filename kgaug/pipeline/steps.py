@@ -112,11 +112,9 @@ def content_digest(page: Page) -> str:
 
 @cache
 def code_version() -> str:
-    """Return a key that changes with the release, its models and its words."""
-    parts = [file for package in ("kgaug.models", "kgaug.words") for file in sorted(files(package).iterdir(), key=str)]
-    return digest(
-        version("kgaug"), *(file.read_text("utf-8") for file in parts if file.name.endswith((".json", ".toml")))
-    )
+    """Return a key that changes with the code, its models and its words, also between releases."""
+    parts = sorted(file for file in Path(__file__).parents[1].rglob("*") if file.suffix in (".py", ".json", ".toml"))
+    return hashlib.sha1(b"".join(file.read_bytes() for file in parts)).hexdigest()
 
 
 @lru_cache(maxsize=1)

@@ -28,6 +28,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
     topic: int = 0
     confidence: float = 0.0  # the model's own, before any recalibration
     claims: tuple[str, ...] = ()  # accept, reject: the keys of the fact's claims
+    pages: tuple[str, ...] = ()  # accept, reject: those that say it. Its topic changes if its subject is linked anew
     page: str = ""  # column, link
     signature: str = ""  # column
     header: str = ""  # column

@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, Literal
 
@@ -15,9 +13,9 @@ import pyoxigraph as ox
 from kgaug.corpus import Node
 from kgaug.corpus.entities import known_entity
 from kgaug.fuse import Fact
-from kgaug.identity import number_of
 from kgaug.kb import KnowledgeBase
 from kgaug.workspace import rdf
+from kgaug.workspace.ledger import first_times
 
 _COLUMNS = (
     "id",
@@ -82,8 +80,7 @@ def write_rdf(
     blocks: Iterable[rdf.Block], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
 ) -> None:
     """Write each triple once, after the `base` KB."""
-    with closing(sqlite3.connect("")) as db:
-        is_new = _first_times(db)
+    with first_times() as is_new:
         each = (
             part
             for block in blocks
@@ -104,8 +101,7 @@ def write_rdf(
 def write_dump(facts: Iterable[Fact], kb: KnowledgeBase | None, out: IO[bytes]) -> None:
     """Write `entity<TAB>attribute<TAB>value`, after the lines of a KB. The layout has no place for qualifiers."""
     own = ((fact.subject, fact.predicate.label, _dumped(fact)) for fact in facts if fact.holds_alone)
-    with closing(sqlite3.connect("")) as db:
-        is_new = _first_times(db)
+    with first_times() as is_new:
         for subject, attribute, value in chain(_dump_rows(kb) if kb else (), own):
             tail = f"<a>{_title(value)}</a>" if isinstance(value, Node) else re.sub(r"<(/?a\b)", r"＜\1", value)
             line = "\t".join(" ".join(field.split()) for field in (_title(subject), attribute, tail))
@@ -144,12 +140,6 @@ def _title(node: Node) -> str:
 def _parsed(text: Iterator[str]) -> Iterator[ox.Quad]:
     while batch := "".join(islice(text, 1000)):
         yield from ox.parse(batch, ox.RdfFormat.N_TRIPLES)
-
-
-def _first_times(db: sqlite3.Connection) -> Callable[[str], bool]:
-    """Return a test for lines not seen before, which keeps them on disk."""
-    db.execute("CREATE TABLE seen (key INTEGER PRIMARY KEY)")
-    return lambda line: bool(db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [number_of(line)]).rowcount)
 
 
 def _inert(value: object) -> object:

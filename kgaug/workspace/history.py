@@ -9,7 +9,7 @@ from pyoxigraph import Store
 from kgaug.errors import UsageError
 from kgaug.fuse import Fact
 from kgaug.workspace import rdf
-from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.ledger import Ledger, decode, first_times
 from kgaug.workspace.runs import read_runs, save_run
 from kgaug.workspace.snapshot import quads, writer_for
 
@@ -63,14 +63,11 @@ def _changes(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, s
     query = (
         "SELECT min(run), before, status, record FROM changes JOIN facts ON number = fact WHERE run > ? GROUP BY fact"
     )
-    for added in (False, True):
-        for _, before, status, record in ledger.execute(query, [since]):
-            old, new = (
-                {each for block in writer.plain(decode(blob, Fact), qualified_too=False) for each in block.triples}
-                if blob
-                else set()
-                for blob in (before, status == "accepted" and record)
-            )
-            for triple in sorted(new - old if added else old - new):
-                if added or next(quads(rdf.lines(rdf.Block(rdf.FACTS, (triple,))))) not in store:
-                    yield added, triple
+    with first_times() as is_new:
+        for added in (False, True):
+            for _, before, status, record in ledger.execute(query, [since]):
+                blob = status == "accepted" and record if added else before
+                blocks = writer.plain(decode(blob, Fact), qualified_too=False) if blob else ()
+                for triple in filter(is_new, (each for block in blocks for each in block.triples)):
+                    if added or next(quads(rdf.lines(rdf.Block(rdf.FACTS, (triple,))))) not in store:
+                        yield added, triple

@@ -2,6 +2,8 @@
 
 import sqlite3
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from kgaug.errors import WorkspaceError
+from kgaug.identity import number_of
 
 FORMAT = 1
 
@@ -56,6 +59,14 @@ def open_ledger(path: Path, schema: str = "ledger.sql") -> Ledger:
         )
     ledger.executescript("PRAGMA cache_size = -131072; PRAGMA journal_size_limit = 0")
     return ledger
+
+
+@contextmanager
+def first_times() -> Iterator[Callable[[str], bool]]:
+    """Give a test for lines not seen before, which keeps them on disk."""
+    with closing(sqlite3.connect("")) as db:
+        db.execute("CREATE TABLE seen (key INTEGER PRIMARY KEY)")
+        yield lambda line: bool(db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [number_of(line)]).rowcount)
 
 
 def pack(record: object) -> bytes:

@@ -137,6 +137,13 @@ class Pages:
             ledger.executemany("INSERT OR REPLACE INTO redirects VALUES (?, ?)", replaced.items())
             ledger.executemany("DELETE FROM redirects WHERE old = ?", [(iri,) for iri in replaced.values()])
 
+    def touch(self, key: str) -> None:
+        """Have all that a page claims fused again."""
+        page = self.number(key)
+        self._ledger.executemany(
+            "INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, each.topic) for each in self.claims(key)]
+        )
+
     def forget(self, key: str) -> None:
         self._retopic(key, {claim.topic for claim in self.claims(key)}, frozenset())
         self._ledger.execute("DELETE FROM pages WHERE key = ?", [key])
