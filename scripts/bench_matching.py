@@ -35,7 +35,9 @@ def main() -> None:
     print("| method | rows | properties | classes | tough | wikipedia | namesakes, precision | namesakes, recall |")
     for method in args.methods:
         if method == "default":
-            answers = cross_validated(cases, english, *train_matching.examples(args))
+            answers = cross_validated(
+                cases, english, train_matching.link_examples(args), train_matching.column_examples(args)
+            )
         else:
             answers = answered(cases, english, method)
         scores = gold.scores(answers, present)

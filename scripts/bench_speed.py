@@ -103,7 +103,9 @@ def workers(args: argparse.Namespace, work: Path) -> Figures:
         digits = bytes.maketrans(b"0123456789", (b"0123456789" * 2)[copy : copy + 10])
         for number, page in enumerate(each for name in _REAL for each in datasets.unpacked(args, name).rglob("*.html")):
             (folder := work / "pages" / str(copy)).mkdir(parents=True, exist_ok=True)
-            changed = re.sub(rb"(?<=\d\d)\d\b", lambda last, digits=digits: last[0].translate(digits), page.read_bytes())
+            changed = re.sub(
+                rb"(?<=\d\d)\d\b", lambda last, digits=digits: last[0].translate(digits), page.read_bytes()
+            )
             (folder / f"{number}.html").write_bytes(changed)
     kgaug(work / "1", "load", "--kb", args.data / datasets.ZH_KB)
     shutil.copytree(work / "1", work / "2")
@@ -125,7 +127,10 @@ def full_size(args: argparse.Namespace, work: Path) -> Figures:
     load, cost, run = generated(work, args.entities, args.pages)
     tables, accepted = sum(run["tables"].values()), run["facts"]["accepted"]
     kb = size_of(work / "workspace/kb")
-    yield "load", f"{load.wall:.0f} s, {load.cpu:.0f} CPU s, {load.gigabytes:.1f} GB of memory, {kb / 1e9:.1f} GB on disk"
+    yield (
+        "load",
+        f"{load.wall:.0f} s, {load.cpu:.0f} CPU s, {load.gigabytes:.1f} GB of memory, {kb / 1e9:.1f} GB on disk",
+    )
     yield "augment", f"{cost.wall:.0f} s, {cost.cpu:.0f} CPU s, {cost.gigabytes:.1f} GB of memory"
     yield "tables, accepted facts", f"{tables:,}, {accepted:,}"
     yield "disk for each accepted fact", f"{(size_of(work / 'workspace') - kb) / accepted / 1000:.1f} kB"

@@ -13,7 +13,6 @@ from urllib.parse import quote
 
 from kgaug import Workspace
 from kgaug.kb import KnowledgeBase
-from kgaug.kb.load import fingerprint, kb_files, load
 from kgaug.sources import Page
 from kgaug.tables import Article, Cell, Table, parse_page
 from kgaug.tables.grid import clean

@@ -96,7 +96,9 @@ def write_kb(world: World, path: Path) -> None:
         for entity in map(world.entity, range(world.size)):
             said = [f'<{_RDFS}label> "{entity.name}"@zh', f"<{_TYPE}> <{BASE}concept/{entity.concept}>"]
             for name, value in world.facts(entity):
-                said.append(f"<{BASE}property/{name}> " + (f'"{value}"' if isinstance(value, str) else f"<{value.iri}>"))
+                said.append(
+                    f"<{BASE}property/{name}> " + (f'"{value}"' if isinstance(value, str) else f"<{value.iri}>")
+                )
             subject = f"<{entity.iri}> "
             out.write(subject + f" .\n{subject}".join(said) + " .\n")
 
@@ -112,7 +114,11 @@ def write_pages(world: World, count: int, folder: Path, seed: int = 0) -> None:
 
 def _page(world: World, subject: Entity, chance: random.Random) -> str:
     fields = [("中文名", subject.name), *world.facts(subject), ("别名", _text(chance, 3)), ("荣誉", _text(chance, 6))]
-    body = ["<dl>", *(f'<dt class="basicInfo-item">{key}</dt><dd>{_cell(value)}</dd>' for key, value in fields), "</dl>"]
+    body = [
+        "<dl>",
+        *(f'<dt class="basicInfo-item">{key}</dt><dd>{_cell(value)}</dd>' for key, value in fields),
+        "</dl>",
+    ]
     for title, sort in _TABLES[subject.sort][: chance.randint(1, 3)]:
         rows = [
             world.pick(sort, chance.random(), known=chance.random() < 0.3)

@@ -1,6 +1,6 @@
 """The English matching benchmarks: their tables, and scores against their gold."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,10 +26,13 @@ class Case:
     gold: dict[str, Any]
 
 
-def cases(data: Path, library: Library, sources: Sequence[str] = SETS) -> Iterator[Case]:
+def cases(
+    data: Path, library: Library, sources: Sequence[str] = SETS, wanted: Callable[[Any], object] = bool
+) -> Iterator[Case]:
+    """Yield the tables whose gold is `wanted`."""
     for source in sources:
         tables, golds = (datasets.json_lines(data / "en" / source / f"{name}.jsonl.xz") for name in ("tables", "gold"))
-        for table, gold in zip(tables, golds, strict=True):
+        for table, gold in (pair for pair in zip(tables, golds, strict=True) if wanted(pair[1])):
             reading = read_for_matching(Table(0, grid_of(table["rows"]), plain=True, id=table["id"]), library)
             yield Case(
                 source, table.get("family", table["id"]), reading, Context(text=table.get("pageTitle", "")), gold

@@ -2,7 +2,6 @@
 
 import argparse
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import datasets
@@ -11,6 +10,7 @@ import learning
 import namesakes
 from gold import Case
 from learning import Example
+from msgspec.structs import replace
 
 from kgaug.corpus import Corpus, view
 from kgaug.kb import KnowledgeBase
@@ -18,41 +18,40 @@ from kgaug.kb.terms import title_of
 from kgaug.match import columns, t2k
 from kgaug.match.annotate import as_rows, is_whole
 from kgaug.models import Forest
-from kgaug.tables import Frame, Library
+from kgaug.tables import Library
 
 _NAMES_A_TABLE = 80
 _WEIGHTS = {"t2dv2": 1.0, "toughtables-dbpedia": 0.8, "250wt": 1.0, "limaye": 0.4, "namesakes": 0.3, "baike": 0.3}
 
 
 def main() -> None:
-    links, aligned = examples(datasets.arguments(__doc__).parse_args())
-    learning.save("links", fit_links(links))
-    learning.save("columns", fit_columns(aligned))
+    args = datasets.arguments(__doc__).parse_args()
+    learning.save("links", fit_links(link_examples(args)))
+    learning.save("columns", fit_columns(column_examples(args)))
 
 
-def examples(args: argparse.Namespace) -> tuple[list[Example], list[Example]]:
-    """Return the examples of links, each set with its due weight, and those of columns."""
+def link_examples(args: argparse.Namespace) -> list[Example]:
+    """Return the candidates of labelled names, each set with its due weight."""
     english, chinese = datasets.knowledge_base(args, *datasets.EN_KB), datasets.knowledge_base(args, datasets.ZH_KB)
-    thinned = namesakes.thinned(args, chinese)
-    links: dict[str, list[Example]] = {}
-    aligned: list[Example] = []
+    links: dict[str, list[Example]] = {"baike": list(_baike_examples(args, chinese))}
     for kb, cases in (
         (english, gold.cases(args.data, Library(english.properties.by_key))),
-        (thinned, namesakes.cases(chinese, "train")),
+        (namesakes.thinned(args, chinese), namesakes.cases(chinese, "train")),
     ):
         for case in cases:
-            if case.gold["cells"]:
-                found, columned = _examples(case, kb)
-                links.setdefault(case.source, []).extend(found)
-                aligned += columned
-    links["baike"] = list(_baike_examples(args, chinese))
-    weighed = [
+            links.setdefault(case.source, []).extend(_examples(case, kb) if case.gold["cells"] else ())
+    return [
         Example(each.features, each.label, each.group, 10_000 * _WEIGHTS[source] / len(found))
         for source, found in links.items()
         for each in found
     ]
-    print(Counter({source: len(found) for source, found in links.items()}), len(aligned), "column examples")
-    return weighed, aligned
+
+
+def column_examples(args: argparse.Namespace) -> list[Example]:
+    """Return the candidate properties of T2D's columns. Its second version has the last word on a table."""
+    kb = datasets.knowledge_base(args, *datasets.EN_KB)
+    cases = gold.cases(args.data, Library(kb.properties.by_key), ("t2dv1", "t2dv2"), lambda found: found["properties"])
+    return [each for case in {case.group: case for case in cases}.values() for each in _column_examples(case, kb)]
 
 
 def fit_links(found: Sequence[Example]) -> Forest:
@@ -61,14 +60,14 @@ def fit_links(found: Sequence[Example]) -> Forest:
 
 
 def fit_columns(found: Sequence[Example]) -> Forest:
-    return learning.fit_forest(found, list(found[0].features), n_estimators=120, learning_rate=0.06, min_samples_leaf=8)
+    options = {"n_estimators": 150, "max_depth": 6, "learning_rate": 0.065, "min_samples_leaf": 4, "max_features": 0.25}
+    return learning.fit_forest(found, list(found[0].features), **options)
 
 
-def _examples(case: Case, kb: KnowledgeBase) -> tuple[list[Example], list[Example]]:
+def _examples(case: Case, kb: KnowledgeBase) -> Iterator[Example]:
     truth = {(row, column): iris for row, column, *iris in case.gold["cells"]}
-    links, aligned = [], []
     for frame in (as_rows(case.reading, each) for each in case.reading.frames):
-        judged, linked = [], []
+        judged = {}
         for column, mentions in enumerate(t2k.weigh(frame, kb, case.context)):
             for mention in mentions:
                 cell = frame.records[mention.record].cells[column]
@@ -76,20 +75,10 @@ def _examples(case: Case, kb: KnowledgeBase) -> tuple[list[Example], list[Exampl
                 complete = case.source == "t2dv2" and cell.column == case.gold["key_column"]
                 iris = truth.get((cell.row, cell.column), [] if complete else None)
                 if iris is not None and mention.options and is_whole(mention.name, cell, frame.headers[column]):
-                    judged.append((mention, iris))
-                    linked += [
-                        (mention.record, each)
-                        for each in mention.options
-                        if each.entity.iri in iris and column == frame.key
-                    ]
-        judged = list({(mention.name, *iris): (mention, iris) for mention, iris in judged}.values())
-        for mention, iris in random.Random(case.group).sample(judged, min(len(judged), _NAMES_A_TABLE)):
-            links += [
-                Example(each.features, _yes(each.entity.iri in iris), case.group) for each in t2k.finalists(mention)
-            ]
-        if case.source == "t2dv2" and len(linked) * 3 > len(frame.records):
-            aligned += _column_examples(case, frame, linked, kb)
-    return links, aligned
+                    judged[mention.name, *iris] = mention, iris
+        for mention, iris in random.Random(case.group).sample(list(judged.values()), min(len(judged), _NAMES_A_TABLE)):
+            for each in t2k.finalists(mention):
+                yield Example(each.features, _yes(each.entity.iri in iris), case.group)
 
 
 def _baike_examples(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[Example]:
@@ -110,10 +99,20 @@ def _baike_examples(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[Exa
                         yield Example(option.features, label, file)
 
 
-def _column_examples(case: Case, frame: Frame, linked: columns.Linked, kb: KnowledgeBase) -> Iterator[Example]:
-    for column, cell in enumerate(frame.records[0].cells):
-        for iri, seen in columns.describe(frame, column, linked, kb).items():
-            yield Example(seen, _yes(case.gold["properties"].get(str(cell.column)) == iri), case.group)
+def _column_examples(case: Case, kb: KnowledgeBase) -> Iterator[Example]:
+    for frame in (replace(each, records=each.records[:_NAMES_A_TABLE]) for each in case.reading.frames[:1]):
+        names = t2k.weigh(frame, kb, case.context)[frame.key] if frame.key is not None else []
+        linked = [(each.record, each.options[0]) for each in names if each.options and each.options[0].weight > 0.6]
+        if sum(case.gold["class"] in kb.concepts.closure(each.entity.concepts) for _, each in linked) * 3 < len(
+            frame.records
+        ):
+            continue
+        for column, cell in enumerate(frame.records[0].cells):
+            true = case.gold["properties"].get(str(cell.column))
+            for iri, seen in columns.describe(frame, column, linked, kb).items():
+                # The gold leaves out some columns, and gives others a property without data. Values that agree are right.
+                if iri == true or seen["agreeing"] < 0.6 or (true and kb.properties.uses(true)):
+                    yield Example(seen, _yes(iri == true), case.group)
 
 
 def _yes(true: bool) -> str:

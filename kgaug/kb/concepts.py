@@ -20,6 +20,10 @@ class Concepts:
         """Return the concepts and all their hypernyms."""
         return frozenset[str]().union(*map(self.above, concepts))
 
+    def is_root(self, concept: str) -> bool:
+        """Tell whether a concept only gathers others and covers nearly everything, so that it says nothing."""
+        return not self._instances.get(concept) and self.size(concept) > 0.95 * self.total > 100
+
     def _above(self, concept: str) -> frozenset[str]:
         return self._walk(f"<{concept}> {self._path} ?x") | {concept}
 

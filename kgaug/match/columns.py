@@ -12,10 +12,11 @@ from kgaug.match.rows import RESCALED
 from kgaug.match.sssom import refusal
 from kgaug.tables import Frame
 from kgaug.tables.shapes import shape, usual_shape
-from kgaug.values import fold, name_similarity, synonyms, tokens
+from kgaug.values import Number, Text, fold, name_similarity, parse, synonyms, tokens, width
 
 Linked = Sequence[tuple[int, Option]]  # the key column's links, by record
-_LIKELY = 0.3
+_LIKELY = 0.2
+_SAMPLE = 20
 _FITS = {"time": ("time",), "number": ("number", "time"), "name": ("entity", "text"), "list": ("entity", "text")}
 
 
@@ -23,10 +24,9 @@ def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> 
     """Give each column its likeliest property."""
     model = models.load("columns", models.Forest)
     found = {}
-    for column in range(len(frame.headers)):
+    for column, header in enumerate(frame.headers):
         described = describe(frame, column, linked, kb)
-        key = fold(frame.headers[column].name)
-        allowed = (iri for iri in described if refusal(key, iri) not in context.overrides)
+        allowed = (iri for iri in described if refusal(fold(header.name), iri) not in context.overrides)
         scores = {iri: model.predict(described[iri])["yes"] for iri in allowed}
         if (best := max(scores, key=scores.__getitem__, default=None)) and scores[best] >= _LIKELY:
             seen = described[best]
@@ -66,7 +66,10 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
     shared = [concept for concept, count in common.items() if count * 2 > min(len(entities), 50)]
     declared = {iri for concept in shared for iri in kb.properties.of_domain(concept)}
     worded = {iri: _wording(header.name, kb.properties.label(iri)) for iri in {*having, *named, *declared}}
-    choices = sorted(iri for iri in worded if iri in votes or worded[iri] > 0.3 or iri in named)
+    resembling = _resemblance([(cells[record].text, option.entity) for record, option in filled[:_SAMPLE]])
+    choices = sorted(
+        iri for iri in worded if iri in votes or worded[iri] > 0.3 or resembling[iri] > 0.2 or iri in named
+    )
     usual = usual_shape(cells[:50])[0]
     best_votes, best_words = max(votes.values(), default=0.0), max(worded.values(), default=0.0)
     return {
@@ -76,6 +79,11 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
             "agreeing_where_known": votes[iri] / (having[iri] + 1),
             "agreeing_rows": votes[iri],
             "of_best_agreeing": votes[iri] / best_votes if best_votes else 1.0,
+            "resembling": resembling[iri],
+            "behind_best_resembling": max(resembling.values(), default=0.0) - resembling[iri],
+            "used": kb.properties.uses(iri) > 0,
+            "counting": header.says("ordinal_header"),
+            "has_time_header": header.expect == "date",
             "known": having[iri] / len(filled),
             "wording": worded[iri],
             "behind_best_wording": best_words - worded[iri],
@@ -101,6 +109,23 @@ def _votes(column: int, linked: Linked, least: float = 0.0) -> Counter[str]:
     return votes
 
 
+def _resemblance(rows: Sequence[tuple[str, Entity]]) -> Counter[str]:
+    """For each property, the share of cells that have a word of its value, or a figure within a quarter of it."""
+    found: Counter[str] = Counter()
+    for text, entity in rows:
+        own = {word.casefold() for word in tokens(text[:100]) if width(word) > 2 and not word.isdigit()}
+        alike = {
+            iri
+            for iri, values in (entity.values.items() if own else ())
+            for value in values[:5]
+            if isinstance(value, Text) and not own.isdisjoint(tokens(value.text[:100].casefold()))
+        }
+        if isinstance(figure := parse(text), Number):
+            alike |= {iri for iri, amount in entity.numbers if abs(amount - float(figure.amount)) * 4 < abs(amount)}
+        found.update(dict.fromkeys(alike, 1 / len(rows)))
+    return found
+
+
 @lru_cache(maxsize=2**16)
 def _wording(header: str, label: str) -> float:
     """Score how alike a header and a property's name are, by synonyms and by words."""
@@ -109,6 +134,7 @@ def _wording(header: str, label: str) -> float:
         return 1.0 if fold(label) else 0.0
     own, other = ([fold(word) for word in tokens(text)] for text in (header, label))
     shared = sum(
-        any(a == b or name_similarity(a, b) > 0.8 or (len(a) > 3 and a[:5] == b[:5]) for b in other) for a in own
+        any(b in synonyms(a) or name_similarity(a, b) > 0.8 or (len(a) > 2 and b.startswith(a[:5])) for b in other)
+        for a in own
     )
     return 1.8 * shared / (len(own) + len(other)) if own and other else 0.0

@@ -45,5 +45,5 @@ def column_concept(rows: Sequence[Collection[str]], concepts: Concepts) -> str |
     closures = [concepts.closure(row) for row in rows if row]
     covered = Counter(concept for closure in closures for concept in closure)
     least = len(closures) * (0.8 if len(closures) < 10 else 0.6)
-    fitting = (concept for concept, count in covered.items() if count >= least)
+    fitting = (concept for concept, count in covered.items() if count >= least and not concepts.is_root(concept))
     return min(fitting, key=lambda each: (concepts.size(each), -len(concepts.above(each)), each), default=None)

@@ -194,4 +194,4 @@ def _describes_rows(frame: Frame, chosen: Sequence[Choice]) -> bool:
     """Tell a table about the KB's entities from one with a few names that the KB happens to have."""
     typed = {option.entity.iri for _, option, _ in chosen if option.entity.concepts}
     names = {cell.text for cell in frame.column(frame.key or 0) if cell.text}
-    return len(typed) >= min(3, len(names)) and len(typed) >= 0.2 * len(names)
+    return len(typed) >= min(3, len(names)) and len(typed) >= min(0.2 * len(names), 20)

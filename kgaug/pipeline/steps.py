@@ -3,8 +3,6 @@
 import hashlib
 from collections import Counter
 from functools import cache, lru_cache
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
