@@ -2,7 +2,7 @@
 
 from kgaug.extract.model import Datum
 from kgaug.kb import Profile
-from kgaug.kb.schema import Usage
+from kgaug.kb.census import Usage
 from kgaug.kb.terms import XSD
 from kgaug.tables.items import Item
 from kgaug.values import HAN, Date, Header, Number, Range, parse

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -41,6 +42,7 @@ class Claim(Struct, frozen=True, array_like=True):
         )
 
 
+@lru_cache(maxsize=2**12)
 def topic_of(subject: Node, predicate: Node) -> int:
     """Return a key shared by all claims that could repeat or contradict one another."""
     return number_of(subject.iri, min(synonyms(predicate.label)))

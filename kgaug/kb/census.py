@@ -16,6 +16,14 @@ VALUES ?kind { <http://www.w3.org/2002/07/owl#ObjectProperty> <http://www.w3.org
 ?x a ?kind"""
 
 
+class Usage(Struct, frozen=True, array_like=True):
+    """How a property is used, by a sample."""
+
+    holds: str  # mostly: entity, time, number or text; empty where that is unknown
+    single: bool  # an entity has one value at most
+    datatype: str = ""  # that of its literals, where they are typed
+
+
 class Property(Struct, frozen=True, array_like=True):
     labels: tuple[str, ...]
     uses: int
@@ -28,6 +36,7 @@ class Census(Struct, frozen=True):
     properties: dict[str, Property]
     concepts: dict[str, int]  # how many direct instances each has
     names: int = 0
+    usages: dict[str, Usage] = {}  # of the commonest properties
 
 
 def count_uses(store: Store) -> dict[str, int]:
@@ -62,7 +71,7 @@ def ranked_labels(labels: list[Literal]) -> tuple[str, ...]:
     def rank(label: Literal) -> tuple[int, str]:
         return {"zh": 0, "en": 1, "": 2}.get((label.language or "")[:2], 3), label.value
 
-    return tuple(label.value for label in sorted(labels, key=rank))
+    return tuple(label.value for label in (sorted(labels, key=rank) if labels[1:] else labels))
 
 
 def _counts(store: Store, pattern: str) -> Iterator[tuple[str, int]]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,12 @@ from kgaug.kb.names import build_index
 from kgaug.kb.profile import Profile, detect_profile
 from kgaug.kb.rdf import rdf_chunks, syntax_of
 from kgaug.kb.rejects import Rejects
+from kgaug.kb.schema import Properties
 from kgaug.sources import list_files
 from kgaug.sources.streams import decompressed, file_type
 
 FORMAT = 1  # of the folder; a KB in another is loaded again
+_SURVEYED = 1_000  # properties whose use is sampled once, and not by each worker of each run
 _DUMP_TYPES = ("txt", "tsv", "csv", "kb", "tab")
 _PROSE = ("readme", "license", "licence", "notice", "source")
 
@@ -65,7 +68,9 @@ def load(
         raise InputError(f"{files[0]}: the KB holds no triples")
     census = take_census(store, profile or detect_profile(uses), uses, rejects.count)
     names = build_index(folder / "names", store, census.profile, {*uses, *census.properties, *census.concepts})
-    census = msgspec.structs.replace(census, names=names)
+    usage = Properties(store, census).usage
+    usages = {iri: usage(iri) for iri in islice(census.properties, _SURVEYED)}
+    census = msgspec.structs.replace(census, names=names, usages=usages)
     (folder / "census.json").write_bytes(msgspec.json.encode(census))
     return census
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 from urllib.parse import unquote
@@ -18,7 +19,7 @@ Via = Literal["label", "short", "alias", "title", "address"]
 
 _NAMESAKES = 500
 _NEAR = 12
-_RAREST = 9
+_RAREST = 7
 _LONGEST = 200
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _WORD = re.compile(r"[^\W_]+")
@@ -36,8 +37,9 @@ class NameIndex:
         index = tantivy.Index.open(str(folder))
         index.config_reader(reload_policy="manual")
         self._searcher, self._schema = index.searcher(), index.schema
+        self.exact = lru_cache(maxsize=2**14)(self._exact)
 
-    def exact(self, name: str) -> list[Hit]:
+    def _exact(self, name: str) -> list[Hit]:
         """Find the entities with a name, whatever its case, script or punctuation."""
         key = fold(name)
         return [hit for hit in self._with_key(key) if hit.via != "address" and fold(hit.name) == key]

@@ -5,10 +5,9 @@ from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, Store
 
-from kgaug.kb.census import Census
+from kgaug.kb.census import Census, Usage
 from kgaug.kb.terms import XSD, spaced, title_of, values_of
 from kgaug.values import Text, fold, is_property_name, is_time, same, synonyms
 
@@ -19,17 +18,10 @@ _TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
 _DOMAIN, _RANGE = (NamedNode(f"http://www.w3.org/2000/01/rdf-schema#{name}") for name in ("domain", "range"))
 
 
-class Usage(Struct, frozen=True):
-    """How a property is used, by a sample."""
-
-    holds: str  # mostly: entity, time, number or text; empty where that is unknown
-    single: bool  # an entity has one value at most
-    datatype: str = ""  # that of its literals, where they are typed
-
-
 class Properties:
     def __init__(self, store: Store, census: Census) -> None:
         self._store, self._census = store, census
+        self.named = lru_cache(maxsize=2**14)(self._named)
         self.usage = lru_cache(maxsize=2**14)(self._usage)
         self.of_concept = lru_cache(maxsize=2**12)(self._of_concept)
         self.of_domain = lru_cache(maxsize=2**12)(self._of_domain)
@@ -42,7 +34,7 @@ class Properties:
         found = self._census.properties.get(iri)
         return found.uses if found else 0
 
-    def named(self, name: str) -> list[str]:
+    def _named(self, name: str) -> list[str]:
         """Return the properties with a name, then those with its synonyms, the most used first."""
         own, *others = (self.by_key.get(key, []) for key in synonyms(name))
         return own + sorted((iri for found in others for iri in found), key=lambda iri: (-self.uses(iri), iri))
@@ -57,6 +49,8 @@ class Properties:
         return found
 
     def _usage(self, iri: str) -> Usage:
+        if known := self._census.usages.get(iri):
+            return known
         node = NamedNode(iri)
         quads = list(islice(self._store.quads_for_pattern(None, node, None), _SAMPLE))
         if not quads:

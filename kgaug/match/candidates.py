@@ -66,8 +66,9 @@ def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> 
                 if (name, item.note) not in hits:
                     hits[name, item.note] = _look_up(name, item.note, kb)
                 found.append(Mention(record, item, name, []))
-    _complete(hits, header.name, kb)
-    _search_further(hits, kb)
+    if len(frame.records) > 1:  # in an infobox, no other row could bear a guess out
+        _complete(hits, header.name, kb)
+        _search_further(hits, kb, has_neighbours=len(frame.headers) > 1)
     for mention in found:
         named = hits[mention.name, mention.item.note]
         pointed = linked_entity(mention.item.target, kb, context) if mention.item.target else None
@@ -122,6 +123,8 @@ def _look_up(name: str, note: str, kb: KnowledgeBase) -> dict[str, tuple[str, st
 
 def _complete(hits: _Hits, header: str, kb: KnowledgeBase) -> None:
     """Try the word that a column leaves off: under County, Benton is Benton County; among mounts, Steele is one."""
+    if all(HAN.search(name) for name, _ in hits):
+        return
     spellings = [{spelling.partition(" (")[0] for _, spelling in found.values()} for found in hits.values()]
     ends = Counter(
         word for found in spellings for word in {each.split()[n] for each in found if " " in each for n in (0, -1)}
@@ -161,7 +164,7 @@ def _variants(name: str, note: str) -> Iterator[str]:
         yield note
 
 
-def _search_further(hits: _Hits, kb: KnowledgeBase) -> None:
+def _search_further(hits: _Hits, kb: KnowledgeBase, has_neighbours: bool) -> None:
     """Search for near and longer names, which is slow, where the column's other names or a few tries promise some."""
     missing = [key for key, found in hits.items() if not found]
     probes = missing[:: max(len(missing) // _PROBES, 1)][:_PROBES]
@@ -169,7 +172,7 @@ def _search_further(hits: _Hits, kb: KnowledgeBase) -> None:
     for key in dict.fromkeys(probes + missing):
         if key not in probes and close < 2 and not promising:
             return
-        near = kb.names.near(key[0])
+        near = kb.names.near(key[0]) if has_neighbours or not HAN.search(key[0]) else []
         hits[key] = _best([*((hit, "near") for hit in near), *((hit, "part") for hit in kb.names.containing(key[0]))])
         close += any(name_similarity(key[0], hit.name) >= 0.85 for hit in near)
 

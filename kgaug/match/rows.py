@@ -34,6 +34,8 @@ def compare_rows(frame: Frame, columns: Sequence[list[Mention]]) -> None:
         for mention in (mention for mention in found if mention.options):
             by_record.setdefault(mention.record, []).extend((column, option) for option in mention.options)
     for record, options in by_record.items():
+        if not any(option.entity.size for _, option in options):
+            continue
         cells = zip(frame.records[record].cells[:_WIDEST], frame.headers, strict=False)
         row = [(n, comparable(cell.text, items(cell, header))) for n, (cell, header) in enumerate(cells) if cell.text]
         others: dict[str, list[tuple[int, Option]]] = {}

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, TypeVar
 
 import msgspec
 
+from kgaug.models.trees import Trees
+
 Features = Mapping[str, float]
 _Model = TypeVar("_Model")
+_GROUP = 120  # trees scored together, whose memory grows with the square of their number
 
 
-class Forest(msgspec.Struct, frozen=True):
+class Forest(msgspec.Struct, frozen=True, dict=True):
     """Boosted trees. A node is a leaf's score, or `[feature, threshold, low node, high node]`."""
 
     features: list[str]
@@ -22,16 +25,19 @@ class Forest(msgspec.Struct, frozen=True):
     def predict(self, features: Features) -> dict[str, float]:
         """Return the probability of each label."""
         values = [features[name] for name in self.features]
-        scores = {}
-        for label, trees in self.trees.items():
-            score = 0.0
-            for node in trees:
-                while node.__class__ is list:
-                    node = node[2] if values[node[0]] <= node[1] else node[3]
-                score += node
-            scores[label] = math.exp(score / self.temperature)
+        scores = {
+            label: math.exp(sum([each.score(values) for each in groups]) / self.temperature)
+            for label, groups in self._groups.items()
+        }
         total = sum(scores.values())
         return {label: score / total for label, score in scores.items()}
+
+    @cached_property
+    def _groups(self) -> dict[str, list[Trees]]:
+        return {
+            label: [Trees(trees[n : n + _GROUP]) for n in range(0, len(trees), _GROUP)]
+            for label, trees in self.trees.items()
+        }
 
 
 class Logistic(msgspec.Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Runs a step over many items: in this process, in a pool of them, or on Dask. It knows nothing of the steps."""
 
+import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 _BATCH_ITEMS = 48
+_OBJECTS_A_COLLECTION = 200_000  # records have no cycles, and looking for some in the caches took a fifth of a run
 _FEW_BATCHES = 3  # fewer are done before a pool has started
 _IDLE_SECONDS = 60  # after which a worker leaves, so that none outlives a killed run for long
 
@@ -25,6 +27,8 @@ class Workers:
         self._pool: Executor | None = None
 
     def __enter__(self) -> Self:
+        self._closing.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
@@ -62,7 +66,7 @@ class Workers:
 
         self._count = self._count or loky.cpu_count()
         if not self._pool and self._count > 1:
-            self._pool = loky.ProcessPoolExecutor(self._count, timeout=_IDLE_SECONDS, initializer=_leave_interrupts)
+            self._pool = loky.ProcessPoolExecutor(self._count, timeout=_IDLE_SECONDS, initializer=_prepare_worker)
         return self._pool
 
     def _cluster(self) -> Executor:
@@ -98,6 +102,6 @@ def _run(step: Callable[[_Item], _Result], batch: list[_Item]) -> list[_Result]:
     return [step(item) for item in batch]
 
 
-def _leave_interrupts() -> None:
-    """Leave Ctrl-C to the parent, which stops its workers."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers
+    gc.set_threshold(_OBJECTS_A_COLLECTION)

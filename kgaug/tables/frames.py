@@ -154,7 +154,7 @@ def _pairs(line: Line, library: Library) -> Iterator[Record]:
     """Find the keys of a line: in every other cell, in the first, or before a colon."""
     cells = list({cell.origin: cell for cell in reversed(line.cells)}.values())[::-1]
     group = line.section
-    if share(bool(split_field(cell.text.partition("\n")[0])) for cell in distinct(cells)) == 1:
+    if all(split_field(cell.text.partition("\n")[0]) for cell in cells if cell.text):
         for cell in cells:
             for name, value in filter(None, map(split_field, cell.text.splitlines())):
                 yield Record((replace(cell, text=name), replace(cell, text=value)), group)

@@ -10,6 +10,8 @@ from kgaug.tables.model import Cell, Row
 
 Spanning = tuple[Cell, int, int]  # a cell, its rows and its columns; 0 rows reach to the end of its group
 
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+
 
 def span(attribute: str | None, limit: int) -> int:
     """Read a span as browsers do: by its leading digits, so that `2;` is 2."""
@@ -50,8 +52,8 @@ def grid_of(rows: Sequence[Sequence[str]]) -> tuple[Row, ...]:
 
 def clean(text: str) -> str:
     """Fold white space within each line, and drop empty lines and invisible characters."""
-    text = re.sub("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]", "", text)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    lines = _INVISIBLE.sub("", text).split("\n")
+    return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
 
 
 def _require(width: int, slots: int, room: int) -> None:

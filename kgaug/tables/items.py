@@ -35,7 +35,12 @@ class Item(Struct, frozen=True):
     @property
     def name(self) -> str:
         """The name that it gives, or nothing if it is a figure or prose."""
-        return unquoted(self.text) if isinstance(self.value, Text) and is_name(self.text) else ""
+        return _name(self.text) if self.value.__class__ is Text else ""
+
+
+@lru_cache(maxsize=2**15)
+def _name(text: str) -> str:
+    return unquoted(text) if is_name(text) else ""
 
 
 def items(cell: Cell, header: Header) -> tuple[Item, ...]:

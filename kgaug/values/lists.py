@@ -37,6 +37,8 @@ def is_placeholder(text: str) -> bool:
 
 
 def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
+    if line.isalnum() and not keep[1:] and not _LEADER.match(line):  # most are one plain word
+        return [line]
     if line.endswith("。") and "，" in line and "、" not in line:
         return [line]
     line = _LEADER.sub("", line).removesuffix("。") if line.count("。") <= line.endswith("。") else line

@@ -10,6 +10,7 @@ from kgaug import words
 
 HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0002fffd]")
 _NOISE = re.compile(r"[^\w+#]|_")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")
 _TITLE = re.compile(r"《([^《》]+)》|“([^“”]+)”|「([^「」]+)」|\"([^\"]+)\"")
 _OPENING = {"）": "（(", ")": "（(", "]": "["}
@@ -31,8 +32,9 @@ def simplified(text: str) -> str:
 def fold(name: str) -> str:
     """Return the key under which spellings of one name meet: no case, accents, punctuation or script."""
     if not name.isascii():
-        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-        name = simplified(unicodedata.normalize("NFC", bare))
+        if not unicodedata.is_normalized("NFKD", name):
+            name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
+        name = simplified(_ACCENTS.sub("", name))
     return _NOISE.sub("", name.casefold())
 
 
@@ -69,15 +71,17 @@ def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
 
 def unquoted(name: str) -> str:
     """Take off the marks around a title, as in `《长恨歌》`."""
-    found = _TITLE.fullmatch(name)
+    found = name[:1] in '《“「"' and _TITLE.fullmatch(name)
     return found[found.lastindex or 0].strip() if found else name
 
 
+@lru_cache(maxsize=2**16)
 def width(text: str) -> int:
     """Return the length in Latin letters, so that one bound serves both scripts."""
-    return len(text) + len(HAN.findall(text))
+    return len(text) if text.isascii() else 2 * len(text) - len(HAN.sub("", text))
 
 
+@lru_cache(maxsize=2**16)
 def is_name(text: str) -> bool:
     """Tell a name from a sentence, a bare number or punctuation."""
     if len(text) > _NAME_WIDTH or width(text) > _NAME_WIDTH or not any(map(str.isalpha, text)):

@@ -50,6 +50,7 @@ def read_header(text: str) -> Header:
     return Header(name, unit=last) if name and (unit_of(last) or ("",))[0] else Header(text)
 
 
+@lru_cache(maxsize=2**14)
 def is_property_name(name: str) -> bool:
     """Tell whether a text is fit to name a property: short, with letters, and no sentence or date."""
     if not 0 < width(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)):
@@ -57,6 +58,7 @@ def is_property_name(name: str) -> bool:
     return not re.search(r"[。，,；;！!？?：:《》“”【】=]|\d{4}|^\d+\W*$", name) and not words.has("numbering", name)
 
 
+@lru_cache(maxsize=2**14)
 def synonyms(name: str) -> tuple[str, ...]:
     """Return the match keys of a name and of its synonyms, its own first."""
     key = fold(name)

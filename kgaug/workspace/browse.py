@@ -1,6 +1,7 @@
 """Finding and counting facts, for people who look through them. Each look-up has an index."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -104,6 +105,7 @@ def sampled(ledger: Ledger, size: int, seed: int = 0) -> list[Fact]:
     return [decode(record, Fact) for (record,) in rows[:size]]
 
 
+@lru_cache(maxsize=2**12)
 def name_key(name: str) -> int:
     return number_of(fold(name)) >> 13  # six bytes in SQLite
 

@@ -13,6 +13,12 @@ from kgaug.workspace.pages import Pages
 
 Change = tuple[Fact | None, Fact | None]  # a fact in the graph before and after
 
+_DIRTY = """
+SELECT topic,
+    (SELECT group_concat(page, ' ') FROM topics WHERE topic = dirty.topic),
+    EXISTS (SELECT 1 FROM facts WHERE topic = dirty.topic)
+FROM dirty ORDER BY page, topic"""
+
 
 def read_facts(ledger: Ledger, statuses: Collection[Status]) -> Iterator[Fact]:
     """Yield facts in the order in which they were found."""
@@ -43,10 +49,9 @@ def ever_accepted(ledger: Ledger) -> Iterator[Fact]:
 def settle(ledger: Ledger, run: int, policy: Policy) -> Iterator[Change]:
     """Fuse each dirty topic anew, and yield the changes to the graph."""
     pages, undone = Pages(ledger), dict(ledger.execute("SELECT fact, kept FROM undone"))
-    for (topic,) in ledger.execute("SELECT topic FROM dirty ORDER BY page, topic"):
-        holders = ledger.execute("SELECT page FROM topics WHERE topic = ?", [topic]).fetchall()
-        claims = [each for (page,) in holders for each in pages.sourced(page)[topic]]
-        rows = ledger.execute("SELECT id, record FROM facts WHERE topic = ?", [topic])
+    for topic, holders, had_facts in ledger.execute(_DIRTY):
+        claims = [each for page in (holders or "").split() for each in pages.sourced(int(page))[topic]]
+        rows = ledger.execute("SELECT id, record FROM facts WHERE topic = ?", [topic]) if had_facts else ()
         before = {key: decode(record, Fact) for key, record in rows}
         now = {fact.id: fact for fact in fuse(claims, policy)}
         for key in now | before:

@@ -142,12 +142,13 @@ def _table(source: Source) -> str:
     return f"<urn:kgaug:table:{_page_id(source.page)}:{source.position}>"
 
 
+@lru_cache(maxsize=16)
 def _cell(source: Source) -> str:
     return f"<urn:kgaug:cell:{_page_id(source.page)}:{source.position}:{source.row}:{source.column}>"
 
 
 def _about(subject: str, said: list[tuple[str, str]], shared: bool = True) -> Block:
-    return Block(PROVENANCE, tuple(f"{subject} {_term(predicate)} {value}" for predicate, value in said), shared)
+    return Block(PROVENANCE, tuple([f"{subject} {_term(predicate)} {value}" for predicate, value in said]), shared)
 
 
 @lru_cache(maxsize=4096)

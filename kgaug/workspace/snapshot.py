@@ -1,7 +1,7 @@
 """Snapshots: the KB with the accepted facts, each built aside from the last and never changed once published."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from secrets import token_hex
@@ -58,49 +58,47 @@ def _build(
         _apply(store, *_difference(ledger, writer, batch))
     for quad in list(store.quads_for_pattern(None, _REPLACED_BY, None, NamedNode(rdf.PROVENANCE))):
         store.remove(quad)
-    _apply(store, [], added + [rdf.redirect_block(*row) for row in ledger.execute("SELECT old, new FROM redirects")])
+    redirects = (rdf.redirect_block(*row) for row in ledger.execute("SELECT old, new FROM redirects"))
+    _apply(store, [], list(map(rdf.lines, chain(added, redirects))))
     store.flush()
     for log in target.glob("LOG.old*"):
         log.unlink()
 
 
-def _difference(ledger: Ledger, writer: rdf.Writer, changes: Iterable[Change]) -> tuple[list[str], list[Block]]:
+def _difference(ledger: Ledger, writer: rdf.Writer, changes: list[Change]) -> tuple[list[str], list[str]]:
     """Return what leaves the store and what enters it. A shared block stays while any fact needs it."""
-    steps: Counter[Block] = Counter()
-    for old, new in changes:
-        steps.update(writer.blocks(new) if new else ())
-        if old:
-            steps.subtract(writer.blocks(old))
+    steps = Counter(block for _, new in changes if new for block in writer.blocks(new))
+    steps.subtract(block for old, _ in changes if old for block in writer.blocks(old))
     # Two versions of a block, such as a cell before and after an edit, may have triples in common.
-    triples: Counter[tuple[str, str]] = Counter()
+    triples: dict[tuple[str, str], int] = defaultdict(int)
     gone: list[str] = []
-    come: list[Block] = []
+    come: list[str] = []
     for block, step in steps.items():
         if step and block.shared:
-            triples.update(dict.fromkeys(((block.graph, triple) for triple in block.triples), step))
+            for triple in block.triples:
+                triples[block.graph, triple] += step
         elif step > 0:
-            come.append(block)
+            come.append(rdf.lines(block))
         elif step < 0:
             gone.append(rdf.lines(block))
-    for (graph, triple), step in triples.items():
-        key = number_of(triple)
-        count = ledger.value(
-            "INSERT INTO shared VALUES (?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count RETURNING count",
-            key,
-            step,
-        )
-        if not count:
-            ledger.execute("DELETE FROM shared WHERE key = ?", [key])
-            gone.append(rdf.lines(Block(graph, (triple,))))
-        elif count == step:
-            come.append(Block(graph, (triple,)))
+    keyed = sorted((number_of(triple), step, graph, triple) for (graph, triple), step in triples.items() if step)
+    query = "SELECT shared.key, count FROM json_each(?) JOIN shared ON shared.key = value"
+    counts = dict(ledger.execute(query, [str([each[0] for each in keyed])]))
+    for key, step, graph, triple in keyed:
+        if key not in counts:
+            come.append(f"{triple} <{graph}> .\n")
+        elif counts[key] + step == 0:
+            gone.append(f"{triple} <{graph}> .\n")
+    now = [(key, counts.get(key, 0) + step) for key, step, _, _ in keyed]
+    ledger.executemany("INSERT OR REPLACE INTO shared VALUES (?, ?)", (row for row in now if row[1]))
+    ledger.executemany("DELETE FROM shared WHERE key = ?", (row[:1] for row in now if not row[1]))
     return gone, come
 
 
-def _apply(store: Store, gone: list[str], come: list[Block]) -> None:
+def _apply(store: Store, gone: list[str], come: list[str]) -> None:
     for quad in quads("".join(gone)):
         store.remove(quad)
-    text = "".join(map(rdf.lines, come))
+    text = "".join(come)
     if len(text) > _BULK:
         store.bulk_load(text, RdfFormat.N_QUADS, lenient=True)
     else:
