@@ -88,7 +88,8 @@ def in_context(workspace: Workspace, fact: Fact) -> str:
     rows = dict(support.excerpt.rows)
     shown = ("|".join(text[:40] for text in dict.fromkeys(rows[n]))[:130] for n in sorted({0, support.source.row}))
     qualifiers = " ".join(f"{name}={text[:16]}" for name, text in fact.qualifiers.items())[:90]
-    said = f"{'' if fact.holds_alone else 'only '}{{{qualifiers}}}"
+    unit = getattr(fact.object, "lexical", "").removeprefix(fact.object_label)[:12]
+    said = f"{unit} {'' if fact.holds_alone else 'only '}{{{qualifiers}}}"
     return " ¦ ".join((said, ">".join(support.excerpt.titles[-2:])[:50], *shown)).replace("\n", "/")
 
 

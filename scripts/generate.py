@@ -157,7 +157,7 @@ def _text(chance: random.Random, length: int) -> str:
 
 
 def _skewed(choices: Sequence[str], draw: float) -> str:
-    return choices[int(len(choices) * draw**3)]
+    return choices[int(len(choices) * draw**2)]
 
 
 def _mixed(number: int) -> int:

@@ -52,7 +52,8 @@ def corrected(corrections: Corrections, name: str, link: Link | None) -> Link | 
 def box_name(box: Reading) -> str:
     """Return the name of the thing that a key-value table says it is about, if it says so."""
     for title in (box.table.caption, *box.titles[:1]):
-        name = unquoted(title.partition("\n")[0].partition(" | ")[0].strip())
+        line = next((each for each in title.split("\n") if not words.has("honorific", simplified(each))), "")
+        name = unquoted(line.partition(" | ")[0].strip())
         if is_name(split_bracket(name)[0]) and not words.has("section_title", simplified(name)):
             return name
     records = (record.cells for frame in box.frames for record in frame.records[:3])

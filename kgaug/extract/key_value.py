@@ -1,7 +1,8 @@
 """Key-value tables: (the page's entity, key, value)."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -14,6 +15,8 @@ from kgaug.match.annotate import as_rows
 from kgaug.tables import Frame, Record
 from kgaug.tables.items import Item, items
 from kgaug.values import HAN, Header, Text, is_property_name, is_time, read_header, simplified, split_bracket
+
+_COORDINATES = re.compile(r"[\d.°′″ ]+[NS],? [\d.°′″ ]+[EW]")
 
 
 def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
@@ -37,7 +40,7 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
             "sectioned": not asserted and record.group is not None,
         }
         for item in found:
-            for name in _names(scene, _by_sort(header, item)):
+            for name in _names(scene, _by_sort(scene, header, item, found)):
                 value = scene.value(item, header, links.get((0, number, item.name)))
                 if value.term != subject.term:
                     yield scene.candidate(subject, name, value, (cell, header, item), qualifiers, asserted, **signs)
@@ -60,6 +63,9 @@ def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[He
         f"{frame.headers[0].text} {over.text} {scene.reading.table.caption}"
     ):
         qualifiers[scene.word("basis")], asserted = basis[0], False
+    elif over.says("share_header"):  # of what, only the title says
+        qualify(qualifiers, scene.word("topic"), " ".join([*(each.text for each in scene.titles[:1]), over.name]))
+        asserted = False
     section = read_header(record.group.text.partition("\n")[0]) if record.group else Header()
     if header.says("relative_key") and is_property_name(section.name):
         if header.name[:4].isdigit():
@@ -74,12 +80,20 @@ def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[He
     return replace(header, unit=header.unit or over.unit), qualifiers, asserted
 
 
-def _by_sort(header: Header, item: Item) -> Header:
-    """Some keys hold a time and a place, which are two properties: 出生 is 出生日期 or 出生地."""
-    both = words.table("time_and_place").get(simplified(header.name).casefold())
-    if not both or not (item.name or is_time(item.value)):
+def _by_sort(scene: Scene, header: Header, item: Item, found: Sequence[Item]) -> Header:
+    """Some keys hold several properties: 出生 is 出生日期, then 出生地. A name before the date is neither."""
+    if _COORDINATES.match(item.text):
+        return replace(header, name=scene.word("coordinates"))
+    if not (both := words.table("time_and_place").get(simplified(header.name).casefold())):
         return header
-    return replace(header, name=both[0] if is_time(item.value) else both[1])
+    if is_time(item.value):
+        return replace(header, name=both[0])
+    before_date = any(is_time(each.value) for each in found[found.index(item) :])
+    return (
+        replace(header, name=both[1])
+        if item.name and not before_date and not re.search(r"\d{3}", item.text)
+        else Header()
+    )
 
 
 def _names(scene: Scene, header: Header) -> list[Name]:

@@ -45,7 +45,7 @@ def titles(reading: Reading, page_name: str, library: Library) -> list[Name]:
 
 def name_from(text: str, source: str, page_name: str, library: Library, shortest: int = 2) -> Name | None:
     """Reduce a title to a relation's name: 深圳境内主要中学（部分） gives 主要中学."""
-    text = _NUMBERING.sub("", unquoted(split_bracket(text.partition("\n")[0])[0]).strip(" :："))
+    text = _NUMBERING.sub("", unquoted(split_bracket(text.partition("\n")[0])[0]).strip(" :：*"))
     _, own, rest = text.rpartition(page_name) if page_name else ("", "", text)
     if own and rest:
         text = words.pattern("after_page_name").sub("", rest.lstrip("》"))

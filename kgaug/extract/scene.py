@@ -142,6 +142,12 @@ class Scene:
             "link": min((link.score for _, link in links), default=1.0) - 1,
             "naming": name.fitness - 1,
             "vague": name.fitness <= 0.1,
+            "named_by_heading": name.source == "heading",
+            "attribute_as_relation": name.source == "header"
+            and _names_no_relation(header)
+            and subject is self.subject
+            and self.reading.kind != "matrix",
+            "nested": self.reading.table.depth > 0,
             "new_property": predicate.new,
             "misfit": not fits,
             "unusual": self.kb.profile.schema == "closed"
@@ -193,6 +199,11 @@ class Scene:
     @cached_property
     def _language(self) -> str:
         return self.page.subject.name + "".join(cell.text for row in self.reading.table.grid[:5] for cell in row)
+
+
+def _names_no_relation(header: Header) -> bool:
+    """Tell whether a key's header is that of a time, a code or an attribute, and so hardly of what a page lists."""
+    return header.expect != "any" or header.says("own_header") or header.says("group_header")
 
 
 def qualify(qualifiers: Qualifiers, name: str, text: str) -> None:

@@ -10,11 +10,13 @@ from kgaug.tables.shapes import shape
 from kgaug.values import HAN, Header, Number, Range, Text, is_time, parse, simplified
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_FORMULA = re.compile(r"[<>=≤≥±]|\s\d+\.\d+$|^\d{4}年|\d\s*[~～]\s*\d")
+_HALF_ERROR = re.compile(r"\d ?±? ?\+\d*\.\d+$")  # of 7.1 +2.5 over −2.9
 _BRACKETS = (("（(", "）)"), ("《", "》"), ("“", "”"))
 
 
 def is_dated(text: str) -> bool:
-    return shape(text) == "time" or bool(_YEAR.match(text))
+    return shape(text) == "time" or (bool(_YEAR.match(text)) and "《" not in text)
 
 
 def limits(qualifier: str, item: Item) -> bool:
@@ -39,13 +41,15 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
     """Return the signs that a value was cut wrongly from its cell, or is none."""
     siblings, field = items(cell, header), split_field(item.text)
     several = len(siblings) > 1
+    two_sorts = simplified(header.name).casefold() in words.table("time_and_place")
     return {
         "prose": isinstance(item.value, Text) and not item.name,
         "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])),
         "cut": several and not item.target and item.text[0] != "《",
         "cut_from_prose": several and any(isinstance(each.value, Text) and not each.name for each in siblings),
-        "mixed": several and len({type(each.value) for each in siblings}) > 1,
+        "mixed": several and is_time(item.value) != is_time(siblings[0].value) and not two_sorts,
         "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
+        "formula": bool(item.name) and bool(_FORMULA.search(item.name)),
         "linked": item.target is not None,
     }
 
@@ -53,4 +57,10 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
 def _is_ragged(text: str) -> bool:
     """Tell whether a text has an open bracket, or a stray sign at its edge."""
     unbalanced = any(sum(map(text.count, opening)) != sum(map(text.count, closing)) for opening, closing in _BRACKETS)
-    return unbalanced or text[0] in "，、；：,;:)）&/（(" or text[-1] in "、：:&/—-~" or words.has("dangling", text)
+    return (
+        unbalanced
+        or bool(_HALF_ERROR.search(text))
+        or text[0] in "，、；：,;:)）&/（("
+        or text[-1] in "、：:&/—-~"
+        or words.has("dangling", text)
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from pyoxigraph import NamedNode, Store
 
-from kgaug.kb.census import Census, labels_of
+from kgaug.kb.census import Census, in_use, labels_of
 from kgaug.kb.concepts import Concepts
 from kgaug.kb.entity import Entity
 from kgaug.kb.names import NameIndex
@@ -26,6 +26,7 @@ class KnowledgeBase:
         self.census = read_census(folder)
         self.profile = self.census.profile
         self.store = Store.read_only(str(folder / "store"))
+        self._labelling = in_use(self.store, self.profile.labels)
         self.concepts = Concepts(self.store, self.census)
         self.properties = Properties(self.store, self.census)
         self.entity = lru_cache(maxsize=2**15)(self._entity)
@@ -49,7 +50,7 @@ class KnowledgeBase:
         return Entity(iri, quads, self.profile, self.label)
 
     def _label(self, iri: str) -> str:
-        return next(iter(labels_of(self.store, self.profile, iri)), "") or title_of(iri)
+        return next(iter(labels_of(self.store, self._labelling, iri)), "") or title_of(iri)
 
     def _popularity(self, iri: str) -> int:
         """Count the facts that point to an entity, as far as it takes to call it famous."""

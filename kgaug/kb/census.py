@@ -1,7 +1,7 @@
 """What is counted once, when a KB is loaded: its properties and its concepts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
@@ -47,8 +47,9 @@ def take_census(store: Store, profile: Profile, uses: Mapping[str, int], rejecte
     counted = {iri: 0 for iri, _ in _counts(store, _DECLARED)} | dict(uses)
     own = (iri for iri in counted if iri not in profile.structural and not iri.startswith("http://www.w3.org/2002/"))
     ranked = sorted(own, key=lambda iri: (-counted[iri], iri))[:_PROPERTIES]
+    labelling = in_use(store, profile.labels)
     properties = {
-        iri: Property(labels_of(store, profile, iri) or (spaced(title_of(iri)),), counted[iri]) for iri in ranked
+        iri: Property(labels_of(store, labelling, iri) or (spaced(title_of(iri)),), counted[iri]) for iri in ranked
     }
     concepts: Counter[str] = Counter()
     for predicate in profile.types:
@@ -60,10 +61,14 @@ def take_census(store: Store, profile: Profile, uses: Mapping[str, int], rejecte
     return Census(profile, sum(uses.values()), rejected, properties, dict(sorted(concepts.items())))
 
 
-def labels_of(store: Store, profile: Profile, iri: str) -> tuple[str, ...]:
+def in_use(store: Store, properties: Iterable[str]) -> list[NamedNode]:
+    return [node for node in map(NamedNode, properties) if any(store.quads_for_pattern(None, node, None))]
+
+
+def labels_of(store: Store, labelling: Iterable[NamedNode], iri: str) -> tuple[str, ...]:
     """Return a term's labels, Chinese and English ones first."""
     node = NamedNode(iri)
-    found = [quad.object for label in profile.labels for quad in store.quads_for_pattern(node, NamedNode(label), None)]
+    found = [quad.object for label in labelling for quad in store.quads_for_pattern(node, label, None)]
     return ranked_labels([label for label in found if isinstance(label, Literal)])
 
 

@@ -11,6 +11,7 @@ import tantivy
 from pyoxigraph import Literal as RdfLiteral
 from pyoxigraph import NamedNode, Store
 
+from kgaug.kb.census import in_use
 from kgaug.kb.profile import Profile
 from kgaug.kb.terms import full_title, title_of, without_sense
 from kgaug.values import HAN, fold, name_similarity, width
@@ -126,9 +127,7 @@ def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[
 
 
 def _names(store: Store, profile: Profile) -> Iterator[Hit]:
-    redirects = [
-        NamedNode(iri) for iri in profile.redirects if any(store.quads_for_pattern(None, NamedNode(iri), None))
-    ]
+    redirects = in_use(store, profile.redirects)
     for iri, label in _pairs(store, profile.labels):
         if redirects and any(any(store.quads_for_pattern(NamedNode(iri), each, None)) for each in redirects):
             continue

@@ -15,6 +15,7 @@ from kgaug.match.hypernym import column_concept, common_hypernym, most_frequent
 from kgaug.match.model import Context, Link, Match, Method
 from kgaug.match.rows import compare_rows
 from kgaug.tables import Frame
+from kgaug.tables.shapes import usual_shape
 
 _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
@@ -177,10 +178,11 @@ def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
     """Keep the key that the table's form suggests, unless it names little that the KB knows and another column much."""
     rows = len(frame.records)
     known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
-    if frame.key is None or known[frame.key] > 0.35 or rows < 10:
+    if frame.key is None or known[frame.key] > 0.35 or rows < 10 or frame.headers[frame.key].says("name_header"):
         return frame.key
     for column, header in enumerate(frame.headers):
         unique = len({cell.text for cell in frame.column(column)}) >= 0.9 * rows
+        unique = unique and usual_shape(frame.column(column))[0] == "name"
         if (
             unique
             and known[column] >= max(0.5, 2 * known[frame.key])

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from kgaug import words
 from kgaug.sources import Target
 from kgaug.tables.model import Anchor, Cell
 from kgaug.values import (
@@ -50,13 +51,15 @@ def items(cell: Cell, header: Header) -> tuple[Item, ...]:
 
 @lru_cache(maxsize=2**15)
 def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item, ...]:
-    if is_placeholder(text):
+    if is_placeholder(text) or words.has("cell_note", text):
         return ()
     # A line in brackets is a note on the line above it.
     text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
     targets = {fold(anchor.text): anchor.target for anchor in anchors}
-    found = []
-    for piece in split_list(text, tuple(anchor.text for anchor in anchors)):
+    found, keep = [], tuple(anchor.text for anchor in anchors)
+    for piece in (
+        text.split("\n") if header.says("motto_header") else split_list(text, keep, not header.says("name_header"))
+    ):
         core, note = (piece, "") if fold(piece) in targets else _without_note(piece)
         if not is_placeholder(core):
             target = targets.get(fold(core))

@@ -8,7 +8,7 @@ from kgaug.values.names import HAN, is_name, split_bracket, width
 from kgaug.values.parse import parse
 
 _BRACKETED = re.compile(r"《[^《》]*》|（[^（）]*）|\([^()]*\)|“[^“”]*”|【[^【】]*】|\[[^\[\]]*\]")
-_SURE = re.compile(r"[、；;|｜•]|(?<=》)\s*(?=《)")
+_SURE = re.compile(r"[、；;|｜•]| · |(?<=》)\s*(?=《)")
 _COMMA = re.compile(r"(?<!\d)[，,]|[，,](?!\d)")
 _SLASH = re.compile(r"[/／]")
 _SPACE = re.compile(r"(?<=[\u3400-\u9fff》）)])\s+(?=[\u3400-\u9fff《])")
@@ -18,9 +18,12 @@ _LEADER = re.compile(
 _LIST_ITEM_WIDTH = 16
 
 
-def split_list(text: str, keep: tuple[str, ...] = ()) -> list[str]:
-    """Split a text that lists values. Prose stays whole, as do brackets, titles and the phrases in `keep`."""
-    return [piece for line in text.split("\n") for piece in _split_line(line.strip(), keep) if piece]
+def split_list(text: str, keep: tuple[str, ...] = (), spaced: bool = True) -> list[str]:
+    """Split a text that lists values. Prose stays whole, as do brackets, titles and the phrases in `keep`.
+
+    Unless it may be `spaced`, a space parts only names as short as people's.
+    """
+    return [piece for line in text.split("\n") for piece in _split_line(line.strip(), keep, spaced) if piece]
 
 
 def split_note(text: str) -> tuple[str, str]:
@@ -36,7 +39,7 @@ def is_placeholder(text: str) -> bool:
     return not text or words.has("placeholder", text)
 
 
-def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
+def _split_line(line: str, keep: tuple[str, ...], spaced: bool) -> list[str]:
     if line.isalnum() and not keep[1:] and not _LEADER.match(line):  # most are one plain word
         return [line]
     if line.endswith("。") and "，" in line and "、" not in line:
@@ -58,7 +61,8 @@ def _split_line(line: str, keep: tuple[str, ...]) -> list[str]:
         cuts += _COMMA.finditer(masked)
     for separator in (_SLASH, _SPACE):
         parts = [piece.strip() for piece in separator.split(_SURE.sub(" " if separator is _SPACE else "/", masked))]
-        if chinese and len(parts) > 1 and all(_is_short(part) and _is_word(part) for part in parts):
+        fitting = spaced or separator is _SLASH or max(map(len, parts)) <= 4
+        if chinese and fitting and len(parts) > 1 and all(_is_short(part) and _is_word(part) for part in parts):
             cuts += separator.finditer(masked)
     if not cuts or not isinstance(parse(line), Text):
         return [_trim(line, listed=False)]

@@ -53,7 +53,7 @@ def read_header(text: str) -> Header:
 @lru_cache(maxsize=2**14)
 def is_property_name(name: str) -> bool:
     """Tell whether a text is fit to name a property: short, with letters, and no sentence or date."""
-    if not 0 < width(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)):
+    if not 1 < width(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)):
         return False
     return not re.search(r"[。，,；;！!？?：:《》“”【】=]|\d{4}|^\d+\W*$", name) and not words.has("numbering", name)
 

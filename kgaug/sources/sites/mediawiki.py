@@ -17,7 +17,7 @@ _ARTICLE = re.compile(r"(?:^\./|/(?:wiki|zh|zh-\w+)/)([^?#]+)$|index\.php\?title
 class MediaWiki(Site):
     noise = (
         "sup.reference, .mw-ref, .mw-editsection, .noprint, .sortkey, .navbar, .geo-nondefault, .geo-multi-punct,"
-        ".mw-collapsible-toggle, .collapseButton, .flagicon"
+        ".mw-collapsible-toggle, .collapseButton, .flagicon, #coordinates"
     )
     pictures = "figure, .thumb, .gallerybox"
     furniture = f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, .persondata, [class*=mbox]"
