@@ -33,6 +33,8 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
         return (Use.ATTRIBUTE, 0.5) if usual == "prose" else (Use.QUALIFIER, 0.0)
     if not is_property_name(header.name) or _varies(frame, column):
         return Use.QUALIFIER, 1.0
+    if header.says("venue_header") and is_contest(frame):
+        return Use.QUALIFIER, 1.0
     aligned = matched.properties.get(column)
     if aligned and aligned.by in ("values", "user") and aligned.score >= 0.6:
         return Use.ATTRIBUTE, 1.0
@@ -53,6 +55,11 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
     if (in_use or header.unit) and not header.says("generic_header") and not header.says("unit_header"):
         return Use.ATTRIBUTE, 0.5
     return (Use.QUALIFIER, 0.0) if paired else (Use.ATTRIBUTE, 0.3)
+
+
+def is_contest(frame: Frame) -> bool:
+    """Tell whether a frame's rows are matches, races or votes, whatever its key names."""
+    return any(header.says("contest_header") for header in frame.headers)
 
 
 def _varies(frame: Frame, column: int) -> bool:

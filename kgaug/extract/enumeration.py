@@ -47,7 +47,7 @@ def members(scene: Scene, frame: Frame, matched: Match) -> list[Member]:
         (record, item, scene.entity(item, matched.links.get((number, key, item.name)), concept))
         for number, record in enumerate(frame.records)
         for item in items(record.cells[key], frame.headers[key])
-        if item.name
+        if item.name and not (len(record.cells) > 2 and record.cells[0].origin == record.cells[-1].origin)  # a legend
     ]
 
 
@@ -67,6 +67,6 @@ def _subtitles(scene: Scene, header: Header, name: Name) -> list[str]:
     nearest = [each.text for each in scene.titles[:1] if each.source != "heading" and each.text not in name.text]
     return nearest + (
         [header.name]
-        if name.text not in header.name and not header.says("generic_header") and name.source != "header"
+        if name.text not in header.name and not header.says("generic_header") and name.source != "key's header"
         else []
     )

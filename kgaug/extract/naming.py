@@ -67,10 +67,13 @@ def relation(around: Sequence[Name], header: Header, page_name: str, library: Li
     """
     usable = [name for name in around if name.fitness > 0.1]
     noun = words.pattern("name_suffix").sub("", header.name)
-    own = None if header.says("generic_header") else name_from(noun, "header", page_name, library)
+    own = None if header.says("generic_header") else name_from(noun, "key's header", page_name, library)
     if own and own.fitness > 0.1:
         agreeing = next((name for name in usable if _share_a_word(name.text, own.text)), None)
-        if agreeing and (len(agreeing.text) >= len(own.text) or agreeing.fitness == 1):
+        fuller = (
+            agreeing and len(agreeing.text) >= len(own.text) and (agreeing.text[-1] == own.text[-1] or own.fitness < 1)
+        )
+        if agreeing and (fuller or agreeing.fitness == 1):
             return Name(agreeing.text, agreeing.source, 1.0)
         return Name(own.text, own.source, max(own.fitness, 0.5))
     # A caption that is no relation's name gives way to the heading; a heading never to the wider one above it.

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from kgaug.corpus.pages import is_same_name
 from kgaug.extract import enumeration, matrix
-from kgaug.extract.columns import Use, use_of
+from kgaug.extract.columns import Use, is_contest, use_of
 from kgaug.extract.model import Candidate, Qualifiers
 from kgaug.extract.naming import Name
 from kgaug.extract.scene import Scene, Thing, qualifiers_of, qualify
@@ -14,7 +14,7 @@ from kgaug.match import Match
 from kgaug.tables import Frame, Record
 from kgaug.tables.items import Item, items
 from kgaug.tables.shapes import shape
-from kgaug.values import Header, Number, Text, fold
+from kgaug.values import Header, Number, Text, fold, synonyms
 
 _STEADY_UNITS = ("m", "m²", "m³", "kg", "s")  # a figure in one of these does not go out of date
 
@@ -72,6 +72,7 @@ def _attributes(
                 qualifiers,
                 asserted=True,
                 attribute=1,
+                renamed=name.source == "column's values" and fold(name.text) not in synonyms(header.name),
                 to_scale=column in matched.properties and matched.properties[column].to_scale,
                 column=strength - 1,
                 **_key_signs(scene, frame),
@@ -82,6 +83,7 @@ def _key_signs(scene: Scene, frame: Frame) -> dict[str, float]:
     """Return the signs that the key column is not what the rows are about."""
     header, key = frame.headers[frame.key or 0], frame.key or 0
     return {
+        "contest": is_contest(frame),
         "headerless": not header.name,
         "attribute_key": header.says("own_header") and not header.says("name_header") and key > 0,
         "late_key": key > 1 and not header.says("name_header") and not header.says("award_header"),

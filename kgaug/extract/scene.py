@@ -16,7 +16,7 @@ from kgaug.extract import naming
 from kgaug.extract.literals import datum, typed_as
 from kgaug.extract.model import Candidate, Datum, Place, Qualifiers
 from kgaug.extract.naming import Name
-from kgaug.extract.signs import is_dated, limits, signs_of_value
+from kgaug.extract.signs import is_dated, limits, signs_of_name, signs_of_value
 from kgaug.identity import digest
 from kgaug.match import Link, Match
 from kgaug.match.annotate import match_frame
@@ -137,23 +137,20 @@ class Scene:
             fits = fits and (bool(item.value.unit) or self.kb.properties.usage(predicate.iri).holds != "number")
         evidence.pop("to_scale", None)
         links = [(thing.label, thing.link) for thing in (subject, value) if thing.link]
-        evidence |= signs_of_value(cell, header, item, self.library) | {
+        evidence |= signs_of_value(cell, header, item, self.library) | signs_of_name(name, header, self.reading.kind)
+        evidence |= {
             "kind": self.reading.probability - 1,
             "link": min((link.score for _, link in links), default=1.0) - 1,
-            "naming": name.fitness - 1,
-            "vague": name.fitness <= 0.1,
-            "named_by_heading": name.source == "heading",
-            "attribute_as_relation": name.source == "header"
-            and _names_no_relation(header)
-            and subject is self.subject
-            and self.reading.kind != "matrix",
             "nested": self.reading.table.depth > 0,
             "new_property": predicate.new,
             "misfit": not fits,
-            "unusual": self.kb.profile.schema == "closed"
-            and not name.iri
-            and not self._is_usual(subject.term, predicate),
         }
+        if self.kb.profile.schema == "closed":
+            unusual = not name.iri and not self._is_usual(subject.term, predicate)
+            evidence[
+                "unusual" if "attribute" in evidence or self.reading.kind == "key-value" else "unusual_relation"
+            ] = unusual
+            evidence["minted_value"] = isinstance(value.term, Node) and value.term.new and not item.target
         reasons = (
             f"the property is named by the {name.source}",
             *(f"{label} is linked by {', '.join(link.reasons)}" for label, link in links),
@@ -199,11 +196,6 @@ class Scene:
     @cached_property
     def _language(self) -> str:
         return self.page.subject.name + "".join(cell.text for row in self.reading.table.grid[:5] for cell in row)
-
-
-def _names_no_relation(header: Header) -> bool:
-    """Tell whether a key's header is that of a time, a code or an attribute, and so hardly of what a page lists."""
-    return header.expect != "any" or header.says("own_header") or header.says("group_header")
 
 
 def qualify(qualifiers: Qualifiers, name: str, text: str) -> None:

@@ -3,7 +3,8 @@
 import re
 
 from kgaug import words
-from kgaug.tables import Cell, Library
+from kgaug.extract.naming import Name
+from kgaug.tables import Cell, Kind, Library
 from kgaug.tables.fields import split_field
 from kgaug.tables.items import Item, items
 from kgaug.tables.shapes import shape
@@ -45,12 +46,24 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
     return {
         "prose": isinstance(item.value, Text) and not item.name,
         "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])),
-        "cut": several and not item.target and item.text[0] != "《",
+        "cut": several and not item.target and item.text[0] != "《" and not (HAN.search(item.text) and item.name),
         "cut_from_prose": several and any(isinstance(each.value, Text) and not each.name for each in siblings),
         "mixed": several and is_time(item.value) != is_time(siblings[0].value) and not two_sorts,
         "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
         "formula": bool(item.name) and bool(_FORMULA.search(item.name)),
         "linked": item.target is not None,
+    }
+
+
+def signs_of_name(name: Name, header: Header, kind: Kind) -> dict[str, float]:
+    """Return the signs that a name is no property's."""
+    # Such a header over the key is that of a time, a code or an attribute, and hardly of what a page lists.
+    no_relation = header.expect != "any" or header.says("own_header") or header.says("group_header")
+    return {
+        "naming": name.fitness - 1,
+        "vague": name.fitness <= 0.1,
+        "named_by_heading": name.source == "heading",
+        "attribute_as_relation": name.source == "key's header" and no_relation and kind != "matrix",
     }
 
 

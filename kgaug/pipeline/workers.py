@@ -66,7 +66,12 @@ class Workers:
 
         self._count = self._count or loky.cpu_count()
         if not self._pool and self._count > 1:
-            self._pool = loky.ProcessPoolExecutor(self._count, timeout=_IDLE_SECONDS, initializer=_prepare_worker)
+            self._pool = loky.ProcessPoolExecutor(
+                self._count,
+                timeout=_IDLE_SECONDS,
+                initializer=_prepare_worker,
+                env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # it takes our bounded caches for a leak
+            )
         return self._pool
 
     def _cluster(self) -> Executor:

@@ -25,7 +25,7 @@ def shape(text: str) -> Shape:
         return "ordinal"
     core = split_note(text)[0]
     value = parse(core)
-    if is_time(value) or _YEAR.fullmatch(core):
+    if is_time(value) or _YEAR.fullmatch(core) or words.has("day_of_year", core):
         return "time"
     if not isinstance(value, Text) or not any(map(str.isalpha, core)) or _is_figure(core):
         return "number"

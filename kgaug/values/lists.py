@@ -21,7 +21,7 @@ _LIST_ITEM_WIDTH = 16
 def split_list(text: str, keep: tuple[str, ...] = (), spaced: bool = True) -> list[str]:
     """Split a text that lists values. Prose stays whole, as do brackets, titles and the phrases in `keep`.
 
-    Unless it may be `spaced`, a space parts only names as short as people's.
+    Unless it may be `spaced`, a space or a comma parts only names as short as people's.
     """
     return [piece for line in text.split("\n") for piece in _split_line(line.strip(), keep, spaced) if piece]
 
@@ -57,7 +57,11 @@ def _split_line(line: str, keep: tuple[str, ...], spaced: bool) -> list[str]:
         return [line]
     cuts = list(_SURE.finditer(masked))
     # In English one comma mostly narrows a place, as in Houston, Texas.
-    if (chinese or len(keep) == len(commas) or len(commas) > 3) and all(map(_is_short, commas)):
+    if (
+        (chinese or len(keep) == len(commas) or len(commas) > 3)
+        and all(map(_is_short, commas))
+        and (spaced or max(map(len, commas)) <= 4)
+    ):
         cuts += _COMMA.finditer(masked)
     for separator in (_SLASH, _SPACE):
         parts = [piece.strip() for piece in separator.split(_SURE.sub(" " if separator is _SPACE else "/", masked))]
