@@ -110,7 +110,7 @@ def _column_examples(case: Case, kb: KnowledgeBase) -> Iterator[Example]:
         for column, cell in enumerate(frame.records[0].cells):
             true = case.gold["properties"].get(str(cell.column))
             for iri, seen in columns.describe(frame, column, linked, kb).items():
-                # The gold leaves out some columns, and gives others a property without data. Values that agree are right.
+                # The gold skips some columns, and gives others a property without data. Values that agree are right.
                 if iri == true or seen["agreeing"] < 0.6 or (true and kb.properties.uses(true)):
                     yield Example(seen, _yes(iri == true), case.group)
 
