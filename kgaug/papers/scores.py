@@ -1,0 +1,66 @@
+"""The scores in a cell, and how the scores of a metric compare."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from msgspec import Struct
+
+from kgaug.papers import words
+from kgaug.papers.model import CITATION
+
+_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,5}(?:\.\d{1,18})?|\d{1,18},\d\d?|\d{1,18}(?:\.\d{1,18})?|\.\d{1,18})"
+_MARKS = r"[\s*†‡§¶↑↓~≈<>≤≥°·✓]*"
+_SCORE = re.compile(
+    rf"{_MARKS}(?P<value>(?P<number>[-–−+]?{_NUMBER})(?: ?(?:%|[kKMBG]\b))?)(?: ?(?:ms|s|dB|mm|x|×|fps|h)\b)?"
+    rf"(?:\^\d+)?{_MARKS}(?:(?:±|\+/?-|[-+↑↓]) ?{_NUMBER} ?%?)?{_MARKS}(?:[(\[][^()]{{0,24}}[)\]]%?)?{_MARKS}\.?"
+)
+_PARTS = re.compile(r"(?<!\+)/(?![^()]*\))")
+_MULTIPLES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9, "G": 10**9}
+_LONGEST = 80
+
+
+class Score(Struct, frozen=True):
+    value: str  # as written
+    number: Decimal
+    part: int = 0  # in a cell such as `32.1 / 0.89`
+    parts: int = 1
+
+    @property
+    def decimals(self) -> int:
+        return -int(self.number.as_tuple().exponent)
+
+
+def read_scores(text: str) -> list[Score]:
+    """Return the scores of a cell, or none if it holds anything else."""
+    if len(text) > _LONGEST:
+        return []
+    parts = _PARTS.split(text.replace(CITATION, ""))
+    found = [_SCORE.fullmatch(part) for part in parts]
+    if any(not match and any(map(str.isalnum, part)) for match, part in zip(found, parts, strict=True)):
+        return []
+    return [Score(match["value"], _number(match["number"]), n, len(parts)) for n, match in enumerate(found) if match]
+
+
+def _number(written: str) -> Decimal:
+    written = re.sub(r",(?=\d\d?$)", ".", written).replace(",", "")
+    return Decimal(re.sub("[–−]", "-", written))
+
+
+def comparable(score: Score, metric: str, labels: str, peers: Iterable[Score]) -> Decimal:
+    """Return a number that compares across tables. A rate that a whole line writes as fractions becomes a percentage."""
+    if score.value[-1] in _MULTIPLES:
+        return score.number * _MULTIPLES[score.value[-1]]
+    line = [score, *peers]
+    fractions = all(abs(each.number) <= 1 and "%" not in each.value for each in line)
+    # An error under 1% is common, and an accuracy under 1% is not.
+    percent = "%" in labels and words.has("lower_is_better", metric)
+    return score.number.scaleb(2) + 0 if fractions and words.has("rate", metric) and not percent else score.number
+
+
+def higher_is_better(metric: str, labels: str = "") -> bool:
+    """Infer a metric's direction from an arrow beside it in the table, or else from its name."""
+    for text in (labels, metric):
+        if ("↑" in text) != ("↓" in text):
+            return "↑" in text
+    return not words.has("lower_is_better", metric)

@@ -1,0 +1,80 @@
+"""The leaderboards that results are linked to, from a file or from the KB."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from pyoxigraph import Literal, NamedNode, Quad
+
+from kgaug.errors import InputError, one_line
+from kgaug.kb import KnowledgeBase
+from kgaug.papers.mentions import KINDS, Lexicon
+from kgaug.sources.streams import decompressed, read_page
+
+VOCABULARY = "urn:kgaug:vocabulary:"
+_TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+
+
+class Leaderboard(msgspec.Struct, frozen=True):
+    task: str
+    dataset: str
+    metric: str
+    higher_is_better: bool | None = None  # inferred from the table and the metric's name, if not given
+
+    @property
+    def names(self) -> tuple[str, str, str]:
+        return self.task, self.dataset, self.metric
+
+
+class Taxonomy:
+    """A closed set of leaderboards, indexed by the phrases that point to them. Their order does not matter."""
+
+    def __init__(self, leaderboards: Iterable[Leaderboard]) -> None:
+        ordered = sorted(leaderboards, key=lambda board: (board.names, str(board.higher_is_better)), reverse=True)
+        directed = [board for board in ordered if board.higher_is_better is not None]
+        self.leaderboards = tuple(reversed({board.names: board for board in (*ordered, *directed)}.values()))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon([board.names for board in self.leaderboards])
+
+
+def read_leaderboards(path: Path) -> list[Leaderboard]:
+    """Read a JSON Lines file, which may be compressed."""
+    try:
+        with path.open("rb") as file:
+            lines = read_page(decompressed(file, path.name)).removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    except Exception as error:  # each decompressor has errors of its own
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or one_line(error)}") from None
+    if not (found := [_decoded(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]):
+        raise InputError(f"{path}: it holds no leaderboards")
+    return found
+
+
+def _decoded(line: bytes, place: str) -> Leaderboard:
+    try:
+        board = msgspec.json.decode(line, type=Leaderboard)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: {one_line(error)}; each line needs a task, a dataset and a metric") from None
+    if not all(name.strip() for name in board.names):
+        raise InputError(f"{place}: a name is empty")
+    return board
+
+
+def leaderboards_of(kb: KnowledgeBase) -> list[Leaderboard]:
+    """Return the KB's resources of type `Leaderboard`. Each name is a literal, or a resource with a label."""
+
+    def values(typed: Quad, name: str) -> list[str]:
+        terms = (quad.object for quad in kb.store.quads_for_pattern(typed.subject, NamedNode(VOCABULARY + name), None))
+        named = (term for term in terms if isinstance(term, Literal | NamedNode))
+        return sorted(term.value if isinstance(term, Literal) else kb.label(term.value) for term in named)
+
+    found = []
+    for typed in kb.store.quads_for_pattern(None, _TYPE, NamedNode(VOCABULARY + "Leaderboard")):
+        task, dataset, metric = names = [values(typed, kind) for kind in KINDS]
+        if not all(names):
+            raise InputError(f"the leaderboard {typed.subject} in the KB has no {KINDS[names.index([])]}")
+        higher = next((flag in ("true", "1") for flag in values(typed, "higherIsBetter")), None)
+        found.append(Leaderboard(task[0], dataset[0], metric[0], higher))
+    return sorted(found, key=lambda board: board.names)
