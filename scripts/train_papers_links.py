@@ -82,7 +82,9 @@ def train_headline(cases: list[Case]) -> Forest:
     rows, random = Rows(), Random(SEED)
     types, roles = load("papers_types", Classifier), load("papers_roles", Classifier)
     for case in cases:
-        case.scores = [Scored(*each, 0) for each in headline_features(read_tables(case.prose, types, roles), case.prose)]
+        case.scores = [
+            Scored(*each, 0) for each in headline_features(read_tables(case.prose, types, roles), case.prose)
+        ]
         labels = [bool(case.boards(score)) for score in case.scores]
         copies = Counter(score.entry.score.number for score in case.scores)
         # A short number matches by chance. Where no label is in a table, the labels are of another version.
@@ -198,7 +200,9 @@ def main() -> None:
         list(by_bayes([score for score in case.scores if score.reading.relevant and score.own], linker))
         for case, linker in zip(cases, linkers, strict=True)
     ]
-    thresholds = {name: choose_thresholds(name, cases, found) for name, found in (("default", judged), ("axcell", published))}
+    thresholds = {
+        name: choose_thresholds(name, cases, found) for name, found in (("default", judged), ("axcell", published))
+    }
     save("papers_links", Linking(noise, ranker, judge, thresholds | {"unlinked": choose_unlinked(cases)}))
     print(noise)
 

@@ -73,7 +73,9 @@ def fit_words(labelled: Sequence[Labelled]) -> dict[str, list[float]]:
     spread = Counter(word for word, _ in {(word, each.paper) for each in labelled for word in each.sample.words})
     bags = [each.sample.words for each in labelled]
     vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform({w: 1 / math.sqrt(len(bag)) for w in sorted(bag) if spread[w] >= 5} for bag in bags)
+    matrix = vectorizer.fit_transform(
+        {w: 1 / math.sqrt(len(bag)) for w in sorted(bag) if spread[w] >= 5} for bag in bags
+    )
     matrix = csr_matrix((matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)
     model = LogisticRegression(C=2, max_iter=300).fit(matrix, [each.label for each in labelled])
     return dict(zip(vectorizer.feature_names_, model.coef_.T.round(2).tolist(), strict=True))

@@ -48,13 +48,15 @@ def _taxonomy(path: Path | None) -> "Taxonomy | None":
     return Taxonomy(read_leaderboards(path)) if path else None
 
 
-def _read(taxonomy: Path | None, everything: bool, method: "Method", path: Path) -> "tuple[str, list[Result]] | Skipped":
+def _read(
+    taxonomy: Path | None, everything: bool, method: "Method", path: Path
+) -> "tuple[str, list[Result]] | Skipped":
     from kgaug.errors import InputError
     from kgaug.papers import find_results, load_paper, paper_name, parse_paper
     from kgaug.sources import Skipped
 
     try:
-        paper = parse_paper(load_paper(path).decode())
+        paper = parse_paper(load_paper(path))
     except InputError as error:
         return Skipped(str(path), str(error))
     return paper_name(path), find_results(paper, _taxonomy(taxonomy), everything, method)

@@ -19,7 +19,9 @@ class Noise(Struct, frozen=True):
 
 def five_contexts(contexts: Contexts) -> dict[str, Sighting]:
     around = contexts.around
-    return dict(zip(CONTEXTS, (contexts.roles, around.caption, around.passages, around.abstract, around.paper), strict=True))
+    return dict(
+        zip(CONTEXTS, (contexts.roles, around.caption, around.passages, around.abstract, around.paper), strict=True)
+    )
 
 
 def pieces(sighting: Sighting, lexicon: Lexicon) -> Iterator[tuple[int, float]]:

@@ -59,7 +59,9 @@ class Layout:
             scores = [score for cell in self._scores[number][1:] for score in cell]
             precise = sum(score.decimals > 0 and len(score.number.as_tuple().digits) > 2 for score in scores)
             unnamed = not row[0].text or (number > 0 and row[0].origin == self.table.grid[number - 1][0].origin)
-            if scores and (precise * 2 > len(scores) or not (row[0].header or number == 0 or (unnamed and number == 1))):
+            if scores and (
+                precise * 2 > len(scores) or not (row[0].header or number == 0 or (unnamed and number == 1))
+            ):
                 return number
         return 1
 
@@ -71,7 +73,9 @@ class Layout:
         heading = False
         for number, row in enumerate(self.table.grid[self.header_rows :], self.header_rows):
             scores = self._scores[number]
-            named = [cell for cell in row if cell.text and (not scores[cell.column] or cell.column == 0 < self.width - 1)]
+            named = [
+                cell for cell in row if cell.text and (not scores[cell.column] or cell.column == 0 < self.width - 1)
+            ]
             labels += named
             if not any(scores[1:] or scores):
                 distinct = _distinct(named)
@@ -86,7 +90,9 @@ class Layout:
             carried = named[:1] if row[0].text else carried if named else []
             beside = _distinct([*title, *carried, *named])
             for cell in row:
-                if scores[cell.column] and cell not in named[:1] and row[cell.column - 1].origin != cell.origin or self.width == 1:
+                if (
+                    scores[cell.column] and cell not in named[:1] and row[cell.column - 1].origin != cell.origin
+                ) or self.width == 1:
                     self._add(cell, _distinct(head[cell.column] for head in heads), _nearest(beside, cell))
         self.labels = _distinct(labels)
 

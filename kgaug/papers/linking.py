@@ -9,8 +9,8 @@ from kgaug.papers import words
 from kgaug.papers.bayes import Bayes, Noise, five_contexts
 from kgaug.papers.contexts import Contexts, Scanner, Surroundings
 from kgaug.papers.headline import Scored
-from kgaug.papers.prose import Prose
 from kgaug.papers.mentions import KINDS, Entity, Sighting
+from kgaug.papers.prose import Prose
 from kgaug.papers.scores import higher_is_better
 from kgaug.papers.taxonomy import Taxonomy
 
@@ -47,7 +47,7 @@ class Linker:
     def reasons(self, score: Scored, board: int) -> Iterator[str]:
         """Name the nearest context that has most of each of a leaderboard's names."""
         contexts = self.contexts(score)
-        places = {"labels": (contexts.test, contexts.model)}
+        places: dict[str, tuple[Sighting, ...]] = {"labels": (contexts.test, contexts.model)}
         places |= {name: (each,) for name, each in five_contexts(contexts).items() if name != "table"}
         for number in self._lexicon.boards[board]:
             entity = self._lexicon.entities[number]
@@ -67,7 +67,11 @@ class Linker:
     def _list_for_table(self, around: Surroundings) -> list[int]:
         entities, boards = self._lexicon.entities, self._lexicon.boards
         seen = around.paper.named.keys() | around.labels.named.keys()
-        named = (n for n in seen if entities[n].kind == "dataset" and entities[n].share(_mask(n, around.paper, around.labels)) > 0.3)
+        named = (
+            n
+            for n in seen
+            if entities[n].kind == "dataset" and entities[n].share(_mask(n, around.paper, around.labels)) > 0.3
+        )
         listed = sorted(board for number in named for board in entities[number].boards)
         fits = {number: self._table_fit(around, number) for number in {n for board in listed for n in boards[board]}}
         return heapq.nlargest(_TABLE_SHORTLIST, listed, key=lambda n: sum(map(fits.__getitem__, boards[n])))
@@ -84,7 +88,9 @@ class Linker:
         """Describe each shortlisted leaderboard for a score, alone and against the others."""
         contexts = self.contexts(score)
         boards, lexicon = self.shortlist(contexts), self._lexicon
-        entities = {n: self._entity_features(contexts, n) for n in {n for board in boards for n in lexicon.boards[board]}}
+        entities = {
+            n: self._entity_features(contexts, n) for n in {n for board in boards for n in lexicon.boards[board]}
+        }
         shared = {name: score.features[name] for name in _OF_SCORE}
         shared |= {f"label: {cue}": words.has(cue, score.entry.labels) for cue in _CUES}
         shared["label tokens"] = contexts.test.telling.bit_count()
@@ -128,7 +134,9 @@ class Linker:
         features |= {"tokens": len(entity.tokens), "letters": len(entity.name), "boards": len(entity.boards)}
         if entity.kind != "task":
             features |= {f"cue: {cue}": words.has(cue, entity.name) for cue in _CUES}
-        features["whole in table"] = any("".join(entity.tokens) in each.phrases for each in (around.caption, around.labels))
+        features["whole in table"] = any(
+            "".join(entity.tokens) in each.phrases for each in (around.caption, around.labels)
+        )
         return _of_kind(entity, features | self._count(around.paper, number))
 
     def _count(self, paper: Sighting, number: int) -> Described:
@@ -157,10 +165,15 @@ def _contest(found: dict[int, Described], boards: list[list[int]]) -> None:
         for features in found.values():
             features[f"{name}, behind"] = best - features[name]
     for board, features in found.items():
-        same_dataset = [each for other, each in found.items() if other != board and boards[other][1] == boards[board][1]]
+        same_dataset = [
+            each for other, each in found.items() if other != board and boards[other][1] == boards[board][1]
+        ]
         others = [each for other, each in found.items() if boards[other][1] != boards[board][1]]
         for name, rivals in (
-            *((name, same_dataset) for name in ("metric cell", "metric near", "metric explains", "task mentions", "task abstract")),
+            *(
+                (name, same_dataset)
+                for name in ("metric cell", "metric near", "metric explains", "task mentions", "task abstract")
+            ),
             *((name, others) for name in ("dataset cell", "dataset near", "dataset wide", "all near")),
         ):
             features[f"{name}, lead"] = features[name] - max((rival[name] for rival in rivals), default=-1)

@@ -49,7 +49,9 @@ class Sighting:
 class Lexicon:
     def __init__(self, boards: Sequence[tuple[str, str, str]]) -> None:
         numbers: dict[tuple[str, str], int] = {}
-        self.boards = [[numbers.setdefault(key, len(numbers)) for key in zip(KINDS, names, strict=True)] for names in boards]
+        self.boards = [
+            [numbers.setdefault(key, len(numbers)) for key in zip(KINDS, names, strict=True)] for names in boards
+        ]
         self.entities = [Entity(*key) for key in numbers]
         for board, entities in enumerate(self.boards):
             for number in entities:
@@ -110,7 +112,7 @@ def _long_form(short: str, before: list[str]) -> list[str]:
 
 
 def _weight(token: str, sharing: int) -> float:
-    return (0.1 if token in words.EMPTY else 1.0) / math.log2(1 + sharing) ** 0.5
+    return (0.1 if token in words.EMPTY else 1.0) / math.sqrt(math.log2(1 + sharing))
 
 
 def _mentions(entity: Entity) -> Iterator[tuple[str, int]]:

@@ -40,4 +40,5 @@ class Result(Struct, frozen=True):
     table: int
     row: int
     column: int
-    reasons: tuple[str, ...] = ()
+    evidence: dict[str, float]  # the probabilities that the confidence rests on, by name
+    reasons: tuple[str, ...]

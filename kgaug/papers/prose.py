@@ -46,7 +46,9 @@ class Prose:
             rarity = math.log(1 + (len(self._tokens) - len(postings) + 0.5) / (len(postings) + 0.5))
             for number, count in postings.items():
                 norm = 1 - _LENGTH_NORM + _LENGTH_NORM * len(self._tokens[number]) / self._mean_length
-                scores[number] = scores.get(number, 0) + rarity * count * (_SATURATION + 1) / (count + _SATURATION * norm)
+                scores[number] = scores.get(number, 0) + rarity * count * (_SATURATION + 1) / (
+                    count + _SATURATION * norm
+                )
         return heapq.nlargest(_PASSAGES, scores, key=scores.__getitem__)
 
     def masked_words(self, label: str) -> set[str]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kgaug.papers.layout import Entry, Layout
+from kgaug.papers.model import CITATION
 from kgaug.papers.prose import Prose
 from kgaug.papers.roles import Classifier, Odds, label_samples, table_sample
-from kgaug.papers.model import CITATION
 from kgaug.tables import Cell
 
 

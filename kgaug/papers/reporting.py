@@ -69,6 +69,11 @@ def _result(score: Scored, board: Leaderboard, linked: bool, confidence: float, 
         table=entry.table,
         row=entry.cell.row,
         column=entry.cell.column,
+        evidence={
+            "table of results": round(1 - reading.type["irrelevant"], 3),
+            "the paper's model": round(score.features["own"], 3),
+            "a score that it puts forward": round(score.headline, 3),
+        },
         reasons=(*_standing(score), *reasons),
     )
 

@@ -48,7 +48,7 @@ def _number(written: str) -> Decimal:
 
 
 def comparable(score: Score, metric: str, labels: str, peers: Iterable[Score]) -> Decimal:
-    """Return a number that compares across tables. A rate that a whole line writes as fractions becomes a percentage."""
+    """Return a number that compares across tables. A rate written as fractions throughout becomes a percentage."""
     if score.value[-1] in _MULTIPLES:
         return score.number * _MULTIPLES[score.value[-1]]
     line = [score, *peers]

@@ -35,17 +35,15 @@ def paper_name(path: Path) -> str:
     return printable(_EXTENSION.sub("", name := path.resolve().name if path.name in ("", "..") else path.name) or name)
 
 
-def load_paper(path: Path) -> bytes:
-    """Return a paper's LaTeX as UTF-8, without comments and with its `\\input` files in place."""
+def load_paper(path: Path) -> str:
+    """Return a paper's LaTeX, without comments and with its `\\input` files in place."""
     try:
         texts, read = _open(path)
-        latex = max((_Joiner(read).join(texts[name], (name,)) for name in _main_files(texts)), key=len).encode()
+        return max((_Joiner(read).join(texts[name], (name,)) for name in _main_files(texts)), key=len)
     except KgaugError:
         raise
     except Exception as error:  # each decompressor has errors of its own
         raise InputError(getattr(error, "strerror", None) or one_line(error)) from None
-    limits.require(len(latex), LATEX_BYTES, "bytes of LaTeX")
-    return latex
 
 
 def _open(path: Path) -> tuple[dict[str, str], _Reader]:

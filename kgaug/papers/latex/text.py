@@ -47,7 +47,7 @@ class Writer:
         elif name in KINDS["reference"] or name == "label":
             cursor.skip("{")
         elif name in ACCENTS:
-            letters = text_of([node for node in cursor.required() if isinstance(node, str)][:1])
+            letters = text_of([node for node in cursor.required()[:1] if isinstance(node, str)])
             self.parts.append(letters and letters[0] + ACCENTS[name] + letters[1:])
         elif name in ("textsuperscript", "textsubscript"):
             self.parts.append(_SCRIPT)
