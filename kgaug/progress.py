@@ -1,7 +1,10 @@
 """How a long job tells whoever watches it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 class Progress:
@@ -14,3 +17,10 @@ class Progress:
 
     def say(self, message: str) -> None:
         """Pass on something that the user should know."""
+
+
+def counted(items: Iterable[_Item], advance: Callable[[int], None]) -> Iterator[_Item]:
+    """Pass items on, advancing a stage by one for each."""
+    for item in items:
+        yield item
+        advance(1)

@@ -40,6 +40,12 @@ def kb_sources(given: KbSource, folder: Path) -> tuple[str, ...]:
     return (str(file),)
 
 
+def probability(threshold: float | None) -> float | None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UsageError(f"the threshold is a probability, from 0 to 1, and not {threshold}")
+    return threshold
+
+
 def one_of(value: _Choice, choices: object, what: str) -> _Choice:
     """Check a value against a `Literal` type."""
     if value not in get_args(choices):

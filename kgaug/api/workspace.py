@@ -10,7 +10,7 @@ from pyoxigraph import Store
 
 from kgaug import pipeline
 from kgaug.api import exporting
-from kgaug.api.arguments import KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of
+from kgaug.api.arguments import KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of, probability
 from kgaug.api.reviewing import Review
 from kgaug.corpus.model import Lessons
 from kgaug.errors import UsageError, WorkspaceError
@@ -25,7 +25,7 @@ from kgaug.pipeline.loading import KbChoice, current_kb, ensure_kb
 from kgaug.pipeline.settling import policy_of
 from kgaug.pipeline.steps import Setup, open_kb
 from kgaug.pipeline.workers import Workers
-from kgaug.progress import Progress
+from kgaug.progress import Progress, counted
 from kgaug.remote.push import Pushed, push
 from kgaug.sources import Skipped, find_pages
 from kgaug.workspace import browse, rdf
@@ -40,6 +40,9 @@ from kgaug.workspace.runs import Run, read_runs
 
 if TYPE_CHECKING:
     import rdflib
+
+    from kgaug.api.results import PaperResult
+    from kgaug.papers import Method as PaperMethod
 
 DEFAULT_WORKSPACE = "kgaug-workspace"
 
@@ -82,13 +85,35 @@ class Workspace:
         dry_run: bool = False,
     ) -> Run:
         """Do the main job. Inputs, KB and settings that are not given are those of the last run."""
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise UsageError(f"the threshold is a probability, from 0 to 1, and not {threshold}")
         overrides = read_overrides(Path(mappings)) if mappings else None
-        settings = Settings(threshold, method and one_of(method, Method, "method"), overrides, relearn, accept_losses)
+        settings = Settings(
+            probability(threshold), method and one_of(method, Method, "method"), overrides, relearn, accept_losses
+        )
         given = inputs_of(inputs, subject)
         with self.job("augment", dry_run, create=True) as job:
             return pipeline.augment(job, given, KbChoice(kb_sources(kb, self.folder.path), profile), settings)
+
+    def results(
+        self,
+        papers: Paths,
+        taxonomy: PathLike | None = None,
+        kb: KbSource = (),
+        *,
+        everything: bool = False,
+        method: "PaperMethod" = "default",
+        threshold: float | None = None,
+        dry_run: bool = False,
+    ) -> "tuple[Run, list[PaperResult]]":
+        """Read the results out of LaTeX papers and record them. With `everything`, those of cited models too."""
+        from kgaug.api.results import read_papers
+        from kgaug.papers import Method as PaperMethod
+        from kgaug.pipeline.papers import PaperOptions
+
+        file = str(Path(taxonomy).absolute()) if taxonomy else ""
+        options = PaperOptions(file, everything, one_of(method, PaperMethod, "method"))
+        paths = [each.path for each in inputs_of(papers, "")]
+        with self.job("results", dry_run, create=True) as job:
+            return read_papers(job, paths, options, KbChoice(kb_sources(kb, self.folder.path)), probability(threshold))
 
     def undo(self, run: int) -> Run:
         """Take back what a run added and removed. Later runs do not apply it again."""
@@ -141,7 +166,7 @@ class Workspace:
             if not ledger.get("corpus"):
                 raise WorkspaceError(f"{self.folder.path}: no pages have been read; run `kgaug augment`")
             keys = [key for (key,) in ledger.execute("SELECT key FROM pages ORDER BY digest LIMIT ?", [pages])]
-            articles = ((key, found) for key in keys if (found := Pages(ledger).article(key)) and not advance(1))
+            articles = ((key, found) for key in counted(keys, advance) if (found := Pages(ledger).article(key)))
             model = self.folder.part("corpus", ledger.get("corpus"))
             return evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
 

@@ -9,7 +9,7 @@ from kgaug.errors import UsageError, one_line
 NAME = "kgaug.toml"
 
 _SHARED = {"workspace": "folder", "workers": "workers"}
-_WITH_KB = ("augment", "load", "match", "tables")
+_WITH_KB = ("augment", "load", "match", "tables", "results")
 # For each key: its type, and the commands that take it.
 _KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
     "workspace": (str, ()),

@@ -34,6 +34,8 @@ class Survey(msgspec.Struct, frozen=True):
 
 
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
+    if article.paper:
+        return Survey(key, (), None, (), ())
     if not article.subject.target:  # its infobox tells only which entity it is, and no page can link to it
         article = msgspec.structs.replace(article, tables=tuple(each for each in article.tables if not each.role))
     page = view(key, article, corpus.kb, corpus.library)

@@ -27,12 +27,17 @@ def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> 
     for column, header in enumerate(frame.headers):
         described = describe(frame, column, linked, kb)
         allowed = (iri for iri in described if refusal(fold(header.name), iri) not in context.overrides)
-        scores = {iri: model.predict(described[iri])["yes"] for iri in allowed}
+        scores = {iri: max(model.predict(described[iri])["yes"], _floor(described[iri])) for iri in allowed}
         if (best := max(scores, key=scores.__getitem__, default=None)) and scores[best] >= _LIKELY:
             seen = described[best]
             by_values, to_scale = seen["agreeing_where_known"] > 0.3, seen["agreeing_to_scale"] > 0.3
             found[column] = Alignment(best, scores[best], "values" if by_values else "header", to_scale)
     return found | given(frame, context.overrides, "user")
+
+
+def _floor(seen: dict[str, float]) -> float:
+    """A column whose header and values both say a property is that property, though the gold data often disagrees."""
+    return 0.7 if seen["wording"] == 1 and seen["agreeing_where_known"] > 0.4 and seen["agreeing_rows"] > 2 else 0.0
 
 
 def align_by_values(frame: Frame, linked: Linked, context: Context) -> dict[int, Alignment]:

@@ -103,7 +103,8 @@ def finalists(mention: Mention) -> list[Option]:
 
 def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given: str | None) -> None:
     named = [mention for mention in found if mention.options]
-    rows = list({each.name: [c for option in each.options for c in option.entity.concepts] for each in named}.values())
+    voters = {each.name: (method == "default" and _borne_out(each)) or each.options for each in named}
+    rows = [[concept for option in options for concept in option.entity.concepts] for options in voters.values()]
     concept = given or (most_frequent(rows) if method in ("t2k", "t2k+m") else common_hypernym(rows, kb.concepts))
     if method != "default" and concept:
         for mention in named:
@@ -116,6 +117,11 @@ def _iterate(found: Sequence[Mention], kb: KnowledgeBase, method: Method, given:
         _reweigh(named, method)
         if all(mention.options[0] is leader for mention, leader in zip(named, leaders, strict=True)):
             break
+
+
+def _borne_out(mention: Mention) -> list[Option]:
+    """Return the candidates that the rest of the row speaks for. If there are any, their namesakes have no vote."""
+    return [each for each in mention.options if 1.0 in each.agreements.values()]
 
 
 def _within(options: Sequence[Option], concepts: Sequence[str], kb: KnowledgeBase) -> list[Option]:

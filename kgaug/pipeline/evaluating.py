@@ -75,7 +75,7 @@ class _Forgetful(KnowledgeBase):
 def evaluate(pages: Iterable[tuple[str, Article]], kb: KnowledgeBase, model: Path, policy: Policy) -> Evaluation:
     whole, forgetful = Corpus(kb, model), Corpus(_Forgetful(kb.folder), model)
     found = Evaluation(0, Share(), Share(), Share(), Share(), {f"under {min(top, 1):g}": Share() for top in _BINS})
-    for key, article in pages:
+    for key, article in (each for each in pages if not each[1].paper):
         found.pages += 1
         for said, true in _links(view(key, article, kb, whole.library), whole):
             found.link_recall.count(said == true)

@@ -14,6 +14,7 @@ from kgaug.identity import digest
 from kgaug.pipeline.job import Job, Settings
 from kgaug.pipeline.steps import Setup, Stored, code_version, survey_step
 from kgaug.pipeline.workers import Workers
+from kgaug.progress import counted
 from kgaug.workspace.folder import built_aside
 
 
@@ -40,7 +41,7 @@ def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
         path = job.folder.part("corpus", token_hex(6))
         stored = chain(job.pages.articles("staged"), job.pages.articles("pages", "key NOT IN (SELECT key FROM staged)"))
         with built_aside(path) as scratch, job.progress.stage("Learning from the corpus", size) as advance:
-            learn_model(job.workers, kb, (each for each in stored if advance(1) is None), given, scratch)
+            learn_model(job.workers, kb, counted(stored, advance), given, scratch)
         ledger.set(
             corpus=path.name, corpus_basis=basis, corpus_size=max(size, 1), lessons=msgspec.json.encode(given).decode()
         )

@@ -1,6 +1,7 @@
 """Which KB a workspace uses, and loading it when it has changed."""
 
 from collections.abc import Iterator, Sequence
+from importlib import resources
 from pathlib import Path
 
 import msgspec
@@ -28,6 +29,7 @@ class KbChoice(msgspec.Struct, frozen=True):
     profile: str = ""
     replace: bool = False
     remirror: bool = False  # copy endpoints again
+    optional: bool = False  # papers need no KB: then kgaug's own vocabulary stands for one
 
 
 def current_kb(folder: Folder, ledger: Ledger, choice: KbChoice) -> Path | None:
@@ -66,11 +68,12 @@ def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progre
 def _completed(ledger: Ledger, choice: KbChoice) -> KbChoice:
     known = msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice)
     sources = tuple(sorted(set(map(_absolute, choice.sources)))) or known.sources
-    if not sources:
+    if not sources and not choice.optional:
         raise UsageError("no KB has been named; give --kb")
     same = _resolved(sources) == _resolved(known.sources)
     if (
         not same
+        and known.sources
         and not choice.replace
         and ledger.value("SELECT 1 FROM pages LIMIT 1")
         and ledger.value("SELECT 1 FROM facts LIMIT 1")
@@ -95,7 +98,8 @@ def _resolved(sources: Sequence[str]) -> set[Path]:
 
 
 def _paths(folder: Folder, choice: KbChoice) -> list[Path]:
-    return [mirror_of(folder.path, source) if is_url(source) else Path(source) for source in choice.sources]
+    paths = [mirror_of(folder.path, source) if is_url(source) else Path(source) for source in choice.sources]
+    return paths or [Path(str(resources.files("kgaug.ontology") / "kgaug.ttl"))]
 
 
 def _name(folder: Folder, ledger: Ledger, choice: KbChoice) -> str:

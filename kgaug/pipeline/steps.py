@@ -11,7 +11,7 @@ from kgaug.corpus import Corpus, PageView, Survey, survey, view
 from kgaug.corpus.corrections import Corrections
 from kgaug.errors import KgaugError, one_line
 from kgaug.extract import extract
-from kgaug.fuse import judge
+from kgaug.fuse import Claim, judge
 from kgaug.identity import digest
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
@@ -21,6 +21,7 @@ from kgaug.workspace.ledger import pack, unpack
 from kgaug.workspace.pages import Capture, Extraction, TableYield, extraction
 
 Stored = tuple[str, bytes]  # a page's key and its packed article
+_Found = tuple[tuple[TableYield, ...], list[Claim]]
 
 
 class Setup(Struct, frozen=True):
@@ -71,22 +72,46 @@ def extract_step(setup: Setup, stored: tuple[str, bytes, Corrections]) -> Extrac
     """Return what the tables of one page claim."""
     corpus, (key, article, corrections) = setup.open(), stored
     try:
-        page = view(key, unpack(article, Article), corpus.kb, corpus.library, corrections)
-        claims = judge(extract(page, corpus), corpus.kb)
+        found = unpack(article, Article)
+        return extraction(
+            key,
+            setup.version,
+            *(_of_paper(key, found, corpus) if found.paper else _of_page(key, found, corpus, corrections)),
+        )
     except OSError:
         raise
+    except KgaugError as error:
+        return Skipped(key, str(error))
     except Exception as error:  # one odd page must not end a night's run
         return Skipped(key, f"kgaug failed on it ({type(error).__name__}: {one_line(error)})")
+
+
+def _of_page(key: str, article: Article, corpus: Corpus, corrections: Corrections) -> _Found:
+    page = view(key, article, corpus.kb, corpus.library, corrections)
+    claims = judge(extract(page, corpus), corpus.kb)
     counts = Counter(claim.candidate.place.position for claim in claims)
     tables = (
         TableYield(each.table.index, each.kind, counts[n], "" if counts[n] else _why_none(each, page))
         for n, each in enumerate(page.readings)
     )
-    return extraction(key, setup.version, tuple(tables), claims)
+    return tuple(tables), claims
+
+
+def _of_paper(key: str, article: Article, corpus: Corpus) -> _Found:
+    from kgaug.pipeline.papers import paper_claims  # most runs have no papers, and need not load this
+
+    claims = list(paper_claims(key, article, corpus.kb))
+    counts = Counter(claim.candidate.place.position for claim in claims)
+    numbers = range(len(article.tables))
+    return tuple(TableYield(n, "matrix", counts[n], "" if counts[n] else "it has no result") for n in numbers), claims
 
 
 def parsed(page: Page) -> Article | Skipped:
     try:
+        if page.format == "paper":
+            from kgaug.pipeline.papers import paper_article
+
+            return paper_article(page)
         return parse_page(page)
     except Exception as error:  # each format's parser has errors of its own
         cause = (

@@ -20,7 +20,7 @@ from kgaug.sources.streams import Allowance, decompressed, file_type, read_page
 _ALIASES = {"htm": "html", "xhtml": "html", "shtml": "html", "tab": "tsv", "xlsm": "xlsx", "ndjson": "jsonl"}
 _ALIASES |= {"wiki": "wikitext", "mediawiki": "wikitext", "tgz": "tar", "tbz2": "tar", "txz": "tar"}
 _BUNDLES = {"jsonl": json_lines, "warc": warc, "xml": mediawiki_dump}
-_TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json"}
+_TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json", "paper"}
 _UNKNOWN = "this type of file is not read: give HTML, CSV, TSV, xlsx, JSON Lines, WARC, MediaWiki XML, zip or tar"
 
 
@@ -29,6 +29,7 @@ class Input(Struct, frozen=True):
 
     path: str
     subject: str = ""
+    paper: str = ""  # if it is one: how it is read, as JSON
 
 
 def find_pages(inputs: Iterable[Input], exclude: Path | None = None) -> Iterator[Page | Skipped]:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
-Format = Literal["html", "wikitext", "csv", "tsv", "xlsx", "json"]
+Format = Literal["html", "wikitext", "csv", "tsv", "xlsx", "json", "paper"]
 
 
 class Page(Struct, frozen=True):

@@ -60,3 +60,4 @@ class Article(Struct, frozen=True):
     subject: Subject
     tables: tuple[Table, ...]
     complete: bool = True  # false for HTML that stops before its end tag
+    paper: bytes = b""  # if it is one: its prose, packed

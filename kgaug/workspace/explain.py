@@ -39,7 +39,9 @@ def explain(ledger: Ledger, fact: Fact) -> Explanation:
     for source, claim in claims_of(pages, fact, _SOURCES):
         article = pages.article(source.page) if claim else None
         excerpt = _excerpt(article.tables[source.position], source.row) if article else None
-        supports.append(Support(source, claim, excerpt, _weights(claim) if claim else {}))
+        supports.append(
+            Support(source, claim, excerpt, _weights(claim) if claim and not (article and article.paper) else {})
+        )
     return Explanation(fact, tuple(supports))
 
 

@@ -150,7 +150,12 @@ def test_a_new_entity_takes_the_type_that_its_column_shows(project):
 def test_a_closed_schema_holds_what_it_has_no_property_for(project):
     (profile := project.folder / "closed.toml").write_text('schema = "closed"\nunits = ["m"]')
     project.kb(':a rdfs:label "Stone Bridge" ; a :Bridge . :b a :Bridge ; :length 80.5 ; :architect :c ; :weight 4 .')
-    project.page("Stone Bridge", infobox(Length="1.2 km", Architect="Ida Marsh", Weight="30 t", Nickname="Old Grey"))
+    project.page(
+        "Stone Bridge",
+        infobox(
+            Length="1.2 km", Architect='<a href="/wiki/Ida_Marsh">Ida Marsh</a>', Weight="30 t", Nickname="Old Grey"
+        ),
+    )
     project.augment(profile=str(profile))
     facts = {key[1].lower(): fact for key, fact in project.facts("all").items()}
     assert {name: fact.status for name, fact in facts.items()} == {

@@ -79,7 +79,7 @@ def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(project
         assert not list(folder.glob("*/*.part"))
 
 
-@pytest.mark.parametrize("room", [2**12, 2**15, 2**17])
+@pytest.mark.parametrize("room", [2**12, 2**15, 2**16])
 def test_a_full_disk_gives_one_line_and_loses_nothing(project, room):
     def fill_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

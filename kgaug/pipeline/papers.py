@@ -1,0 +1,102 @@
+"""Papers as one more source: a paper is a page, and each of its results is a qualified fact about a model."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.corpus.entities import local_entity
+from kgaug.errors import KgaugError
+from kgaug.extract import Candidate, Datum, Place
+from kgaug.fuse import Claim
+from kgaug.identity import digest
+from kgaug.kb import KnowledgeBase
+from kgaug.papers import (
+    Method,
+    Paper,
+    Result,
+    Taxonomy,
+    find_results,
+    leaderboards_of,
+    load_paper,
+    paper_name,
+    parse_paper,
+    read_leaderboards,
+)
+from kgaug.sources import Input, Page, Skipped, Subject
+from kgaug.sources.files import printable
+from kgaug.tables import Article
+from kgaug.workspace.ledger import decode, encode
+from kgaug.workspace.rdf import PREFIXES
+
+SCORE = Node(PREFIXES["kgaug"] + "score", "score")
+
+
+class PaperOptions(msgspec.Struct, frozen=True):
+    """How a paper is read. The workspace remembers this with its path."""
+
+    taxonomy: str = ""  # a file; without one, the KB's leaderboards
+    everything: bool = False
+    method: Method = "default"
+    taxonomy_time: int = 0  # so that a paper counts as changed when its taxonomy is
+
+
+def paper_page(given: Input) -> Page | Skipped:
+    path, options = Path(given.path), msgspec.json.decode(given.paper, type=PaperOptions)
+    name = printable(given.path)
+    try:
+        options = replace(options, taxonomy_time=Path(options.taxonomy).stat().st_mtime_ns if options.taxonomy else 0)
+        content = encode((load_paper(path), options))
+    except (KgaugError, OSError) as error:
+        return Skipped(name, str(error))
+    return Page(name, printable(str(path.resolve())), "paper", content, title=paper_name(path))
+
+
+def paper_article(page: Page) -> Article:
+    latex, options = decode(page.content, tuple[str, PaperOptions])
+    paper = parse_paper(latex)
+    return Article(Subject(page.title), paper.tables, paper=encode((replace(paper, tables=()), options)))
+
+
+def paper_claims(key: str, article: Article, kb: KnowledgeBase) -> Iterator[Claim]:
+    prose, options = decode(article.paper, tuple[Paper, PaperOptions])
+    taxonomy = taxonomy_of(options.taxonomy, options.taxonomy_time, kb)
+    for result in find_results(replace(prose, tables=article.tables), taxonomy, options.everything, options.method):
+        yield Claim(_candidate(result, key, article, kb), round(result.confidence, 3), "new")
+
+
+@lru_cache(maxsize=2)
+def taxonomy_of(file: str, _time: int, kb: KnowledgeBase) -> Taxonomy | None:
+    leaderboards = read_leaderboards(Path(file)) if file else leaderboards_of(kb)
+    return Taxonomy(leaderboards) if leaderboards else None
+
+
+def _candidate(result: Result, key: str, article: Article, kb: KnowledgeBase) -> Candidate:
+    paper, table = article.subject.name, article.tables[result.table]
+    model = local_entity(key, result.model or paper, kb.profile, paper)
+    qualifiers = {
+        "task": result.task,
+        "dataset": result.dataset,
+        "metric": result.metric,
+        "better": "higher" if result.higher_is_better else "lower",
+        "paper": paper,
+        "names": "" if result.linked else "unlinked",
+        "model": "" if result.own else "cited",
+    }
+    cell = table.grid[result.row][result.column]
+    return Candidate(
+        model,
+        SCORE,
+        Datum(f"{result.number.normalize():f}", "decimal"),
+        result.value,
+        {name: text for name, text in qualifiers.items() if text},
+        asserted=False,
+        place=Place(result.table, result.table, result.row, result.column, cell.text, digest(table.caption)[:12], ""),
+        kind="matrix",
+        evidence={},
+        reasons=(*result.reasons, *(f"{name}: {each:.2f}" for name, each in result.evidence.items())),
+        written_subject=model.label,
+    )

@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+from support import EXAMPLES, infobox
+
+TAXONOMY = EXAMPLES / "paper/leaderboards.jsonl"
+
+
+@pytest.fixture
+def paper(project):
+    return shutil.copytree(EXAMPLES / "paper/tidenet", project.folder / "tidenet")
+
+
+def test_results_need_no_kb_and_one_query_gives_a_leaderboard(project, paper):
+    printed = project.lines("results", paper, "--taxonomy", TAXONOMY, "--all", "--threshold", "0", "--json")
+    assert {each["own"] for each in printed} == {True, False}
+    rows = [
+        tuple(term.value for term in row)
+        for row in project.workspace.query((EXAMPLES / "paper/leaderboard.rq").read_text())
+    ]
+    assert sorted((*row[:4], float(row[4])) for row in rows) == sorted(
+        (each["task"], each["dataset"], each["metric"], each["model"], each["number"]) for each in printed
+    )
+    first = next(each for each in printed if (each["task"], each["dataset"], each["metric"]) == rows[0][:3])
+    scores = [float(row[4]) for row in rows if row[:3] == rows[0][:3]]
+    assert scores == sorted(scores, reverse=first["higher_is_better"])
+    assert first["value"] in project.run("explain", first["id"]).stdout
+
+
+def test_a_refresh_follows_a_changed_paper_and_keeps_a_rejection(project, paper):
+    _, (changed, refused, *_) = project.workspace.results(paper, TAXONOMY, threshold=0)
+    project.workspace.review().reject(refused.id)
+    source = paper / "experiments.tex"
+    source.write_text(source.read_text().replace(changed.value, changed.value + "1"))
+    assert project.workspace.augment().pages_read == 1
+    statuses = {fact.object_label: fact.status for fact in project.facts("all").values()}
+    assert [statuses[value] for value in (changed.value, changed.value + "1", refused.value)] == [
+        "retracted",
+        "accepted",
+        "rejected",
+    ]
+
+
+def test_pages_and_a_kb_can_join_a_workspace_of_papers(project, paper):
+    _, found = project.workspace.results(paper, TAXONOMY, threshold=0)
+    facts = project.extracted("青石桥", infobox(所在地="青石县"))
+    assert {fact.id for fact in facts.values() if fact.status == "accepted"} > {each.id for each in found}
+
+
+def test_a_broken_paper_is_named_and_the_batch_goes_on(project, paper):
+    (project.folder / "loop.tex").write_text(r"\documentclass{article}\def\a{\a\a}\begin{document}\a\end{document}")
+    done = project.run("results", "loop.tex", paper, "--taxonomy", TAXONOMY)
+    assert (done.returncode, "Skipped loop.tex" in done.stderr, "TideNet" in done.stdout) == (3, True, True)
