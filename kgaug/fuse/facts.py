@@ -73,12 +73,18 @@ def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
     said = [_verdict(fact, group, verdicts) if verdicts else None for fact, group in zip(facts, groups, strict=True)]
     rivals = [n for n in rivals if said[n] is not False]
     for n in rivals if len(rivals) > 1 else ():
-        if others := [
-            facts[m].object_label for m in rivals[:5] if not same(*(value_of(facts[k].object) for k in (n, m)))
-        ]:
+        if others := [facts[m].object_label for m in rivals[:5] if _contradict(facts[n], facts[m])]:
             why = f"{facts[n].predicate.label} has one value, and another table gives {others[0]}"
             facts[n] = replace(facts[n], status="conflict", why=why)
     return [_reviewed(fact, verdict) for fact, verdict in zip(facts, said, strict=True)]
+
+
+def _contradict(a: Fact, b: Fact) -> bool:
+    """An address that goes on where another stops only says more."""
+    values = value_of(a.object), value_of(b.object)
+    short, long = sorted((a.object_label, b.object_label), key=len)
+    fuller = all(isinstance(each, Text) for each in values) and len(short) > 2 and long.startswith(short)
+    return not same(*values) and not (fuller and not short[-1].isascii())
 
 
 def _rank(sourced: Sourced) -> tuple[object, ...]:

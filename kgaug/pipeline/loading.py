@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from importlib import resources
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import msgspec
 from pyoxigraph import Quad
@@ -12,7 +13,7 @@ from kgaug.kb import read_profile
 from kgaug.kb.load import fingerprint, kb_files, load
 from kgaug.kb.profile import BUILT_IN
 from kgaug.progress import Progress
-from kgaug.remote.endpoint import checked, is_url
+from kgaug.remote.endpoint import authorization, checked, is_url
 from kgaug.remote.mirror import mirror, mirror_of
 from kgaug.workspace import rdf
 from kgaug.workspace.facts import ever_accepted
@@ -46,7 +47,10 @@ def current_kb(folder: Folder, ledger: Ledger, choice: KbChoice) -> Path | None:
 def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progress) -> Path:
     """Return the chosen KB, loaded. Until that is done, the workspace keeps the one it had."""
     remirror, choice = choice.remirror, _completed(ledger, choice)
-    for url in filter(is_url, choice.sources):
+    urls = list(filter(is_url, choice.sources))
+    if authorization("KB") and len({urlsplit(url).netloc for url in urls}) > 1:
+        raise UsageError("the KB's credentials would go to several hosts; give the other endpoints as dumps")
+    for url in urls:
         if remirror or not mirror_of(folder.path, url).exists():
             mirror(url, mirror_of(folder.path, url), progress)
     target = folder.part("kb", _name(folder, ledger, choice))

@@ -8,7 +8,7 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
@@ -20,6 +20,7 @@ from kgaug.errors import RemoteError, UsageError, one_line
 TIMEOUT = 300
 PAUSES = (1, 4, 15, 60)  # seconds between tries
 
+Purpose = Literal["KB", "PUSH"]
 _Result = TypeVar("_Result")
 
 
@@ -46,26 +47,35 @@ def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def checked(url: str) -> str:
+def checked(url: str, purpose: Purpose = "KB") -> str:
     """Refuse a URL that would put a password into the workspace and its logs."""
     if not is_url(url):
         raise UsageError(f"{url}: an endpoint's address starts with http:// or https://")
     if "@" in urlsplit(url).netloc:
-        raise UsageError(
-            "leave the user and password out of the URL; set KGAUG_USER and KGAUG_PASSWORD, or KGAUG_TOKEN"
-        )
+        raise UsageError(f"leave the user and password out of the URL; {_advice(purpose)}")
     return url
 
 
+def authorization(purpose: Purpose) -> str:
+    """Return the credentials for a purpose. Each has its own, so that a public KB never sees those of a push."""
+    if token := os.environ.get(f"KGAUG_{purpose}_TOKEN", "").strip():
+        return f"Bearer {token}"
+    user, password = (os.environ.get(f"KGAUG_{purpose}_{name}", "") for name in ("USER", "PASSWORD"))
+    return f"Basic {base64.b64encode(f'{user}:{password}'.encode()).decode()}" if user else ""
+
+
+def _advice(purpose: Purpose) -> str:
+    return f"set KGAUG_{purpose}_USER and KGAUG_{purpose}_PASSWORD, or KGAUG_{purpose}_TOKEN"
+
+
 class _Client(SPARQLWrapper):
+    authorization = ""
+
     def _createRequest(self) -> urllib.request.Request:  # noqa: N802
         """Add the credentials so that they do not follow a redirect to another host, as SPARQLWrapper's own would."""
         request = super()._createRequest()
-        if token := os.environ.get("KGAUG_TOKEN", "").strip():
-            request.add_unredirected_header("Authorization", f"Bearer {token}")
-        elif user := os.environ.get("KGAUG_USER"):
-            pair = f"{user}:{os.environ.get('KGAUG_PASSWORD', '')}"
-            request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(pair.encode()).decode()}")
+        if self.authorization:
+            request.add_unredirected_header("Authorization", self.authorization)
         return request
 
     def _cleanComments(self, query: str) -> str:  # noqa: N802
@@ -74,8 +84,11 @@ class _Client(SPARQLWrapper):
 
 class Endpoint:
     def __init__(self, url: str, update_url: str = "") -> None:
+        self._purpose: Purpose = "PUSH" if update_url else "KB"
         self.name = (update_url or url).partition("?")[0]  # its parameters may hold a key
-        self._client = _Client(checked(url), checked(update_url or url), JSON, agent=f"kgaug/{version('kgaug')}")
+        self._client = _Client(*(checked(each, self._purpose) for each in (url, update_url or url)))
+        self._client.agent, self._client.authorization = f"kgaug/{version('kgaug')}", authorization(self._purpose)
+        self._client.setReturnFormat(JSON)
         self._client.setMethod(POST)
         self._client.setTimeout(TIMEOUT)
         self._client.setOnlyConneg(True)
@@ -108,9 +121,7 @@ class Endpoint:
             try:
                 return request()
             except Unauthorized:
-                raise RemoteError(
-                    f"{self.name}: access is refused; set KGAUG_USER and KGAUG_PASSWORD, or KGAUG_TOKEN"
-                ) from None
+                raise RemoteError(f"{self.name}: access is refused; {_advice(self._purpose)}") from None
             except (
                 SPARQLWrapperException,
                 OSError,
@@ -124,7 +135,7 @@ class Endpoint:
                         if isinstance(error, msgspec.DecodeError)
                         else one_line(error)
                     )
-                    raise RemoteError(f"{self.name}: {_without_secrets(cause)}") from None
+                    raise RemoteError(f"{self.name}: {_without_secrets(cause, self._purpose)}") from None
                 time.sleep(pause)
         raise AssertionError
 
@@ -135,7 +146,7 @@ def _may_pass(error: Exception) -> bool:
     return isinstance(error, EndPointInternalError) or not isinstance(error, SPARQLWrapperException)
 
 
-def _without_secrets(text: str) -> str:
-    for secret in filter(None, map(os.environ.get, ("KGAUG_TOKEN", "KGAUG_PASSWORD"))):
+def _without_secrets(text: str, purpose: Purpose) -> str:
+    for secret in filter(None, map(os.environ.get, (f"KGAUG_{purpose}_TOKEN", f"KGAUG_{purpose}_PASSWORD"))):
         text = text.replace(secret, "…")
     return text

@@ -195,7 +195,10 @@ def _detail(ledger: Ledger, fact: Fact, kb: KnowledgeBase) -> dict[str, object]:
         "detail": detail,
         "rivals": browse.rivals(ledger, fact),
         "stated": [value for iri in same for value in kb.written(subject.iri, iri)][:10],
-        "known": [(kb.properties.label(iri), kb.written(subject.iri, iri)) for iri in properties[:6]],
+        "known": [
+            (kb.properties.label(iri), kb.written(subject.iri, iri))
+            for iri in list(dict.fromkeys(same + properties))[:6]
+        ],
         "headed": [name for name in fact.qualifiers if any(text.startswith(name.partition(" (")[0]) for text in top)],
         "choices": {
             name: [known_entity(iri, kb) for iri in dict.fromkeys(hit.iri for hit in kb.names.exact(name))]

@@ -5,6 +5,7 @@ from msgspec import Struct
 from kgaug import models
 from kgaug.fuse import Claim, Fact, Source
 from kgaug.fuse.claims import topic_of
+from kgaug.fuse.evidence import EVIDENCE
 from kgaug.tables import Table
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
@@ -69,6 +70,5 @@ def _excerpt(table: Table, row: int) -> Excerpt:
 def _weights(claim: Claim) -> dict[str, float]:
     model = models.load("confidence", dict[str, models.Logistic])[claim.candidate.kind]
     found = {name: round(model.weights.get(name, 0.0) * value, 2) for name, value in claim.candidate.evidence.items()}
-    return {claim.candidate.kind: round(model.bias, 2)} | {
-        name: each for name, each in found.items() if abs(each) >= 0.05
-    }
+    strong = {EVIDENCE[name]: each for name, each in found.items() if abs(each) >= 0.05}
+    return {claim.candidate.kind: round(model.bias, 2)} | strong

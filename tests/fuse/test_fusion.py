@@ -1,5 +1,11 @@
+import tomllib
+
 import pytest
 from support import infobox
+
+from kgaug import models
+from kgaug.fuse.evidence import EVIDENCE
+from kgaug.views.render import asset
 
 BRIDGE = ':青石桥 rdfs:label "青石桥" ; '
 SINGLE = ":长度 a owl:FunctionalProperty . "
@@ -73,3 +79,8 @@ def test_the_threshold_can_be_moved_without_reading_anything_again(project):
     run = project.augment(threshold=1.0)
     assert (run.pages_read, run.removed, run.facts) == (0, 1, {"held": 1})
     assert project.augment().facts == {"held": 1}
+
+
+def test_all_evidence_that_the_model_weighs_has_words_in_both_languages():
+    weighed = {name for each in models.load("confidence", dict[str, models.Logistic]).values() for name in each.weights}
+    assert {EVIDENCE[name] for name in weighed} <= tomllib.loads(asset("zh.toml")).keys()

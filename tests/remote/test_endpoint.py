@@ -91,7 +91,7 @@ def flaky(fault, log):
 
 
 def test_a_capped_and_unsteady_endpoint_is_copied_whole_with_credentials_kept_secret(project, monkeypatch, example):
-    monkeypatch.setenv("KGAUG_TOKEN", "open-sesame")
+    monkeypatch.setenv("KGAUG_KB_TOKEN", "open-sesame")
 
     def fault(_, body):
         return {3: (503, b""), 7: (200, body[:-9]), 12: (206, body)}.get(len(log), (200, body))
@@ -141,7 +141,7 @@ def test_a_push_that_was_cut_off_is_finished_by_the_next(project):
 
 
 def test_credentials_follow_no_redirect_and_never_stand_in_the_url(project, monkeypatch):
-    monkeypatch.setenv("KGAUG_USER", "keeper")
+    monkeypatch.setenv("KGAUG_KB_USER", "keeper")
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -159,3 +159,15 @@ def test_credentials_follow_no_redirect_and_never_stand_in_the_url(project, monk
     assert [bool(each) for each in seen] == [True, False]
     with pytest.raises(UsageError, match="out of the URL"):
         project.workspace.load(url.replace("//", "//keeper:secret@"))
+
+
+def test_a_kb_endpoint_never_sees_the_credentials_of_a_push(project, monkeypatch):
+    monkeypatch.setenv("KGAUG_PUSH_TOKEN", "open-sesame")
+    with serving(flaky(lambda _, body: (200, body), log := [])) as url:
+        project.workspace.augment(EXAMPLES / "pages/华为Mate20.html", url)
+        mirrored = len(log)
+        project.workspace.push(url, dry_run=True)
+    assert [{token for _, token in part} for part in (log[:mirrored], log[mirrored:])] == [
+        {None},
+        {"Bearer open-sesame"},
+    ]
