@@ -55,8 +55,8 @@ def column_examples(args: argparse.Namespace) -> list[Example]:
 
 
 def fit_links(found: Sequence[Example]) -> Forest:
-    options = {"n_estimators": 100, "max_depth": 5, "learning_rate": 0.12, "min_samples_leaf": 40, "subsample": 0.5}
-    return learning.fit_forest(found, list(found[0].features), **options)
+    options = {"n_estimators": 240, "max_depth": 6, "learning_rate": 0.06, "min_samples_leaf": 30, "subsample": 0.5}
+    return learning.fit_forest(found, list(found[0].features), max_features=0.2, **options)
 
 
 def fit_columns(found: Sequence[Example]) -> Forest:
