@@ -22,6 +22,7 @@ from scipy.special import expit
 from kgaug.corpus import Node
 from kgaug.fuse import THRESHOLD, Claim
 from kgaug.fuse.duplicates import stated
+from kgaug.fuse.evidence import EVIDENCE
 from kgaug.kb import KnowledgeBase
 from kgaug.models import Logistic
 from kgaug.tables import Kind
@@ -31,14 +32,15 @@ KINDS = [kind for kind in get_args(Kind) if kind != "layout"]
 PUBLISHED = ("kind", "link")
 # Shortfalls from certainty are negative, so their weights are positive. The others that may speak for a fact:
 _FOR = ("kind", "link", "naming", "column", "linked", "infobox")
-_EITHER = ("attribute", "sectioned", "other_subject", "prose")
-_SPREAD, _KIND_SPREAD = 2.0, 0.5  # of the prior on a weight, and on how far one kind's may differ
+_EITHER = ("attribute", "sectioned", "other_subject", "prose", "new_property", "named_by_heading", "headerless")
+_AGAINST = 1.5  # what any other sign is expected to cost, until labels show more or less
+_SPREAD, _KIND_SPREAD = 1.0, 0.5  # of the prior on a weight, and on how far one kind's may differ
 _AGREEMENT_WEIGHT, _AGREEMENTS_A_PAGE = 0.3, 3
 
 
 def main() -> None:
     found = list(examples(datasets.arguments(__doc__).parse_args()))
-    names = sorted({name for each in found for name in each.features} - {*KINDS})
+    names = sorted(EVIDENCE)
     print(Counter((each.scored, each.label) for each in found))
     print("| features | log loss | calibration error | precision | recall |")
     for title, features in (("the two published", PUBLISHED), ("all", names)):
@@ -79,12 +81,14 @@ def fit(found: Sequence[Example], names: Sequence[str]) -> dict[str, Logistic]:
     kinds = np.array([KINDS.index(_kind(each)) for each in found])
     y, weights = np.array([each.label == "yes" for each in found]), np.array([each.weight for each in found])
 
+    expected = np.array([2.5, *(0 if name in _EITHER else 1 if name in _FOR else -_AGAINST for name in names)])
+
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         own = flat.reshape(len(KINDS), -1)
         mean, scores = own.mean(axis=0), (x * own[kinds]).sum(axis=1)
-        slope = (own - mean) / _KIND_SPREAD**2 + mean / _SPREAD**2 / len(KINDS)
+        slope = (own - mean) / _KIND_SPREAD**2 + (mean - expected) / _SPREAD**2 / len(KINDS)
         np.add.at(slope, kinds, x * (weights * (expit(scores) - y))[:, None])
-        prior = ((own - mean) ** 2).sum() / _KIND_SPREAD**2 / 2 + (mean**2).sum() / _SPREAD**2 / 2
+        prior = ((own - mean) ** 2).sum() / _KIND_SPREAD**2 / 2 + ((mean - expected) ** 2).sum() / _SPREAD**2 / 2
         return weights @ (np.logaddexp(0, scores) - y * scores) + prior, slope.ravel()
 
     signs = [

@@ -39,7 +39,7 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
             "other_subject": subject is not scene.subject,
             "sectioned": not asserted and record.group is not None,
         }
-        for item in found:
+        for item in (each for each in found if "." in each.text or not header.says("website_header")):
             for name in _names(scene, _by_sort(scene, header, item, found)):
                 value = scene.value(item, header, links.get((0, number, item.name)))
                 if value.term != subject.term:

@@ -31,7 +31,8 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
     uses = {n: use_of(scene, frame, n, matched, paired) for n in range(len(frame.headers)) if n != key}
     qualifying, roles = ([n for n, (use, _) in uses.items() if use is wanted] for wanted in (Use.QUALIFIER, Use.ROLE))
     winners = [n for n in qualifying if frame.headers[n].says("winner_header") and _names_page(scene, frame.records, n)]
-    signs = _key_signs(scene, frame) | {"unnamed_columns": sum(not frame.headers[n].name for n in qualifying) > 1}
+    key_signs = _key_signs(scene, frame)
+    signs = key_signs | {"unnamed_columns": sum(not frame.headers[n].name for n in qualifying) > 1}
     numbers = {id(record): number for number, record in enumerate(frame.records)}
     for record, item, entity in rows:
         qualifiers = qualifiers_of(scene, [frame.headers[n] for n in qualifying], [record.cells[n] for n in qualifying])
@@ -43,13 +44,17 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
             if scene.subject and entity.term != scene.subject.term:
                 source = record.cells[key], frame.headers[key], item
                 yield scene.candidate(scene.subject, name, entity, source, qualifiers, asserted, **signs)
+        wrapped = (
+            "\n" in record.cells[key].text and not item.target and len(items(record.cells[key], frame.headers[key])) > 1
+        )
         for column, (use, strength) in uses.items():
             if use is Use.ATTRIBUTE:
-                yield from _attributes(scene, frame, numbers[id(record)], column, entity, matched, strength)
+                doubts = key_signs | {"column": strength - 1, "wrapped_key": wrapped}
+                yield from _attributes(scene, frame, numbers[id(record)], column, entity, matched, doubts)
 
 
 def _attributes(
-    scene: Scene, frame: Frame, number: int, column: int, entity: Thing, matched: Match, strength: float
+    scene: Scene, frame: Frame, number: int, column: int, entity: Thing, matched: Match, doubts: dict[str, float]
 ) -> Iterator[Candidate]:
     cell = frame.records[number].cells[column]
     header = frame.headers[column] if frame.headers[column].name else Header(scene.word("description"))
@@ -74,8 +79,7 @@ def _attributes(
                 attribute=1,
                 renamed=name.source == "column's values" and fold(name.text) not in synonyms(header.name),
                 to_scale=column in matched.properties and matched.properties[column].to_scale,
-                column=strength - 1,
-                **_key_signs(scene, frame),
+                **doubts,
             )
 
 
@@ -84,6 +88,7 @@ def _key_signs(scene: Scene, frame: Frame) -> dict[str, float]:
     header, key = frame.headers[frame.key or 0], frame.key or 0
     return {
         "contest": is_contest(frame),
+        "unfamiliar_key": bool(header.name) and not scene.library.familiarity(header.name),
         "headerless": not header.name,
         "attribute_key": header.says("own_header") and not header.says("name_header") and key > 0,
         "late_key": key > 1 and not header.says("name_header") and not header.says("award_header"),

@@ -11,7 +11,7 @@ from kgaug.tables.shapes import shape
 from kgaug.values import HAN, Header, Number, Range, Text, is_time, parse, simplified
 
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_FORMULA = re.compile(r"[<>=≤≥±]|\s\d+\.\d+$|^\d{4}年|\d\s*[~～]\s*\d")
+_FORMULA = re.compile(r"[<>=≤≥±]|\s\d+\.\d+$|^\d{4}年|\(\d{4}| ,|^[a-z]$|\d\s*[~～]\s*\d")
 _HALF_ERROR = re.compile(r"\d ?±? ?\+\d*\.\d+$")  # of 7.1 +2.5 over −2.9
 _BRACKETS = (("（(", "）)"), ("《", "》"), ("“", "”"))
 
@@ -47,8 +47,8 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
         "prose": isinstance(item.value, Text) and not item.name,
         "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])),
         "cut": several and not item.target and item.text[0] != "《" and not (HAN.search(item.text) and item.name),
-        "cut_from_prose": several and any(isinstance(each.value, Text) and not each.name for each in siblings),
-        "mixed": several and is_time(item.value) != is_time(siblings[0].value) and not two_sorts,
+        "cut_from_prose": several and not item.target and (_is_clause(item, cell) or any(map(_is_fragment, siblings))),
+        "mixed": several and not two_sorts and _is_odd(item, siblings[0], header),
         "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
         "formula": bool(item.name) and bool(_FORMULA.search(item.name)),
         "linked": item.target is not None,
@@ -65,6 +65,24 @@ def signs_of_name(name: Name, header: Header, kind: Kind) -> dict[str, float]:
         "named_by_heading": name.source == "heading",
         "attribute_as_relation": name.source == "key's header" and no_relation and kind != "matrix",
     }
+
+
+def _is_odd(item: Item, first: Item, header: Header) -> bool:
+    """Tell whether a value is of another sort than its cell's first: a date among names, or words among codes."""
+    wordy = header.expect == "code" and item is not first and bool(re.search(r"[a-z]{4}|[\u3400-\u9fff]{2}", item.text))
+    return wordy or is_time(item.value) != is_time(first.value) or (item is not first and item.text[0] in "+−")
+
+
+def _is_clause(item: Item, cell: Cell) -> bool:
+    """Tell whether a piece was cut from a line that has both sorts of comma, as prose has and lists have not."""
+    return item.text[0] != "《" and any(
+        "，" in line and "、" in line and item.text in line for line in cell.text.split("\n")
+    )
+
+
+def _is_fragment(item: Item) -> bool:
+    """Tell prose, or a name that lacks the end that it shares with the next, as in 第25、第26团."""
+    return isinstance(item.value, Text) and (not item.name or words.has("elliptical", item.text))
 
 
 def _is_ragged(text: str) -> bool:

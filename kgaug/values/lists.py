@@ -12,6 +12,7 @@ _SURE = re.compile(r"[、；;|｜•]| · |(?<=》)\s*(?=《)")
 _COMMA = re.compile(r"(?<!\d)[，,]|[，,](?!\d)")
 _SLASH = re.compile(r"[/／]")
 _SPACE = re.compile(r"(?<=[\u3400-\u9fff》）)])\s+(?=[\u3400-\u9fff《])")
+_PADDED = re.compile(r"(?<![^\s、，])([\u3400-\u9fff]) ([\u3400-\u9fff])(?![^\s、，])")  # 郑 强, set as wide as three
 _LEADER = re.compile(
     r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•▲▼△▽]\s*|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
 )
@@ -45,6 +46,7 @@ def _split_line(line: str, keep: tuple[str, ...], spaced: bool) -> list[str]:
     if line.endswith("。") and "，" in line and "、" not in line:
         return [line]
     line = _LEADER.sub("", line).removesuffix("。") if line.count("。") <= line.endswith("。") else line
+    line = _PADDED.sub(r"\1\2", line)
     masked = _BRACKETED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], line)
     for phrase in keep:
         if len(phrase) > 2:
