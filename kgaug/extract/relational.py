@@ -27,6 +27,9 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
     frame = replace(frame, key=(key := key if matched.key is None else matched.key))
     rows = enumeration.members(scene, frame, matched)
     relation = enumeration.relation(scene, frame.headers[key], rows)
+    others = (header.name for n, header in enumerate(frame.headers) if n != key and len(header.name) > 2)
+    if relation and relation.source == "heading" and relation.text.endswith(tuple(others)):
+        relation = replace(relation, fitness=0.1)  # it names what the table gives of each row, and not the rows
     paired = bool(scene.subject and (scene.titles or relation))
     uses = {n: use_of(scene, frame, n, matched, paired) for n in range(len(frame.headers)) if n != key}
     qualifying, roles = ([n for n, (use, _) in uses.items() if use is wanted] for wanted in (Use.QUALIFIER, Use.ROLE))

@@ -75,6 +75,9 @@ class Scene:
     def entity(self, item: Item, link: Link | None = None, concept: str = "") -> Thing:
         """Return the entity that an item names: the KB's if the link is sure, and else a new one."""
         name, profile = item.name or item.text, self.kb.profile
+        if len(item.note) > 1 and self.page.subject.name.startswith(item.note) and not item.target:
+            # On the page 深圳, 香港中文大学（深圳） is not 香港中文大学.
+            name, link = (name, link) if link and "its sense" in link.reasons else (f"{name}（{item.note}）", None)
         if (link := corrected(self.page.corrections, name, link)) and link.is_sure:
             return Thing(known_entity(link.iri, self.kb, name), name, link)
         if item.target:

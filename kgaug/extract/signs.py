@@ -42,12 +42,15 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
     """Return the signs that a value was cut wrongly from its cell, or is none."""
     siblings, field = items(cell, header), split_field(item.text)
     several = len(siblings) > 1
+    elliptical = any(words.has("elliptical", each.text) for each in siblings[:-1])  # 第25、第26团
     two_sorts = simplified(header.name).casefold() in words.table("time_and_place")
     return {
         "prose": isinstance(item.value, Text) and not item.name,
-        "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])),
+        "ragged": _is_ragged(item.text) or bool(field and library.familiarity(field[0])) or elliptical,
         "cut": several and not item.target and item.text[0] != "《" and not (HAN.search(item.text) and item.name),
-        "cut_from_prose": several and not item.target and (_is_clause(item, cell) or any(map(_is_fragment, siblings))),
+        "cut_from_prose": several
+        and not item.target
+        and (_is_clause(item, cell) or any(isinstance(each.value, Text) and not each.name for each in siblings)),
         "mixed": several and not two_sorts and _is_odd(item, siblings[0], header),
         "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
         "formula": bool(item.name) and bool(_FORMULA.search(item.name)),
@@ -78,11 +81,6 @@ def _is_clause(item: Item, cell: Cell) -> bool:
     return item.text[0] != "《" and any(
         "，" in line and "、" in line and item.text in line for line in cell.text.split("\n")
     )
-
-
-def _is_fragment(item: Item) -> bool:
-    """Tell prose, or a name that lacks the end that it shares with the next, as in 第25、第26团."""
-    return isinstance(item.value, Text) and (not item.name or words.has("elliptical", item.text))
 
 
 def _is_ragged(text: str) -> bool:

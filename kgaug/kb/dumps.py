@@ -75,6 +75,8 @@ def _layout(file: Path, head: list[str]) -> tuple[str, int, _Rule]:
     if separator is None:
         raise InputError(f"{file}: this is neither RDF nor a dump of entity, attribute and value")
     rows = [[field for field in row if field] for row in _rows(iter(lines), separator)]
+    if (usual := Counter(map(len, rows)).most_common(1)[0][0]) > 3:
+        raise InputError(f"{file}: its lines have {usual} fields; a dump has entity, attribute and value")
     if Counter(min(len(row), 3) for row in rows).most_common(1)[0][0] == 3:
         return separator, 3, _fact
     if separator == "->":

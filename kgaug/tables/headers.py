@@ -47,6 +47,8 @@ def column_headers(rows: Sequence[Row], count: int) -> tuple[Header, ...]:
 
 def _joined(stack: Sequence[Cell]) -> Header:
     parts = [read_header(text) for text in dict.fromkeys(cell.text for cell in stack) if text]
+    if len(parts) > 1 and parts[0].says("generic_header") and not parts[0].unit:  # 数据 over 面积 adds nothing
+        parts = parts[1:]
     names = [part.name for part in parts]
     if len(parts) > 1 and (unit := read_header(f"x ({names[-1].strip('()（）')})").unit):
         return Header(_joined(stack[:-1]).name, unit)

@@ -32,7 +32,8 @@ def key_column(frame: Frame, context: str) -> int | None:
         filled = [cell for cell in cells if shape(cell.text) != "empty"]
         naming = share(_NAMING.get(shape(cell.text), 0.0) for cell in filled)
         naming = min(2 * naming, 1.0) if header.says("name_header") or _is_named(header, context) else naming
-        if naming >= 0.4 and not header.says("remark_header"):
+        late_attribute = number > 1 and header.says("own_header") and not header.says("name_header")
+        if naming >= 0.4 and not header.says("remark_header") and not late_attribute:
             scores[number] = naming + _fitness(header, filled, len(cells), context) - 0.18 * min(len(scores), 4)
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] > 0.7 else None

@@ -5,12 +5,12 @@ from typing import cast
 from kgaug import models
 from kgaug.tables import frames
 from kgaug.tables.features import features
-from kgaug.tables.headers import header_depth
+from kgaug.tables.headers import column_headers, header_depth
 from kgaug.tables.library import Library
 from kgaug.tables.model import Table
 from kgaug.tables.outline import Outline, outline
 from kgaug.tables.reading import Frame, Kind, Reading
-from kgaug.tables.shapes import usual_shape
+from kgaug.tables.shapes import share, usual_shape
 
 _BY_MARKUP = 0.99
 
@@ -22,6 +22,9 @@ def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
         return Reading(table, "layout", _BY_MARKUP)
     depth = headers_of(table, shaped, library)
     kind, probability = (kind, 1.0) if kind else recognise(table, shaped, depth, library)
+    top = shaped.lines[0].cells
+    if kind == "key-value" and table.role != "infobox" and len(top) > 2 and not top[0].text and top[1].text:
+        kind = "matrix"  # under an empty corner, each value holds only for its column
     titles = tuple(cell.text for cell in shaped.titles)
     match kind:
         case "layout":
@@ -60,5 +63,13 @@ def recognise(table: Table, shaped: Outline, depth: int, library: Library) -> tu
     if layout > 0.5:
         return "layout", layout
     kinds = models.load("kinds", models.Forest).predict(seen)
+    if seen["first_name"] > 0.8 and _heads_attributes(shaped, depth):
+        kinds["relational"] += kinds.pop("matrix")
     best = max(kinds, key=kinds.__getitem__)
     return cast(Kind, best), kinds[best] * (1 - layout)
+
+
+def _heads_attributes(shaped: Outline, depth: int) -> bool:
+    """Tell whether most headers are those of an entity's own attributes, such as an area or a code."""
+    headers = column_headers(shaped.rows[:depth], len(shaped.rows[0]))
+    return share(header.says("own_header") for header in headers[1:]) > 0.6

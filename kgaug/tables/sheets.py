@@ -22,6 +22,8 @@ from kgaug.tables.model import Cell, Table
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
+_DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(,\d+)?")
+
 
 class JsonTable(msgspec.Struct):
     """One line of a JSON Lines file."""
@@ -61,7 +63,18 @@ def parse_delimited(text: str, usual: str) -> Table:
         rows.append(row)
     if rows and rows[-1] and text.count('"') % 2 and "\n" in rows[-1][-1].strip():
         raise InputError(f"row {len(rows)} opens a quotation mark that is never closed")
-    return Table(0, grid_of(rows), plain=True)
+    return Table(0, grid_of(_with_points(rows) if separator == ";" else rows), plain=True)
+
+
+def _with_points(rows: list[list[str]]) -> list[list[str]]:
+    """Respell decimal commas, which go with semicolons, if some number can be read in no other way."""
+    found = [number for row in rows for text in row if (number := _DECIMAL_COMMA.fullmatch(text))]
+    if not any(each[1] and (len(each[1]) != 4 or "." in each[0]) for each in found):
+        return rows
+    return [
+        [re.sub(r"[.\s]", "", text).replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text for text in row]
+        for row in rows
+    ]
 
 
 def _evenness(sample: str, separator: str) -> int:

@@ -13,6 +13,7 @@ _COMMA = re.compile(r"(?<!\d)[，,]|[，,](?!\d)")
 _SLASH = re.compile(r"[/／]")
 _SPACE = re.compile(r"(?<=[\u3400-\u9fff》）)])\s+(?=[\u3400-\u9fff《])")
 _PADDED = re.compile(r"(?<![^\s、，])([\u3400-\u9fff]) ([\u3400-\u9fff])(?![^\s、，])")  # 郑 强, set as wide as three
+_CLAUSE = re.compile(r"[\u3400-\u9fff]{16}。")
 _LEADER = re.compile(
     r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•▲▼△▽]\s*|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
 )
@@ -43,7 +44,7 @@ def is_placeholder(text: str) -> bool:
 def _split_line(line: str, keep: tuple[str, ...], spaced: bool) -> list[str]:
     if line.isalnum() and not keep[1:] and not _LEADER.match(line):  # most are one plain word
         return [line]
-    if line.endswith("。") and "，" in line and "、" not in line:
+    if line.endswith("。") and (("，" in line and "、" not in line) or _CLAUSE.search(line)):
         return [line]
     line = _LEADER.sub("", line).removesuffix("。") if line.count("。") <= line.endswith("。") else line
     line = _PADDED.sub(r"\1\2", line)

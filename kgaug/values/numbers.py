@@ -10,6 +10,7 @@ from kgaug.values.names import simplified
 
 # A comma only counts between groups of three digits, so `3,5` is no number. A leading zero makes a code.
 _DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,2}(?: \d{3})+|[1-9]\d{0,17}|0)(?:\.\d{1,18})?"
+_SCIENTIFIC = re.compile(r"^-?[1-9](?:\.\d+)?[Ee][-+]\d\d?(?!\d)", re.ASCII)
 _BOUNDS = {
     "at_least": "≥",
     "at_most": "≤",
@@ -48,6 +49,7 @@ def parse_number(text: str, unit: str = "") -> Number | None:
     for name, sign in _BOUNDS.items():
         text, found = words.pattern(name).subn("", text, count=1)
         bound = bound or (sign if found else "")
+    text = _SCIENTIFIC.sub(lambda found: f"{Decimal(found[0]):f}", text)
     term, start = _grammar()
     if not (opening := start.match(text)):
         return None

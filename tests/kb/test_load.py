@@ -125,3 +125,9 @@ def test_a_wrong_profile_is_refused_by_name(project):
         project.workspace.load(project.kb_file, profile="wikidata")
     with pytest.raises(kgaug.KgaugError, match="lables"):
         project.workspace.load(project.kb_file, profile=str(write(project.folder, "p.toml", "lables = []")))
+
+
+def test_a_dump_with_a_fourth_column_is_refused(tmp_path):
+    (dump := tmp_path / "kb.tsv").write_text("深圳\t别名\t鹏城\t已核\n广州\t别名\t羊城\t已核\n", "utf-8")
+    with pytest.raises(InputError, match="4 fields"):
+        loaded(tmp_path, dump)

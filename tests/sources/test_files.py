@@ -146,3 +146,22 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(project, monkeypatch)
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
     (project.pages / "a.zip").write_bytes(zipped(a_html=page("甲", table("名称", "乙"), " " * 3_000_000)))
     assert "unpacked bytes" in project.augment().problems[0].reason
+
+
+AREAS = "城市{0}面积（平方千米）\n休斯敦{0}{1}\n纽伦堡{0}{2}\n筑波{0}{3}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        AREAS.format(";", "1651,5", "186,4", "NaN"),
+        AREAS.format(";", "1.651,5", "186,4", "#DIV/0!"),
+        AREAS.format(",", "1.6515E+03", "186.4", "n/a"),
+        "信息,,数据\n城市,国家,面积（平方千米）\n休斯敦,-,1651.5\n纽伦堡,-,186.4\n",
+    ],
+)
+def test_numbers_as_spreadsheets_write_them_give_the_same_amounts(project, text):
+    (project.pages / "areas.csv").write_text(text, "utf-8")
+    project.augment(threshold=0)
+    amounts = "SELECT ?n { GRAPH graph:provenance { ?fact kgaug:amount ?n } } ORDER BY ?n"
+    assert (project.select(amounts), len(project.facts())) == ([("186400000",), ("1651500000",)], 2)
