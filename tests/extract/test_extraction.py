@@ -167,12 +167,6 @@ def test_a_closed_schema_holds_what_it_has_no_property_for(project):
     assert (facts["length"].object, facts["architect"].object.new) == (Datum("1200", "decimal"), True)
 
 
-def test_a_value_under_an_empty_corner_holds_only_for_its_column(project):
-    rows = ("|最低配置|推荐配置", "内存|4G|8G", "显存|1G|4G", "系统|Win7|Win10")
-    fact = project.extracted("青石传", table(*rows))["青石传", "内存", "8G"]
-    assert (fact.holds_alone, "推荐配置" in fact.qualifiers.values()) == (False, True)
-
-
 def test_a_branch_in_the_pages_city_is_not_its_namesake(project):
     project.kb(':大学 rdfs:label "白沙大学" .')
     facts = project.extracted(

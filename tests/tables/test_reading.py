@@ -142,3 +142,8 @@ def test_any_grid_reads_as_frames_whose_records_fit_their_headers(texts, kind):
     for frame in found.frames:
         assert {len(record.cells) for record in frame.records} == {len(frame.headers)}
         assert frame.key is None or frame.key < len(frame.headers)
+
+
+def test_keys_under_an_empty_corner_make_a_matrix():
+    found = reading(table("|最低配置|推荐配置", "内存|4G|8G", "显存|1G|4G"), "key-value")
+    assert (found.kind, [header.name for header in found.frames[0].headers]) == ("matrix", ["", "最低配置", "推荐配置"])
