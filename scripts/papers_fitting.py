@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,11 @@ class Rows:
         values = []
         for each in features:
             self.names = self.names or list(each)
-            values.append([each[name] for name in self.names])
+            values.append(itemgetter(*self.names)(each))
         self._blocks.append((np.array(values, np.float32), np.array(labels, bool), np.array(weights, float), fold))
+
+    def features(self, paper: int, example: int) -> Features:
+        return dict(zip(self.names, self._blocks[paper][0][example].tolist(), strict=True))
 
     def fit(self, **options: float) -> tuple[Forest, list[list[float]]]:
         """Return the forest of all examples, and each paper's predictions by a forest that never saw it."""

@@ -4,207 +4,186 @@ A cell is taken for a labelled result when it has that result's value. Each stag
 predictions of the stage before it, and the thresholds are chosen on such predictions too.
 """
 
-import gc
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
 from random import Random
 
 from datasets import arguments
-from learning import SEED, calibration_error, fold_of, save
-from papers_data import Key, figures, key, names, number, shown, training_papers
-from papers_fitting import FOLDS, Evidence, Rows
+from learning import SEED, calibration_error, save
+from papers_cases import Case, read_cases
+from papers_data import Key, figures, key, shown
+from papers_fitting import Evidence, Rows
 
-from kgaug.errors import InputError
-from kgaug.models import Forest, load
-from kgaug.papers import Leaderboard, Result, Taxonomy, parse_paper
-from kgaug.papers.bayes import CONTEXTS, Noise
-from kgaug.papers.choosing import Thresholds, best_results, link_features, links_of
-from kgaug.papers.find import Linking, by_bayes
-from kgaug.papers.headline import Scored, headline_features, likeliest
+from kgaug.models import Forest
+from kgaug.papers import Result
+from kgaug.papers.bayes import Noise
+from kgaug.papers.contexts import Scanner
+from kgaug.papers.filtering import Thresholds, best_results
+from kgaug.papers.find import Linking, published, unlinked
+from kgaug.papers.headline import Scored, describe_scores, likeliest
 from kgaug.papers.linking import Linker
-from kgaug.papers.mentions import KINDS
+from kgaug.papers.links import LEAST_FIT, Link, link_features, strongest
 from kgaug.papers.prose import Prose
-from kgaug.papers.reading import read_tables
-from kgaug.papers.reporting import linked_result, unlinked_results
-from kgaug.papers.roles import Classifier
+from kgaug.papers.reporting import result_of
+from kgaug.papers.shortlist import Shortlist
+from kgaug.papers.unlinked import Namer
 
-TAXONOMIES = 3  # the papers are split among so many, each of some thousand leaderboards
 KEPT_NEGATIVES = 0.3
 NOISE_CELLS = 800
-HEADLINE_TREES = {"max_iter": 200, "learning_rate": 0.06, "max_leaf_nodes": 24}
-RANKER_TREES = {"max_iter": 250, "learning_rate": 0.06, "max_leaf_nodes": 24}
-JUDGE_TREES = {"max_iter": 150, "learning_rate": 0.04, "max_leaf_nodes": 12}
+BASELINE_PAPERS = 600  # that the thresholds of the published method and of unlinked results are chosen on
+HEADLINE_TREES = {"max_iter": 300, "learning_rate": 0.05, "max_leaf_nodes": 24}
+RANKER_TREES = {"max_iter": 300, "learning_rate": 0.05, "max_leaf_nodes": 24}
+JUDGE_TREES = {"max_iter": 200, "learning_rate": 0.03, "max_leaf_nodes": 12}
+PICKER_TREES = {"max_iter": 200, "learning_rate": 0.03, "max_leaf_nodes": 12}
 
 
-@dataclass
-class Case:
-    id: str
-    prose: Prose
-    taxonomy: Taxonomy
-    gold: dict[int, set[float | None]]  # the values of each of its leaderboards
-    scores: list[Scored] = field(default_factory=list)
-
-    @property
-    def fold(self) -> int:
-        return fold_of(self.id, FOLDS)
-
-    def boards(self, score: Scored) -> list[int]:
-        """Return the leaderboards on which the paper is labelled with this score's value."""
-        value = number(score.entry.score.value)
-        return [board for board, values in self.gold.items() if value in values]
-
-    def keys(self) -> set[Key]:
-        boards = self.taxonomy.leaderboards
-        return {(*key(self.id, boards[n].names, "")[:4], value) for n, each in self.gold.items() for value in each}
+def damped(count: int) -> float:
+    """Return a weight that keeps a paper with many results from outweighing the others."""
+    return min(1, (10 / max(count, 1)) ** 0.5)
 
 
-def read_cases(data: Path) -> Iterator[Case]:
-    papers = training_papers(data, "sota")
-    for part in range(TAXONOMIES):
-        chosen = [paper for paper in papers if fold_of("taxonomy" + paper["id"], TAXONOMIES) == part]
-        taxonomy = Taxonomy(Leaderboard(*names(record)) for paper in chosen for record in paper["results"])
-        numbers = {board.names: n for n, board in enumerate(taxonomy.leaderboards)}
-        for paper in chosen:
-            gold: dict[int, set[float | None]] = {}
-            for record in paper["results"]:
-                gold.setdefault(numbers[names(record)], set()).add(number(record["score"]))
-            try:
-                yield Case(paper["id"], Prose(parse_paper(paper["latex"])), taxonomy, gold)
-            except InputError as error:
-                print(f"Skipped {paper['id']}: {error}")
-
-
-def train_headline(cases: list[Case]) -> Forest:
-    """Fit the model of the scores that a paper puts forward, and give each case its scores."""
+def train_headline(cases: Sequence[Case]) -> Forest:
+    """Fit the model of the scores that a paper puts forward, and give each case its predictions."""
     rows, random = Rows(), Random(SEED)
-    types, roles = load("papers_types", Classifier), load("papers_roles", Classifier)
     for case in cases:
-        case.scores = [
-            Scored(*each, 0) for each in headline_features(read_tables(case.prose, types, roles), case.prose)
-        ]
-        labels = [bool(case.boards(score)) for score in case.scores]
-        copies = Counter(score.entry.score.number for score in case.scores)
-        # A short number matches by chance. Where no label is in a table, the labels are of another version.
-        usable = any(labels) or not case.gold
-        weights = [
-            (1 if score.features["digits"] > 2 else 1 / copies[score.entry.score.number])
-            if label
-            else usable * (random.random() < KEPT_NEGATIVES) / KEPT_NEGATIVES
-            for score, label in zip(case.scores, labels, strict=True)
-        ]
-        scale = min(1, (10 / max(sum(labels), 1)) ** 0.5)
-        rows.add((score.features for score in case.scores), labels, [weight * scale for weight in weights], case.fold)
+        scores = [Scored(*each, 0) for each in describe_scores(Prose(case.paper))]
+        labels = list(map(case.reports, scores))
+        copies = Counter(score.entry.score.number for score in scores)
+        # Where no label is in a table, the labels are of another version of the paper.
+        usable = any(labels) or not case.values
+        weights = []
+        for score, label in zip((each.entry.score for each in scores), labels, strict=True):
+            positive = 1 if score.telling else 1 / copies[score.number]  # a short number matches by chance
+            negative = usable * (random.random() < KEPT_NEGATIVES) / KEPT_NEGATIVES
+            weights.append(positive if label else negative)
+        scale = damped(sum(labels))
+        rows.add((score.features for score in scores), labels, [weight * scale for weight in weights], case.fold)
     forest, predictions = rows.fit(**HEADLINE_TREES)
     for case, found in zip(cases, predictions, strict=True):
-        case.scores = [Scored(s.reading, s.entry, s.features, p) for s, p in zip(case.scores, found, strict=True)]
+        case.headlines = found
     return forest
 
 
-def train_noise(cases: list[Case]) -> Noise:
-    evidence, unused = Evidence(), Noise(dict.fromkeys(CONTEXTS, 0.5), dict.fromkeys(KINDS, 1 / 3))
+def train_noise(cases: Sequence[Case]) -> Noise:
+    evidence = Evidence()
     for case in Random(SEED).sample(cases, len(cases)):
-        labelled = [score for score in likeliest(case.scores) if case.boards(score)][:3]
-        linker = Linker(case.prose, case.taxonomy, unused) if labelled else None
-        for score in labelled:
-            boards, right = linker.shortlist(contexts := linker.contexts(score)), case.boards(score)[0]
+        prose, lexicon = Prose(case.paper), case.taxonomy.lexicon
+        scanner, shortlist = Scanner(prose, lexicon), Shortlist(lexicon)
+        for score in list(filter(case.boards, likeliest(case.scores(prose))))[:3]:
+            boards, right = shortlist.for_score(contexts := scanner.contexts(score)), case.boards(score)[0]
             if right in boards:
-                evidence.add(contexts, case.taxonomy.lexicon, boards, right)
+                evidence.add(contexts, lexicon, boards, right)
         if evidence.count >= NOISE_CELLS:
             break
     return evidence.fit()
 
 
-def train_ranker(cases: list[Case], noise: Noise) -> tuple[Forest, list[Linker], list[list[float]]]:
-    """Fit the ranker on the scores of the models that have labelled results, and predict for all likely scores."""
-    rows, linkers = Rows(), []
+def train_ranker(cases: Sequence[Case], noise: Noise) -> tuple[Forest, list[list[Link]]]:
+    """Fit the ranker on the scores of the models that have labelled results, and link all likely scores."""
+    rows, all_pairs = Rows(), []
     for case in cases:
-        linkers.append(linker := Linker(case.prose, case.taxonomy, noise))
-        scores = likeliest(case.scores)
-        lines = {_line(score) for score in scores if case.boards(score)}
-        scale = min(1, (10 / max(len(case.gold), 1)) ** 0.5)
-        features, labels, weights = [], [], []
+        linker = Linker(prose := Prose(case.paper), case.taxonomy, noise)
+        scores = likeliest(case.scores(prose))
+        lines = {score.line for score in scores if case.reports(score)}
+        pairs, features, labels, weights = [], [], [], []
         for score in scores:
             right = case.boards(score)
             for board, described in linker.describe(score).items():
+                # Another score of the paper's may well belong to a labelled leaderboard: that is not known.
+                known = score.line in lines and bool(right or board not in case.gold)
+                pairs.append((score, board))
                 features.append(described)
                 labels.append(board in right)
-                # Another score of the paper's may well belong to a labelled leaderboard: that is not known.
-                known = board in right or (_line(score) in lines and (right or board not in case.gold))
-                weights.append(scale * bool(known))
+                weights.append(known * damped(len(case.values)))
         rows.add(features, labels, weights, case.fold)
-    return (forest := rows.fit(**RANKER_TREES))[0], linkers, forest[1]
-
-
-def _line(score: Scored) -> tuple[int, int]:
-    cell = score.entry.cell
-    return score.entry.table, cell.row if score.reading.models_in_rows else cell.column
-
-
-def train_judge(cases: list[Case], linkers: list[Linker], fits: list[list[float]]) -> tuple[Forest, list[list[Result]]]:
-    rows, all_links = Rows(), []
-    for case, linker, found in zip(cases, linkers, map(iter, fits), strict=True):
-        all_links.append(links := [])
-        for score in likeliest(case.scores):
-            described = linker.describe(score)
-            links += links_of(score, described, [next(found) for _ in described], case.taxonomy.lexicon)
-        labels = [link.board in case.boards(link.score) for link in links]
-        rows.add(link_features(links), labels, [min(1, (10 / max(len(case.gold), 1)) ** 0.5)] * len(links), case.fold)
-    forest, predictions = rows.fit(**JUDGE_TREES)
+        all_pairs.append(pairs)
+    forest, fits = rows.fit(**RANKER_TREES)
     return forest, [
-        [linked_result(link.score, linker, link.board, p) for link, p in zip(links, found, strict=True)]
-        for linker, links, found in zip(linkers, all_links, predictions, strict=True)
+        [
+            Link.of(score, board, case.taxonomy.lexicon, fit, rows.features(paper, n))
+            for n, ((score, board), fit) in enumerate(zip(all_pairs[paper], fits[paper], strict=True))
+            if fit >= LEAST_FIT
+        ]
+        for paper, case in enumerate(cases)
     ]
 
 
-def choose_thresholds(method: str, cases: list[Case], candidates: list[list[Result]]) -> Thresholds:
-    """Return the thresholds with the best sum of the two F1 scores."""
-    gold, measured, confident = {each for case in cases for each in case.keys()}, {}, {}  # noqa: SIM118
-    for link, doubt in ((0.05, 0), (0.1, 0), (0.2, 0), (0.4, 0), (0.05, 0.5), (0.05, 0.7), (0.05, 0.85), (0.05, 0.95)):
-        best = confident[link, doubt] = {
-            key(case.id, (each.task, each.dataset, each.metric), each.value): each.confidence
-            for case, results in zip(cases, candidates, strict=True)
-            for each in best_results(results, Thresholds(link, doubt, 0))
-        }
-        for least in (step / 40 for step in range(2, 40)):
-            measured[Thresholds(link, doubt, least)] = figures({k for k, p in best.items() if p >= least}, gold)
-    chosen = max(measured, key=lambda each: sum(f1 for _, _, f1 in measured[each].values()))
-    error = calibration_error([(p, k in gold) for k, p in confident[chosen.link, chosen.doubt].items()])
-    print(f"{method}: {chosen}: {shown(measured[chosen])}; calibration error {error:.3f}")
+def train_choice(cases: Sequence[Case], all_links: list[list[Link]]) -> tuple[Forest, Forest, list[list[Result]]]:
+    """Fit the judge on each leaderboard's strongest link, and the picker on the links to labelled leaderboards."""
+    boards, scores = Rows(), Rows()
+    for case, links in zip(cases, all_links, strict=True):
+        features, tops, weight = list(link_features(links)), strongest(links), damped(len(case.values))
+        labels = [links[n].board in case.gold for n in tops]
+        boards.add((features[n] for n in tops), labels, [weight] * len(tops), case.fold)
+        labels = [link.board in case.boards(link.score) for link in links]
+        scores.add(features, labels, [weight * (link.board in case.gold) for link in links], case.fold)
+    (judge, judged), (picker, picked) = boards.fit(**JUDGE_TREES), scores.fit(**PICKER_TREES)
+    results = []
+    for case, links, on_boards, picks in zip(cases, all_links, judged, picked, strict=True):
+        on_board = {links[n].board: p for n, p in zip(strongest(links), on_boards, strict=True)}
+        results.append(
+            [
+                result_of(link.score, case.taxonomy.leaderboards[link.board], {"a": on_board[link.board], "b": pick})
+                for link, pick in zip(links, picks, strict=True)
+            ]
+        )
+    return judge, picker, results
+
+
+def found_in(cases: Sequence[Case], candidates: list[list[Result]], thresholds: Thresholds) -> dict[Key, float]:
+    return {
+        key(case.id, (each.task, each.dataset, each.metric), each.value): each.confidence
+        for case, results in zip(cases, candidates, strict=True)
+        for each in best_results(results, thresholds)
+    }
+
+
+def choose_thresholds(method: str, cases: Sequence[Case], candidates: list[list[Result]]) -> Thresholds:
+    """Return the thresholds with the best sum of the two F1 scores. Unlinked results are scored by value alone."""
+
+    def comparable(each: Key) -> Key:
+        return (each[0], "", "", "", each[4]) if method == "unlinked" else each
+
+    gold, merit = {comparable(each) for case in cases for each in case.keys}, {}
+    for link, doubt in product((0.05, 0.1, 0.2, 0.4), (0, 0.5, 0.7, 0.85, 0.95)):
+        best = found_in(cases, candidates, Thresholds(link, doubt, 0))
+        for least in (step / 40 for step in range(4, 40)):
+            measured = figures({comparable(each) for each, p in best.items() if p >= least}, gold)
+            counted = ["results"] if method == "unlinked" else measured
+            merit[Thresholds(link, doubt, least)] = sum(measured[name][2] for name in counted)
+    chosen = max(merit, key=merit.__getitem__)
+    print(f"{method}: {chosen}")
+    for setting in sorted({case.setting for case in cases}):
+        part = [n for n, case in enumerate(cases) if case.setting == setting]
+        found = found_in([cases[n] for n in part], [candidates[n] for n in part], chosen)
+        true = {comparable(each) for n in part for each in cases[n].keys}
+        error = calibration_error([(p, comparable(each) in true) for each, p in found.items()])
+        measured = shown(figures(set(map(comparable, found)), true))
+        print(f"  {len(part)} papers, {setting} taxonomy: {len(found)} found; {measured}; calibration {error:.3f}")
     return chosen
 
 
-def choose_unlinked(cases: list[Case]) -> Thresholds:
-    """Names in the paper's words cannot be scored, so this threshold is chosen on values alone."""
-    gold, measured = {(case.id, each[4]) for case in cases for each in case.keys()}, {}  # noqa: SIM118
-    candidates = [list(unlinked_results(likeliest(c.scores), c.prose, lambda score: score.headline)) for c in cases]
-    for doubt, least in product((0.5, 0.7, 0.85), (0.1, 0.15, 0.2, 0.25, 0.3, 0.4)):
-        thresholds, pairs = Thresholds(0.05, doubt, least), zip(cases, candidates, strict=True)
-        found = {(case.id, number(each.value)) for case, results in pairs for each in best_results(results, thresholds)}
-        measured[thresholds] = figures(found, gold)["results"]
-    chosen = max(measured, key=lambda each: measured[each][2])
-    print(f"unlinked: {chosen}: {shown({'values': measured[chosen]})}")
-    return chosen
+def other_thresholds(cases: Sequence[Case], noise: Noise) -> dict[str, Thresholds]:
+    cases = [case for case in cases if case.setting == "large"][:BASELINE_PAPERS]
+    candidates: dict[str, list[list[Result]]] = {"axcell": [], "unlinked": []}
+    for case in cases:
+        scores = case.scores(prose := Prose(case.paper))
+        candidates["axcell"].append(published(scores, (), Linker(prose, case.taxonomy, noise))[0])
+        candidates["unlinked"].append(unlinked(scores, (), Namer(prose))[0])
+    return {method: choose_thresholds(method, cases, found) for method, found in candidates.items()}
 
 
 def main() -> None:
-    gc.disable()  # millions of records stay alive to the end
     cases = list(read_cases(arguments(__doc__).parse_args().data))
-    save("papers_headline", train_headline(cases))
-    noise = train_noise(cases)
-    ranker, linkers, fits = train_ranker(cases, noise)
-    judge, judged = train_judge(cases, linkers, fits)
-    published = [
-        list(by_bayes([score for score in case.scores if score.reading.relevant and score.own], linker))
-        for case, linker in zip(cases, linkers, strict=True)
-    ]
-    thresholds = {
-        name: choose_thresholds(name, cases, found) for name, found in (("default", judged), ("axcell", published))
-    }
-    save("papers_links", Linking(noise, ranker, judge, thresholds | {"unlinked": choose_unlinked(cases)}))
-    print(noise)
+    headline = train_headline(cases)
+    print(noise := train_noise(cases))
+    thresholds = other_thresholds(cases, noise)
+    ranker, links = train_ranker(cases, noise)
+    judge, picker, candidates = train_choice(cases, links)
+    thresholds["default"] = choose_thresholds("default", cases, candidates)
+    save("papers_headline", headline)
+    save("papers_links", Linking(noise, ranker, judge, picker, thresholds))
 
 
 if __name__ == "__main__":

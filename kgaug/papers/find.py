@@ -6,27 +6,28 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from kgaug.errors import UsageError
-from kgaug.models import Forest, load
+from kgaug.models import Features, Forest, load
 from kgaug.papers.bayes import Noise
-from kgaug.papers.choosing import Thresholds, best_results, link_features, links_of
-from kgaug.papers.headline import Scored, headline_features, likeliest
+from kgaug.papers.filtering import Thresholds, best_results
+from kgaug.papers.headline import Scored, likeliest, read_scored
 from kgaug.papers.linking import Linker
+from kgaug.papers.links import LEAST_FIT, Link, link_features, strongest
 from kgaug.papers.model import Paper, Result
 from kgaug.papers.prose import Prose
-from kgaug.papers.reading import read_tables
-from kgaug.papers.reporting import linked_result, unlinked_results
-from kgaug.papers.roles import Classifier
+from kgaug.papers.reporting import result_of
 from kgaug.papers.taxonomy import Taxonomy
+from kgaug.papers.unlinked import Namer
 
 Method = Literal["default", "axcell"]
-_MOST_SCORES = 3_000  # that are linked in one paper
-_LEAST_OTHER = 0.5  # the confidence that `everything` asks of a further score
+_LIKELY = 0.5  # what `everything` asks of the link of a further score
+_ON_BOARD = "the paper has a result on this leaderboard"
 
 
 class Linking(Struct, frozen=True):
     noise: Noise
     ranker: Forest  # does a score belong to a leaderboard?
-    judge: Forest  # is it the paper's result there, given the paper's other links?
+    judge: Forest  # does the paper have a result on that leaderboard?
+    picker: Forest  # if so, is this score that result?
     thresholds: dict[str, Thresholds]  # for each method, and for `unlinked`
 
 
@@ -41,53 +42,84 @@ def find_results(
     if method not in get_args(Method):
         raise UsageError(f"{method!r} is no method: choose default or axcell")
     prose, model = Prose(paper), load("papers_links", Linking)
-    scores = _scores(prose)
-    relevant = [score for score in scores if score.reading.relevant][:_MOST_SCORES]
+    scores = read_scored(prose)
+    further = [score for score in scores if score.reading.relevant] if everything else []
     if taxonomy is None:
-        candidates = unlinked_results(likeliest(scores), prose, lambda score: score.headline)
-        others = unlinked_results(relevant, prose, lambda score: 1 - score.reading.type["irrelevant"])
+        candidates, others = unlinked(scores, further, Namer(prose))
     elif method == "axcell":
-        linker = Linker(prose, taxonomy, model.noise)
-        candidates = by_bayes([score for score in relevant if score.own], linker)
-        others = by_bayes(relevant, linker)
+        candidates, others = published(scores, further, Linker(prose, taxonomy, model.noise))
     else:
-        linker = Linker(prose, taxonomy, model.noise)
-        candidates, others = _judged(likeliest(scores), linker, model), _ranked(relevant, linker, model.ranker)
-    results = best_results(candidates, model.thresholds["unlinked" if taxonomy is None else method])
-    if everything:
-        taken = set(map(_place, results))
-        results += [each for each in others if each.confidence >= _LEAST_OTHER and _place(each) not in taken]
+        candidates, others = ranked(scores, further, Linker(prose, taxonomy, model.noise), model)
+    thresholds = model.thresholds["unlinked" if taxonomy is None else method]
+    results = best_results(candidates, thresholds)
+    taken = set(map(_place, results))
+    results += [each for each in others if each.confidence >= thresholds.result and _place(each) not in taken]
     return sorted(results, key=lambda each: (_place(each), each.task, each.dataset, each.metric))
 
 
-def _scores(prose: Prose) -> list[Scored]:
-    readings = read_tables(prose, load("papers_types", Classifier), load("papers_roles", Classifier))
-    headline = load("papers_headline", Forest)
-    return [Scored(*each, headline.predict(each[2])["yes"]) for each in headline_features(readings, prose)]
+# Each way of linking gives the candidates for the paper's own results, and a result for each further score.
+_Found = tuple[list[Result], list[Result]]
 
 
-def _judged(scores: Sequence[Scored], linker: Linker, model: Linking) -> Iterator[Result]:
-    links = []
-    for score in scores:
-        described = linker.describe(score)
-        fits = [model.ranker.predict(features)["yes"] for features in described.values()]
-        links += links_of(score, described, fits, linker.taxonomy.lexicon)
-    for link, features in zip(links, link_features(links), strict=True):
-        yield linked_result(link.score, linker, link.board, model.judge.predict(features)["yes"])
+def ranked(scores: Sequence[Scored], further: Sequence[Scored], linker: Linker, model: Linking) -> _Found:
+    """Link by the learned ranker, and weigh each link against the paper's others."""
+
+    def links_of(score: Scored, among: dict[int, float] | None = None) -> Iterator[Link]:
+        for board, described in linker.describe(score).items():
+            if among is None or board in among:
+                yield Link.of(score, board, linker.lexicon, _yes(model.ranker, described), described)
+
+    links = [link for score in likeliest(scores) for link in links_of(score) if link.fit >= LEAST_FIT]
+    features = list(link_features(links))
+    on_board = {links[n].board: _yes(model.judge, features[n]) for n in strongest(links)}
+
+    def result(link: Link, name: str, probability: float) -> Result:
+        return _linked(link.score, link.board, linker, {_ON_BOARD: on_board[link.board], name: probability})
+
+    picks = (_yes(model.picker, each) for each in features)
+    likely = ([link for link in links_of(score, on_board) if link.fit >= _LIKELY] for score in further)
+    chosen = (max(each, key=lambda link: link.fit * on_board[link.board]) for each in likely if each)
+    return (
+        [result(link, "this score is that result", pick) for link, pick in zip(links, picks, strict=True)],
+        [result(link, "this score belongs to it", link.fit) for link in chosen],
+    )
 
 
-def _ranked(scores: Sequence[Scored], linker: Linker, ranker: Forest) -> Iterator[Result]:
-    for score in scores:
-        if fits := {board: ranker.predict(features)["yes"] for board, features in linker.describe(score).items()}:
-            yield linked_result(score, linker, max(fits, key=fits.__getitem__), max(fits.values()))
+def published(scores: Sequence[Scored], further: Sequence[Scored], linker: Linker) -> _Found:
+    """Link by naive Bayes alone, as AxCell does."""
+
+    def linked(scores: Sequence[Scored], least: float) -> Iterator[Result]:
+        for score in scores:
+            posterior = linker.posterior(score)
+            if (top := max(posterior.values(), default=0.0)) > least:
+                yield _linked(score, max(posterior, key=posterior.__getitem__), linker, {"naive Bayes": top})
+
+    own = [score for score in scores if score.reading.relevant and score.own]
+    return list(linked(own, 0)), list(linked(further, _LIKELY))
 
 
-def by_bayes(scores: Sequence[Scored], linker: Linker) -> Iterator[Result]:
-    """Link each score as AxCell does."""
-    for score in scores:
-        if posterior := linker.posterior(score):
-            yield linked_result(score, linker, max(posterior, key=posterior.__getitem__), max(posterior.values()))
+def unlinked(scores: Sequence[Scored], further: Sequence[Scored], namer: Namer) -> _Found:
+    """Name the scores in the paper's words."""
+
+    def named(scores: Sequence[Scored], name: str, probabilities: Sequence[float]) -> Iterator[Result]:
+        for score, probability in zip(scores, probabilities, strict=True):
+            if board := namer.leaderboard(score):
+                yield result_of(score, board, {name: probability}, linked=False)
+
+    likely = likeliest(scores)
+    return (
+        list(named(likely, "the paper puts this score forward", [score.headline for score in likely])),
+        list(named(further, "the table holds results", [score.reading.relevance for score in further])),
+    )
+
+
+def _linked(score: Scored, board: int, linker: Linker, evidence: dict[str, float]) -> Result:
+    return result_of(score, linker.taxonomy.leaderboards[board], evidence, linker.reasons(score, board))
 
 
 def _place(result: Result) -> tuple[int, int, int, str]:
     return result.table, result.row, result.column, result.value
+
+
+def _yes(forest: Forest, features: Features) -> float:
+    return forest.predict(features)["yes"]

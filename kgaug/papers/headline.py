@@ -8,19 +8,20 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from kgaug.models import Forest, load
 from kgaug.papers import words
 from kgaug.papers.layout import Entry
 from kgaug.papers.prose import Prose, numbers_in
-from kgaug.papers.reading import Reading
+from kgaug.papers.reading import Reading, read_tables
 from kgaug.papers.scores import higher_is_better
 
 _NAME_FEATURES = (
     *("bold", "citation", "in title", "in abstract", "first mentions", "introduced", "first introduced", "first cited"),
     *("cue: own", "cue: baseline", "cue: bound", "cue: variant", "cue: addition"),
 )
-_TEST_CUES = ("metric", "cost", "average", "test", "validation", "training")
+_TEST_CUES = ("metric", "cost", "average", "test", "validation", "training", "own")
 _LEAST_HEADLINE = 0.03
-_MOST_HEADLINES = 200
+_MOST_HEADLINES = 300
 
 
 class Scored(Struct, frozen=True):
@@ -30,6 +31,11 @@ class Scored(Struct, frozen=True):
     entry: Entry
     features: dict[str, float]
     headline: float
+
+    @property
+    def line(self) -> tuple[int, int]:
+        """Return the table, and the row or column that the model has in it."""
+        return self.entry.table, self.reading.lines(self.entry)[0]
 
     @property
     def own(self) -> bool:
@@ -43,29 +49,36 @@ def likeliest(scores: Sequence[Scored]) -> list[Scored]:
     return heapq.nlargest(_MOST_HEADLINES, likely, key=lambda score: score.headline)
 
 
-def headline_features(readings: Sequence[Reading], prose: Prose) -> Iterator[tuple[Reading, Entry, dict[str, float]]]:
-    """Describe each score of a paper."""
+def read_scored(prose: Prose) -> list[Scored]:
+    """Return every score in a paper's tables."""
+    forest = load("papers_headline", Forest)
+    return [Scored(*each, forest.predict(each[2])["yes"]) for each in describe_scores(prose)]
+
+
+def describe_scores(prose: Prose) -> Iterator[tuple[Reading, Entry, dict[str, float]]]:
+    readings = read_tables(prose)
     tables_with = Counter(n for each in readings for n in {entry.score.number for entry in each.layout.entries})
     model_tables = Counter(name for each in readings for name in set(map(each.model, each.layout.entries)))
     in_abstract = numbers_in(prose.paper.abstract)
-    likeliest = max((reading.type["leaderboard"] for reading in readings), default=0)
+    surest = max((reading.type["leaderboard"] for reading in readings), default=0)
     for order, reading in enumerate(readings):
-        standings = _Standings(reading)
+        standings = _Standings(reading, prose)
         table = reading.sample.features | {
             "leaderboard": reading.type["leaderboard"],
             "irrelevant": reading.type["irrelevant"],
-            "behind likeliest table": likeliest - reading.type["leaderboard"],
+            "behind likeliest table": surest - reading.type["leaderboard"],
             "tables before": order,
             "tables": len(readings),
             "appendix": words.has("appendix", " ".join(reading.layout.table.headings)),
             "models in rows": reading.models_in_rows,
+            "caption in abstract": _shared_names(reading.layout.table.caption, prose),
         }
-        in_passages = numbers_in(prose.about(reading.layout.table.index or 0))
+        in_passages = numbers_in(prose.about(reading.layout.index))
         for entry in reading.layout.entries:
-            number, digits = float(entry.score.number), len(entry.score.number.as_tuple().digits)
-            telling = digits > 2
+            number, telling = float(entry.score.number), entry.score.telling
             features = {
-                "digits": digits,
+                "digits": entry.score.digits,
+                "multiple": entry.score.value[-1].isalpha(),
                 "decimals": entry.score.decimals,
                 "magnitude": math.log10(abs(number) + 1e-3),
                 "signed": entry.score.value[0] in "+-–−",
@@ -73,44 +86,52 @@ def headline_features(readings: Sequence[Reading], prose: Prose) -> Iterator[tup
                 "parts": entry.score.parts,
                 "score in abstract": telling and number in in_abstract,
                 "score in passages": telling and number in in_passages,
-                "score in text": telling * prose.numbers[number],
+                "score in text": telling * len(prose.numbers.get(number, ())),
                 "tables with score": telling * tables_with[entry.score.number],
+                "test in abstract": _shared_names(reading.test_text(entry), prose),
                 "tables with model": model_tables[reading.model(entry)] / len(readings),
             }
             yield reading, entry, table | features | standings.of(entry)
 
 
+def _shared_names(text: str, prose: Prose) -> int:
+    """Count the capitalised words of a text, such as names of datasets, that the abstract has too."""
+    names = {token for word in text.split() if word[0].isupper() for token in words.tokens(word)}
+    return len(names & prose.abstract - words.EMPTY)
+
+
 class _Standings:
     """How each score and each model of a table stands against the others."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, prose: Prose) -> None:
         self._reading = reading
         self._models: dict[int, list[Entry]] = {}
         self._tests: dict[tuple[int, int], list[Entry]] = {}
         for entry in reading.layout.entries:
-            model, test = self._lines(entry)
+            model, test = self._reading.lines(entry)
             self._models.setdefault(model, []).append(entry)
             self._tests.setdefault(test, []).append(entry)
+        self._last = max(self._models)
+        self._quoted = {
+            number: sum(entry.score.telling and float(entry.score.number) in prose.numbers for entry in line)
+            for number, line in self._models.items()
+        }
         self._own = {n: reading.most(reading.model_labels(line[0]), "own") for n, line in self._models.items()}
-        self._places = {key: found for line in self._tests.values() for key, found in self._rank(line)}
+        self._places = {key: found for n, line in enumerate(self._tests.values()) for key, found in self._rank(n, line)}
         self._by_model = {number: self._model_features(number, line) for number, line in self._models.items()}
-        for name in ("own", "model: wins", "model: mean place", "model: bold"):
+        for name in ("own", "model: wins", "model: mean place", "model: bold", "model: quoted"):
             most = max(features[name] for features in self._by_model.values())
             for features in self._by_model.values():
                 features[f"{name}, behind the most"] = most - features[name]
 
     def of(self, entry: Entry) -> dict[str, float]:
-        return self._places[id(entry)] | self._by_model[self._lines(entry)[0]]
+        return self._places[id(entry)] | self._by_model[self._reading.lines(entry)[0]]
 
-    def _lines(self, entry: Entry) -> tuple[int, tuple[int, int]]:
-        row, column = entry.cell.row, entry.cell.column
-        return (row, (column, entry.score.part)) if self._reading.models_in_rows else (column, (row, entry.score.part))
-
-    def _rank(self, test: list[Entry]) -> Iterator[tuple[int, dict[str, float]]]:
+    def _rank(self, order: int, test: list[Entry]) -> Iterator[tuple[int, dict[str, float]]]:
         reading, text = self._reading, self._reading.test_text(test[0])
         sign = 1 if _rising(test, text, reading.layout.table.caption) else -1
         ordered = sorted(sign * entry.score.number for entry in test)
-        own = sorted(sign * entry.score.number for entry in test if self._own[self._lines(entry)[0]] > 0.4)
+        own = sorted(sign * entry.score.number for entry in test if self._own[self._reading.lines(entry)[0]] > 0.4)
         labels = test[0].above if reading.models_in_rows else test[0].beside
         shared = {
             "rivals": len(test),
@@ -118,6 +139,9 @@ class _Standings:
             "bold rivals": sum(entry.cell.bold for entry in test),
             "distinct rivals": len(set(ordered)) / len(test),
             "rising": sign,
+            "test: own": reading.most(labels, "own"),
+            "test: cited": reading.most(labels, "cited"),
+            "tests after": len(self._tests) - 1 - order,
             "test: dataset": reading.most(labels, "dataset"),
             "test: metric": reading.most(labels, "metric"),
             **{f"test cue: {cue}": words.has(cue, text) for cue in _TEST_CUES},
@@ -137,10 +161,11 @@ class _Standings:
             "cited": reading.most(labels, "cited"),
             "next is own": self._own.get(number + 1, -1),
             "previous is own": self._own.get(number - 1, -1),
-            "models after": max(self._models) - number,
+            "models after": self._last - number,
             "rules below": len(rules) - bisect_right(rules, line[0].cell.row),
             "ends block": line[0].cell.row + 1 in (*rules, reading.layout.height),
             "model: scores": len(line),
+            "model: quoted": self._quoted[number],
             "model: wins": sum(place["better"] == 0 for place in places) / len(line),
             "model: own wins": sum(place["better own"] == 0 for place in places) / len(line),
             "model: mean place": sum(place["place"] for place in places) / len(line),

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from kgaug.papers import words
 from kgaug.papers.scores import Score, read_scores
 from kgaug.tables import Cell, Table
+from kgaug.values import is_placeholder
 
 _HEADER_ROWS = 4
 _LABELS = 12  # of one score, in each direction
@@ -34,7 +36,7 @@ class Entry(Struct, frozen=True):
 
 class Layout:
     def __init__(self, table: Table, rules: Sequence[int]) -> None:
-        self.table, self.rules = table, rules
+        self.table, self.index, self.rules = table, table.index or 0, rules
         self.height, self.width = len(table.grid), len(table.grid[0])
         self._scores = [[read_scores(cell.text) for cell in row] for row in table.grid]
         self.header_rows = self._count_header_rows()
@@ -47,53 +49,45 @@ class Layout:
             self.columns.setdefault((entry.cell.column, entry.score.part), []).append(entry)
             self.rows.setdefault(entry.cell.row, []).append(entry)
 
-    def column_of(self, entry: Entry) -> list[Entry]:
-        return self.columns[entry.cell.column, entry.score.part]
-
-    def row_of(self, entry: Entry) -> list[Entry]:
-        return [each for each in self.rows[entry.cell.row] if each.score.part == entry.score.part]
-
     def _count_header_rows(self) -> int:
         """Count the rows above the first with results. A header may hold plain numbers, such as the 1 of rank 1."""
-        for number, row in enumerate(self.table.grid[: _HEADER_ROWS + 1]):
+        grid = self.table.grid
+        for number, row in enumerate(grid[: _HEADER_ROWS + 1]):
             scores = [score for cell in self._scores[number][1:] for score in cell]
-            precise = sum(score.decimals > 0 and len(score.number.as_tuple().digits) > 2 for score in scores)
-            unnamed = not row[0].text or (number > 0 and row[0].origin == self.table.grid[number - 1][0].origin)
-            if scores and (
-                precise * 2 > len(scores) or not (row[0].header or number == 0 or (unnamed and number == 1))
-            ):
-                return number
+            precise = sum(score.decimals > 0 and score.telling for score in scores) * 2 > len(scores)
+            continues = number == 1 and (not row[0].text or row[0].origin == grid[0][0].origin)
+            if precise or (scores and not (row[0].header or number == 0 or continues)):
+                last = [cell for cell in grid[number - 1] if cell.text]
+                return number - (number > 1 and _is_title(last) and last[0].column == 0)
         return 1
 
+    def _settings(self) -> set[int]:
+        """Return the columns whose numbers say how a model was tested, as a scale of 4 does."""
+        heads = self.table.grid[: self.header_rows]
+        named = {cell.column for row in heads for cell in row if words.has("setting", cell.text)}
+        return named | ({0} if self.width > 1 else set())
+
     def _read(self) -> None:
-        heads = list(self.table.grid[: self.header_rows])
+        heads, settings = list(self.table.grid[: self.header_rows]), self._settings()
+        labels = [cell for row in heads for cell in row]
         title: list[Cell] = []
         carried: list[Cell] = []
-        labels = [cell for row in heads for cell in row]
         heading = False
-        for number, row in enumerate(self.table.grid[self.header_rows :], self.header_rows):
-            scores = self._scores[number]
-            named = [
-                cell for cell in row if cell.text and (not scores[cell.column] or cell.column == 0 < self.width - 1)
-            ]
+        for row in self.table.grid[self.header_rows :]:
+            scored = [cell for cell in row if self._scores[cell.row][cell.column] and cell.column not in settings]
+            columns = {cell.column for cell in scored}
+            named = [cell for cell in row if cell.text and cell.column not in columns]
             labels += named
-            if not any(scores[1:] or scores):
-                distinct = _distinct(named)
-                if len(distinct) == 1 and (len(named) > 1 or distinct[0].column == 0):
-                    title = distinct
-                elif len(distinct) > 1 and sum(cell.column > 0 for cell in distinct) * 3 >= self.width - 1:
-                    # A second header takes the place of the first.
-                    heads, heading = [*(heads[-_HEADER_ROWS:] if heading else ()), row], True
-                continue
-            heading = False
-            # A first column is often left empty under a name that holds for the rows below it.
-            carried = named[:1] if row[0].text else carried if named else []
-            beside = _distinct([*title, *carried, *named])
-            for cell in row:
-                if (
-                    scores[cell.column] and cell not in named[:1] and row[cell.column - 1].origin != cell.origin
-                ) or self.width == 1:
+            if scored:
+                # A first column is often left empty under a name that holds for the rows below it.
+                carried, heading = named[:1] if row[0].text else carried if named else [], False
+                beside = _distinct([*title, *carried, *named])
+                for cell in _distinct(scored):
                     self._add(cell, _distinct(head[cell.column] for head in heads), _nearest(beside, cell))
+            elif _is_title(named):
+                title = named[:1]
+            elif _is_header(named, self.width):
+                heads, heading = [*(heads[-_HEADER_ROWS:] if heading else ()), row], True
         self.labels = _distinct(labels)
 
     def _add(self, cell: Cell, above: list[Cell], beside: list[Cell]) -> None:
@@ -102,7 +96,20 @@ class Layout:
             if score.parts > 1 and not any(label.text.count("/") == score.parts - 1 for label in above):
                 named = (found for found in _SLASHED.findall(self.table.caption) if found.count("/") == score.parts - 1)
                 column += " " + _part(next(named, ""), score)
-            self.entries.append(Entry(self.table.index or 0, cell, score, tuple(above), tuple(beside), column, row))
+            self.entries.append(Entry(self.index, cell, score, tuple(above), tuple(beside), column, row))
+
+
+def _is_title(cells: list[Cell]) -> bool:
+    """Tell whether the texts of a row without scores name the block of rows below it."""
+    return len({cell.origin for cell in cells}) == len(_distinct(cells)) == 1 and (
+        len(cells) > 1 or not cells[0].column
+    )
+
+
+def _is_header(cells: list[Cell], width: int) -> bool:
+    """Tell whether they are a second header, which takes the place of the first."""
+    named = [cell for cell in _distinct(cells) if not is_placeholder(cell.text)]
+    return len(named) > 1 and sum(cell.column > 0 for cell in named) * 3 >= width - 1
 
 
 def _distinct(cells: Iterable[Cell]) -> list[Cell]:

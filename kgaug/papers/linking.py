@@ -1,24 +1,29 @@
-"""Step 4 by default: a shortlist of leaderboards for each score, and what a ranker sees of each."""
+"""Step 4 by default: what the ranker sees of a score and each leaderboard on its shortlist."""
 
-import heapq
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from kgaug.papers import words
-from kgaug.papers.bayes import Bayes, Noise, five_contexts
+from kgaug.papers.bayes import Bayes, Noise
 from kgaug.papers.contexts import Contexts, Scanner, Surroundings
 from kgaug.papers.headline import Scored
-from kgaug.papers.mentions import KINDS, Entity, Sighting
+from kgaug.papers.mentions import KINDS, Entity, covered
 from kgaug.papers.prose import Prose
 from kgaug.papers.scores import higher_is_better
+from kgaug.papers.shortlist import Shortlist
 from kgaug.papers.taxonomy import Taxonomy
 
-_TABLE_SHORTLIST = 200
-_SHORTLIST = 12
-_CONTESTED = ("cell", "near", "wide", "mentions")
 _CUES = ("average", "test", "validation", "cost", "rate")
-_OF_SCORE = ("magnitude", "decimals", "rising", "model: scores", "test: dataset", "test: metric")
+_OF_SCORE = ("magnitude", "decimals", "rising", "model: scores", "test: dataset", "test: metric", "multiple")
+_AGAINST_ALL = (
+    *("bayes", "all near", "test explained", "model explained", "pair mentions", "metric loosely", "dataset loosely"),
+    *(f"{kind} {where}" for kind in KINDS for where in ("cell", "near", "wide", "mentions")),
+)
+_AGAINST_SAME_DATASET = (
+    *("metric cell", "metric near", "metric explains", "metric loosely"),
+    *("task mentions", "task abstract", "task fewest mentions", "task whole mentions"),
+)
+_AGAINST_OTHER_DATASETS = ("dataset cell", "dataset near", "dataset wide", "dataset loosely", "all near")
 
 Described = dict[str, float]
 
@@ -27,70 +32,38 @@ class Linker:
     """Links the scores of one paper."""
 
     def __init__(self, prose: Prose, taxonomy: Taxonomy, noise: Noise) -> None:
-        self.taxonomy, self._lexicon = taxonomy, taxonomy.lexicon
-        self._scanner = Scanner(prose, self._lexicon)
-        self._bayes = Bayes(self._lexicon, noise)
-        self._table_shortlist = cache(self._list_for_table)
-        self._table_fit = cache(self._fit_in_table)
-        self._table_features = cache(self._features_in_table)
-        self._counts: dict[int, Described] = {}
-
-    def contexts(self, score: Scored) -> Contexts:
-        return self._scanner.contexts(score.reading, score.entry)
+        self.taxonomy, self.lexicon = taxonomy, (lexicon := taxonomy.lexicon)
+        self._contexts = Scanner(prose, lexicon).contexts
+        self._shortlist = Shortlist(lexicon)
+        self._bayes = Bayes(lexicon, noise)
+        self._in_table = cache(self._features_in_table)
 
     def posterior(self, score: Scored) -> dict[int, float]:
         """Return the probabilities of naive Bayes alone, over the leaderboards that the table may speak of."""
-        contexts = self.contexts(score)
-        boards = self._table_shortlist(contexts.around)
+        contexts = self._contexts(score)
+        boards = self._shortlist.for_table(contexts.around)
         return dict(zip(boards, self._bayes.posterior(contexts, boards), strict=True))
 
     def reasons(self, score: Scored, board: int) -> Iterator[str]:
         """Name the nearest context that has most of each of a leaderboard's names."""
-        contexts = self.contexts(score)
-        places: dict[str, tuple[Sighting, ...]] = {"labels": (contexts.test, contexts.model)}
-        places |= {name: (each,) for name, each in five_contexts(contexts).items() if name != "table"}
-        for number in self._lexicon.boards[board]:
-            entity = self._lexicon.entities[number]
-            if near := [name for name, each in places.items() if entity.share(_mask(number, *each)) >= 0.5]:
-                yield f"{entity.kind} named in the {near[0]}"
-
-    def shortlist(self, contexts: Contexts) -> list[int]:
-        """Return the leaderboards whose names the texts around a score cover best."""
-        around, boards = contexts.around, self._lexicon.boards
-        listed, fits = self._table_shortlist(around), {}
-        for number in {number for board in listed for number in boards[board]}:
-            entity, cell = self._lexicon.entities[number], _mask(number, contexts.test, contexts.model)
-            near = entity.share(cell) + entity.share(cell | _mask(number, around.caption))
-            fits[number] = self._table_fit(around, number) + near * (0.3 if entity.kind == "task" else 1)
-        return heapq.nlargest(_SHORTLIST, listed, key=lambda n: sum(map(fits.__getitem__, boards[n])))
-
-    def _list_for_table(self, around: Surroundings) -> list[int]:
-        entities, boards = self._lexicon.entities, self._lexicon.boards
-        seen = around.paper.named.keys() | around.labels.named.keys()
-        named = (
-            n
-            for n in seen
-            if entities[n].kind == "dataset" and entities[n].share(_mask(n, around.paper, around.labels)) > 0.3
-        )
-        listed = sorted(board for number in named for board in entities[number].boards)
-        fits = {number: self._table_fit(around, number) for number in {n for board in listed for n in boards[board]}}
-        return heapq.nlargest(_TABLE_SHORTLIST, listed, key=lambda n: sum(map(fits.__getitem__, boards[n])))
-
-    def _fit_in_table(self, around: Surroundings, number: int) -> float:
-        entity = self._lexicon.entities[number]
-        table = _mask(number, around.caption, around.labels)
-        wide = table | _mask(number, around.passages, around.headings, around.abstract)
-        fit = entity.share(table) + entity.share(wide) + entity.share(wide | _mask(number, around.paper))
-        fit += min(self._count(around.paper, number)["mentions"], 2) / 2
-        return fit * {"task": 0.7, "dataset": 1.2, "metric": 0.4}[entity.kind]
+        contexts = self._contexts(score)
+        places = {
+            "table's labels": (contexts.test, contexts.model),
+            "caption": (contexts.around.caption,),
+            "text about the table": (contexts.around.passages, contexts.around.headings),
+            "title or abstract": (contexts.around.abstract,),
+            "paper": (contexts.around.paper,),
+        }
+        for number in self.lexicon.boards[board]:
+            entity = self.lexicon.entities[number]
+            if near := [name for name, each in places.items() if entity.share(covered(number, *each)) >= 0.5]:
+                yield f"the {entity.kind} is named in the {near[0]}"
 
     def describe(self, score: Scored) -> dict[int, Described]:
         """Describe each shortlisted leaderboard for a score, alone and against the others."""
-        contexts = self.contexts(score)
-        boards, lexicon = self.shortlist(contexts), self._lexicon
-        entities = {
-            n: self._entity_features(contexts, n) for n in {n for board in boards for n in lexicon.boards[board]}
-        }
+        contexts, lexicon = self._contexts(score), self.lexicon
+        boards = self._shortlist.for_score(contexts)
+        entities = {n: self._entity_features(contexts, n) for n in {n for each in boards for n in lexicon.boards[each]}}
         shared = {name: score.features[name] for name in _OF_SCORE}
         shared |= {f"label: {cue}": words.has(cue, score.entry.labels) for cue in _CUES}
         shared["label tokens"] = contexts.test.telling.bit_count()
@@ -98,105 +71,78 @@ class Linker:
         for rank, (board, odds) in enumerate(zip(boards, self._bayes.scores(contexts, boards), strict=True)):
             task, dataset, metric = numbers = lexicon.boards[board]
             features = shared | entities[task] | entities[dataset] | entities[metric]
-            leaderboard = self.taxonomy.leaderboards[board]
             found[board] = features | {
                 "rank": rank,
                 "bayes": odds,
-                "test explained": _explained(contexts.test, *numbers),
-                "model explained": _explained(contexts.model, *numbers),
-                "roles explained": _explained(contexts.roles, *numbers),
-                "test unexplained": (contexts.test.telling & ~_used(contexts.test, *numbers)).bit_count(),
-                "all near": sum(features[f"{kind} near"] for kind in KINDS[1:]) + features["task wide"],
+                "test explained": contexts.test.explained(*numbers),
+                "model explained": contexts.model.explained(*numbers),
+                "roles explained": contexts.roles.explained(*numbers),
+                "test unexplained": contexts.test.unexplained(*numbers),
+                "all near": features["task wide"] + features["dataset near"] + features["metric near"],
                 "pair mentions": min(features["task mentions"], features["dataset mentions"]),
                 "metrics of pair": lexicon.metrics[task, dataset],
                 "tasks of dataset": lexicon.tasks[dataset],
-                "direction agrees": higher_is_better(leaderboard.metric) == (score.features["rising"] > 0),
+                "direction agrees": higher_is_better(lexicon.entities[metric].name) == (score.features["rising"] > 0),
             }
-        _contest(found, lexicon.boards)
+        _contest(list(found.values()), [lexicon.boards[board][1] for board in found])
         return found
 
     def _entity_features(self, contexts: Contexts, number: int) -> Described:
-        entity, around = self._lexicon.entities[number], contexts.around
-        cell = _mask(number, contexts.test, contexts.model)
-        near = cell | _mask(number, around.caption)
-        wide = near | _mask(number, around.passages, around.headings)
-        masks = {"test": _mask(number, contexts.test), "cell": cell, "near": near, "wide": wide}
-        features = {name: entity.share(mask) for name, mask in masks.items()}
-        features["explains"] = _explained(contexts.test, number)
-        features["missing"] = len(entity.tokens) - wide.bit_count()
-        features["missing numbers"] = sum(t.isdigit() and not near >> n & 1 for n, t in enumerate(entity.tokens))
-        features["in other labels"] = entity.share(_mask(number, around.labels) & ~near)
-        return self._table_features(around, number) | _of_kind(entity, features)
+        entity, around = self.lexicon.entities[number], contexts.around
+        test = covered(number, contexts.test)
+        cell = test | covered(number, contexts.model)
+        near = cell | covered(number, around.caption)
+        wide = near | covered(number, around.passages, around.headings)
+        masks = {
+            "test": test,
+            "cell": cell,
+            "near": near,
+            "wide": wide,
+            "loosely": near | contexts.test.abbreviates(entity),
+            "quotes": covered(number, contexts.quotes),
+            "in other labels": covered(number, around.labels) & ~near,
+        }
+        features = {name: entity.share(mask) for name, mask in masks.items()} | {
+            "explains": contexts.test.explained(number),
+            "missing": len(entity.tokens) - wide.bit_count(),
+            "missing numbers": sum(token.isdigit() and not near >> n & 1 for n, token in enumerate(entity.tokens)),
+        }
+        return self._in_table(around, number) | _of_kind(entity, features)
 
     def _features_in_table(self, around: Surroundings, number: int) -> Described:
-        entity = self._lexicon.entities[number]
-        features = {name: entity.share(_mask(number, getattr(around, name))) for name in around.__struct_fields__}
-        features |= {"tokens": len(entity.tokens), "letters": len(entity.name), "boards": len(entity.boards)}
+        entity = self.lexicon.entities[number]
+        whole, counts = "".join(entity.tokens), around.paper.counts(entity) or [0]
+        features = {name: entity.share(covered(number, getattr(around, name))) for name in around.__struct_fields__}
+        features |= {
+            "tokens": len(entity.tokens),
+            "letters": len(entity.name),
+            "boards": len(entity.boards),
+            "whole in table": whole in around.caption.phrases or whole in around.labels.phrases,
+            "whole in abstract": whole in around.abstract.phrases,
+            "whole mentions": around.paper.phrases[whole],
+            "first mentions": counts[0],
+            "fewest mentions": min(counts),
+            "mentions": around.paper.frequency(entity),
+            "mentions in vicinity": around.vicinity.frequency(entity),
+        }
         if entity.kind != "task":
             features |= {f"cue: {cue}": words.has(cue, entity.name) for cue in _CUES}
-        features["whole in table"] = any(
-            "".join(entity.tokens) in each.phrases for each in (around.caption, around.labels)
-        )
-        return _of_kind(entity, features | self._count(around.paper, number))
-
-    def _count(self, paper: Sighting, number: int) -> Described:
-        """Count how often the paper has an entity's name: whole, and token by token under any of its spellings."""
-        if number not in self._counts:
-            entity = self._lexicon.entities[number]
-            counts = [0] * len(entity.tokens)
-            for phrase, mask in entity.mentions.items():
-                if count := paper.phrases.get(phrase):
-                    counts = [max(old, count) if mask >> place & 1 else old for place, old in enumerate(counts)]
-            logs = [math.log10(1 + count) for count in counts]
-            self._counts[number] = {
-                "whole mentions": paper.phrases.get("".join(entity.tokens), 0),
-                "first mentions": counts[0] if counts else 0,
-                "fewest mentions": min(counts, default=0),
-                "mentions": sum(a * b for a, b in zip(logs, entity.weights, strict=True)) / (sum(entity.weights) or 1),
-            }
-        return self._counts[number]
+        return _of_kind(entity, features)
 
 
-def _contest(found: dict[int, Described], boards: list[list[int]]) -> None:
-    """Add how far each leaderboard is behind the best: of all, and of those that differ from it in one name."""
-    names = ["bayes", "all near", "test explained", "model explained", "pair mentions"]
-    for name in (*names, *(f"{kind} {where}" for kind in KINDS for where in _CONTESTED)):
-        best = max((features[name] for features in found.values()), default=0)
-        for features in found.values():
+def _contest(boards: Sequence[Described], datasets: Sequence[int]) -> None:
+    """Add how each leaderboard stands against the best: of all, of those on its dataset, and of the rest."""
+    for name in _AGAINST_ALL:
+        best = max((features[name] for features in boards), default=0)
+        for features in boards:
             features[f"{name}, behind"] = best - features[name]
-    for board, features in found.items():
-        same_dataset = [
-            each for other, each in found.items() if other != board and boards[other][1] == boards[board][1]
-        ]
-        others = [each for other, each in found.items() if boards[other][1] != boards[board][1]]
-        for name, rivals in (
-            *(
-                (name, same_dataset)
-                for name in ("metric cell", "metric near", "metric explains", "task mentions", "task abstract")
-            ),
-            *((name, others) for name in ("dataset cell", "dataset near", "dataset wide", "all near")),
-        ):
-            features[f"{name}, lead"] = features[name] - max((rival[name] for rival in rivals), default=-1)
+    for features, dataset in zip(boards, datasets, strict=True):
+        for names, same in ((_AGAINST_SAME_DATASET, True), (_AGAINST_OTHER_DATASETS, False)):
+            pairs = zip(boards, datasets, strict=True)
+            rivals = [rival for rival, other in pairs if (other == dataset) == same and rival is not features]
+            for name in names:
+                features[f"{name}, lead"] = features[name] - max([rival[name] for rival in rivals], default=-1)
 
 
 def _of_kind(entity: Entity, features: Described) -> Described:
     return {f"{entity.kind} {name}": value for name, value in features.items()}
-
-
-def _mask(entity: int, *sightings: Sighting) -> int:
-    mask = 0
-    for sighting in sightings:
-        mask |= sighting.named.get(entity, 0)
-    return mask
-
-
-def _used(label: Sighting, *entities: int) -> int:
-    mask = 0
-    for entity in entities:
-        mask |= label.used.get(entity, 0)
-    return mask
-
-
-def _explained(label: Sighting, *entities: int) -> float:
-    """Return the share of a label's tokens that point to any of the entities."""
-    return (_used(label, *entities) & label.telling).bit_count() / label.telling.bit_count() if label.telling else -1

@@ -44,6 +44,54 @@ class Sighting:
         self.named: dict[int, int] = {}  # for each entity, the tokens of its name that the text has
         self.used: dict[int, int] = {}  # for each entity, the tokens of a short text that point to it
         self.telling = 0  # the tokens of a short text that are not empty words
+        self.tokens: list[str] = []  # of a short text
+        self._frequencies: dict[Entity, float] = {}
+
+    def counts(self, entity: Entity) -> list[int]:
+        """Count each token of an entity's name, under its commonest spelling."""
+        counts = [0] * len(entity.tokens)
+        for phrase, mask in entity.mentions.items():
+            if count := self.phrases.get(phrase):
+                counts = [max(old, count) if mask >> place & 1 else old for place, old in enumerate(counts)]
+        return counts
+
+    def frequency(self, entity: Entity) -> float:
+        """Return the mean logarithm of those counts."""
+        if entity not in self._frequencies:
+            pairs = zip(self.counts(entity), entity.weights, strict=True)
+            total = sum(math.log10(1 + count) * weight for count, weight in pairs)
+            self._frequencies[entity] = total and total / sum(entity.weights)
+        return self._frequencies[entity]
+
+    def unexplained(self, *entities: int) -> int:
+        """Count the tokens of a label that point to none of the entities."""
+        left = self.telling
+        for entity in entities:
+            left &= ~self.used.get(entity, 0)
+        return left.bit_count()
+
+    def explained(self, *entities: int) -> float:
+        return 1 - self.unexplained(*entities) / self.telling.bit_count() if self.telling else -1
+
+    def abbreviates(self, entity: Entity) -> int:
+        """Return the tokens of a name that a label shortens or spells out: `Sp` for `Span`, `cross view` for `CV`."""
+        own, theirs = ("".join(token[0] for token in tokens) for tokens in (self.tokens, entity.tokens))
+        mask = sum(1 << place for place, token in enumerate(entity.tokens) if len(token) > 1 and token in own)
+        for word in filter(str.isalpha, self.tokens):
+            if len(word) > 1 and word in theirs:
+                mask |= ((1 << len(word)) - 1) << theirs.index(word)
+            mask |= sum(
+                1 << n for n, token in enumerate(entity.tokens) if token.startswith(word) or word.startswith(token)
+            )
+        return mask
+
+
+def covered(entity: int, *sightings: Sighting) -> int:
+    """Return the tokens of an entity's name that any of the texts has."""
+    mask = 0
+    for sighting in sightings:
+        mask |= sighting.named.get(entity, 0)
+    return mask
 
 
 class Lexicon:
@@ -80,7 +128,8 @@ class Lexicon:
 
     def scan_label(self, text: str, aliases: Aliases) -> Sighting:
         """Find the mentions in a table's labels, and which of their tokens each one accounts for."""
-        found, tokens = Sighting(), words.tokens(text)[: 4 * _NAME_TOKENS]
+        found = Sighting()
+        tokens = found.tokens = words.tokens(text)[: 4 * _NAME_TOKENS]
         found.telling = sum(1 << place for place, token in enumerate(tokens) if token not in words.EMPTY)
         for phrase, used in (*_spans(tokens), *_stems(tokens)):
             for meant in filter(self.pointers.__contains__, (phrase, *aliases.get(phrase, ()))):

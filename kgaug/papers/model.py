@@ -40,5 +40,5 @@ class Result(Struct, frozen=True):
     table: int
     row: int
     column: int
-    evidence: dict[str, float]  # the probabilities that the confidence rests on, by name
+    evidence: dict[str, float]  # the probabilities, by name, whose product is the confidence
     reasons: tuple[str, ...]

@@ -4,6 +4,7 @@ import heapq
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 
 from kgaug.papers import words
@@ -12,6 +13,7 @@ from kgaug.papers.model import CITATION, Paper
 MASK = "▯"
 _PASSAGES = 6
 _WINDOW = 6
+_NEIGHBOURS = 6
 _SATURATION, _LENGTH_NORM = 1.2, 0.75  # the usual k1 and b
 
 
@@ -25,15 +27,30 @@ class Prose:
         for number, tokens in enumerate(self._tokens):
             for token, count in Counter(tokens).items():
                 self._postings.setdefault(token, {})[number] = count
-        self._referring: dict[int, list[str]] = {}
-        for passage in paper.passages:
+        self._referring: dict[int, list[int]] = {}
+        self.numbers: dict[float, list[int]] = {}  # the passages that have each number
+        for number, passage in enumerate(paper.passages):
             for table in passage.tables:
-                self._referring.setdefault(table, []).append(passage.text)
+                self._referring.setdefault(table, []).append(number)
+            for value in numbers_in(passage.text):
+                self.numbers.setdefault(value, []).append(number)
         self.title, self.abstract = set(words.tokens(paper.title)), set(words.tokens(paper.abstract))
 
     def about(self, table: int) -> str:
         """Return the passages that refer to a table."""
-        return " ".join(self._referring.get(table, ()))
+        return self._joined(self._referring.get(table, ()))
+
+    def around(self, table: int) -> str:
+        """Return those passages with their neighbours."""
+        near = {n for each in self._referring.get(table, ()) for n in range(each - _NEIGHBOURS, each + _NEIGHBOURS)}
+        return self._joined(sorted(n for n in near if 0 <= n < len(self._tokens)))
+
+    def quoting(self, value: float) -> str:
+        """Return the first passages that give a value."""
+        return self._joined(self.numbers.get(value, [])[:_PASSAGES])
+
+    def _joined(self, passages: Iterable[int]) -> str:
+        return " ".join(self.paper.passages[number].text for number in passages)
 
     def frequency(self, token: str) -> int:
         return len(self._postings.get(token, ()))
@@ -62,10 +79,6 @@ class Prose:
         return found
 
     @cached_property
-    def numbers(self) -> Counter[float]:
-        return numbers_in(self.text)
-
-    @cached_property
     def introduced(self) -> Counter[str]:
         """Count the tokens that closely follow a phrase such as `we propose`."""
         ends = (found.end() for found in words.pattern("introducing").finditer(self.text))
@@ -82,5 +95,5 @@ def query_of(label: str) -> list[str]:
     return [token for token in words.tokens(label) if token not in words.EMPTY][:12]
 
 
-def numbers_in(text: str) -> Counter[float]:
-    return Counter(map(float, re.findall(r"(?<!\d)\d{1,9}(?:\.\d{1,9})?", text)))
+def numbers_in(text: str) -> set[float]:
+    return set(map(float, re.findall(r"(?<!\d)\d{1,9}(?:\.\d{1,9})?", text)))

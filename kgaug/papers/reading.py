@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from kgaug.models import load
+from kgaug.papers import words
 from kgaug.papers.layout import Entry, Layout
 from kgaug.papers.model import CITATION
 from kgaug.papers.prose import Prose
@@ -11,7 +13,9 @@ from kgaug.tables import Cell
 
 
 class Reading:
-    def __init__(self, layout: Layout, prose: Prose, types: Classifier, roles: Classifier) -> None:
+    def __init__(self, layout: Layout, prose: Prose) -> None:
+        types: Classifier = load("papers_types", Classifier)
+        roles: Classifier = load("papers_roles", Classifier)
         self.layout = layout
         self.sample = table_sample(layout, prose)
         self.type = types.predict(self.sample)
@@ -20,9 +24,13 @@ class Reading:
         self._roles = {cell.origin: roles.predict(each) for cell, each in zip(layout.labels, samples, strict=True)}
 
     @property
+    def relevance(self) -> float:
+        """Return the probability that the table is a leaderboard or an ablation."""
+        return 1 - self.type["irrelevant"]
+
+    @property
     def relevant(self) -> bool:
-        """Tell whether the table is a leaderboard or an ablation."""
-        return self.type["irrelevant"] < 0.5
+        return self.relevance > 0.5
 
     def odds(self, label: Cell) -> Odds:
         return self._roles[label.origin]
@@ -43,22 +51,34 @@ class Reading:
     def model_labels(self, entry: Entry) -> tuple[Cell, ...]:
         return entry.beside if self.models_in_rows else entry.above
 
-    def rivals(self, entry: Entry) -> list[Entry]:
-        """Return the scores of all models in the same test as this one."""
-        return self.layout.column_of(entry) if self.models_in_rows else self.layout.row_of(entry)
+    def lines(self, entry: Entry) -> tuple[int, tuple[int, int]]:
+        """Return which model a score is of, and which test it is in."""
+        row, column = entry.cell.row, entry.cell.column
+        return (row, (column, entry.score.part)) if self.models_in_rows else (column, (row, entry.score.part))
+
+    def in_fractions(self, entry: Entry) -> bool:
+        """Tell whether all scores in the same test as this one may be fractions."""
+        return self.lines(entry)[1] not in self._tests_past_one
+
+    @cached_property
+    def _tests_past_one(self) -> set[tuple[int, int]]:
+        entries = self.layout.entries
+        return {self.lines(each)[1] for each in entries if abs(each.score.number) > 1 or "%" in each.score.value}
 
     def test_text(self, entry: Entry) -> str:
         """Return the labels that say what was measured."""
         return entry.column_text if self.models_in_rows else entry.row_text
 
     def model(self, entry: Entry) -> str:
+        """Return a model's name without citations, footnote marks and `(ours)`."""
         labels = self.model_labels(entry)
         named = [label for label in labels if self.role(label) in ("own", "cited")]
         named = named or sorted(labels, key=lambda label: self.most([label], "own", "cited"))[-1:]
-        return " ".join(" ".join(label.text for label in named).replace(CITATION, "").split())
+        name = " ".join(label.text for label in named).replace(CITATION, "")
+        return " ".join((words.pattern("marks").sub("", name).strip() or name).split())
 
 
-def read_tables(prose: Prose, types: Classifier, roles: Classifier) -> list[Reading]:
+def read_tables(prose: Prose) -> list[Reading]:
     """Read the tables that hold scores."""
     layouts = (Layout(table, rules) for table, rules in zip(prose.paper.tables, prose.paper.rules, strict=True))
-    return [Reading(layout, prose, types, roles) for layout in layouts if layout.entries]
+    return [Reading(layout, prose) for layout in layouts if layout.entries]

@@ -45,7 +45,7 @@ def word_scores(weights: dict[str, list[float]], labels: Collection[str], found:
 
 def table_sample(layout: Layout, prose: Prose) -> Sample:
     table, labels, entries = layout.table, layout.labels, layout.entries
-    about, headings = prose.about(table.index or 0), " ".join(table.headings)
+    about, headings = prose.about(layout.index), " ".join(table.headings)
     head = " ".join(cell.text for cell in labels if cell.row < layout.header_rows)
     features = {
         "rows": layout.height,
@@ -59,7 +59,7 @@ def table_sample(layout: Layout, prose: Prose) -> Sample:
         "ticks": sum(cell.text in ("✓", "✗") for row in table.grid for cell in row),
         "label length": sum(len(cell.text) for cell in labels) / max(len(labels), 1),
         "repeated first words": 1 - len({(*query_of(cell.text), "")[0] for cell in labels}) / max(len(labels), 1),
-        "position": ((table.index or 0) + 0.5) / len(prose.paper.tables),
+        "position": (layout.index + 0.5) / len(prose.paper.tables),
         "rules": len(layout.rules),
         "model heading": words.has("model_heading", head),
         "dataset heading": words.has("dataset_heading", head),

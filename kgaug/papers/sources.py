@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import IO, cast
 
+from w3lib.encoding import html_to_unicode
+
 from kgaug import limits
 from kgaug.errors import InputError, KgaugError, one_line
 from kgaug.papers.latex.tokens import without_comments
@@ -27,6 +29,8 @@ _INPUT = re.compile(
     r"\\(?:input|include|subfile)\s*\{([^{}\n]+)\}|\\input[ \t]+([\w./-]+)"
     r"|\\(?:sub)?import\s*\{([^{}\n]*)\}\s*\{([^{}\n]+)\}"
 )
+_PACKAGES = re.compile(r"\\usepackage\s*(?:\[[^\[\]]*\]\s*)?\{([^{}]+)\}")
+_INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z]")
 _Reader = Callable[[str], str | None]  # a file's text by its path inside the paper
 
 
@@ -125,13 +129,10 @@ def _text(stream: IO[bytes]) -> str:
     data = stream.read(LATEX_BYTES + 1)
     if data.startswith(b"%PDF"):
         raise InputError("this is a PDF file: give the paper's LaTeX source")
-    if b"\0" in data:
-        raise InputError("this is not text: give a .tex file, a folder, or a tar or zip archive")
     limits.require(len(data), LATEX_BYTES, "bytes of LaTeX")
-    try:
-        return without_comments(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        return without_comments(data.decode("latin-1"))
+    if "\0" in (text := html_to_unicode(None, data)[1]):
+        raise InputError("this is not text: give a .tex file, a folder, or a tar or zip archive")
+    return without_comments(text)
 
 
 def _main_files(texts: dict[str, str]) -> list[str]:
@@ -150,14 +151,27 @@ class _Joiner:
     def __init__(self, read: _Reader) -> None:
         self._read = read
         self._inputs = self._size = 0
+        self._packages: set[str] = set()
 
     def join(self, text: str, chain: tuple[str, ...]) -> str:
         """Resolve the text of the last file in a chain of files that input one another."""
-        self._inputs, self._size = self._inputs + 1, self._size + len(text)
-        limits.require(self._inputs, INPUTS, "\\input files")
+        self._count(text)
         limits.require(len(chain), INPUT_DEPTH, "\\input files inside one another")
-        limits.require(self._size, LATEX_BYTES, "bytes of LaTeX")
+        text = _PACKAGES.sub(lambda found: self._macros(found[1], posixpath.dirname(chain[0])), text)
         return _INPUT.sub(lambda found: self._input(posixpath.join(*filter(None, found.groups())), chain), text)
+
+    def _macros(self, packages: str, folder: str) -> str:
+        """Return the paper's own packages that only define macros. A style that reaches into LaTeX is left out."""
+        names = {posixpath.normpath(posixpath.join(folder, f"{name.strip()}.sty")) for name in packages.split(",")}
+        names, self._packages = names - self._packages, names | self._packages
+        texts = (self._read(name) or "" for name in sorted(names) if not _leaves(name))
+        self._count(macros := "\n".join(text for text in texts if not _INTERNAL.search(text)))
+        return macros
+
+    def _count(self, text: str) -> None:
+        self._inputs, self._size = self._inputs + 1, self._size + len(text)
+        limits.require(self._inputs, INPUTS, "\\input files and packages")
+        limits.require(self._size, LATEX_BYTES, "bytes of LaTeX")
 
     def _input(self, given: str, chain: tuple[str, ...]) -> str:
         folders = dict.fromkeys(map(posixpath.dirname, (chain[0], chain[-1])))

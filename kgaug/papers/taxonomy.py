@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 from pyoxigraph import Literal, NamedNode, Quad
+from w3lib.encoding import html_to_unicode
 
 from kgaug.errors import InputError, one_line
 from kgaug.kb import KnowledgeBase
@@ -44,7 +45,7 @@ def read_leaderboards(path: Path) -> list[Leaderboard]:
     """Read a JSON Lines file, which may be compressed."""
     try:
         with path.open("rb") as file:
-            lines = read_page(decompressed(file, path.name)).removeprefix(b"\xef\xbb\xbf").split(b"\n")
+            lines = html_to_unicode(None, read_page(decompressed(file, path.name)))[1].split("\n")
     except Exception as error:  # each decompressor has errors of its own
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or one_line(error)}") from None
     if not (found := [_decoded(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]):
@@ -52,7 +53,7 @@ def read_leaderboards(path: Path) -> list[Leaderboard]:
     return found
 
 
-def _decoded(line: bytes, place: str) -> Leaderboard:
+def _decoded(line: str, place: str) -> Leaderboard:
     try:
         board = msgspec.json.decode(line, type=Leaderboard)
     except (ValueError, RecursionError) as error:

@@ -15,7 +15,7 @@ from kgaug.papers.model import Paper, Passage
 from kgaug.tables import Table
 
 TABLES = 1_000
-CELLS = 200_000
+CELLS = 50_000
 
 _REFERENCE = re.compile("\ue001(\\d+)\ue002")
 _SENTENCE_END = re.compile(r"\n|(?<=[^A-Z][^A-Z][.!?])(?<!\bal\.)(?<!\.[eg]\.) (?=[A-Z])")
@@ -53,7 +53,7 @@ class _Document(Writer):
         self._tables: list[_Found] = []
         self._floats: list[list[_Found | _Caption]] = []  # what each open float holds
         self._references: list[list[str]] = []
-        self._room = CELLS
+        self._cells = 0
 
     def paper(self) -> Paper:
         tables, labelled = [], dict[str, list[int]]()
@@ -146,10 +146,10 @@ class _Document(Writer):
             caption.labels.append(label)
 
     def _table(self, body: Cursor) -> None:
-        tabular = read_tabular(body, Host(self.command, self._table), limits.CELLS)
+        tabular = read_tabular(body, Host(self.command, self._table))
         if tabular.grid:
-            self._room -= len(tabular.grid) * len(tabular.grid[0])
-            limits.require(CELLS - self._room, CELLS, "cells in a paper")
+            self._cells += len(tabular.grid) * len(tabular.grid[0])
+            limits.require(self._cells, CELLS, "cells in a paper")
             limits.require(len(self._tables) + 1, TABLES, "tables in a paper")
             self._tables.append(found := _Found(tabular, tuple(self._headings.values())))
             if self._floats:

@@ -3,17 +3,16 @@
 from msgspec import Struct
 
 from kgaug import limits
-from kgaug.errors import LimitError
-from kgaug.papers.latex.commands import KINDS, SYMBOLS
+from kgaug.errors import InputError, LimitError
+from kgaug.papers.latex.commands import KINDS
 
-EXPANDED_TOKENS = 2_000_000
+EXPANDED_TOKENS = 500_000
 EXPANDED_CHARACTERS = 16 * 2**20
 
 _NEW = {"\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand", "\\newrobustcmd"}
 _DEF = {"\\def", "\\gdef", "\\edef", "\\xdef"}
 # Papers redefine these for their looks. Their meaning stays.
-_FIXED = {f"\\{name}" for names in (*KINDS.values(), SYMBOLS.keys() & {"pm", "cmark", "xmark"}) for name in names}
-_FIXED |= {"\\begin", "\\end", "\\label", "\\multicolumn", "\\multirow", "\\par", "\\maketitle", "\\item"}
+_FIXED = {f"\\{name}" for kind in KINDS.keys() - {"tabular", "float", "unread"} for name in KINDS[kind]}
 
 
 class _Macro(Struct, frozen=True):
@@ -159,4 +158,6 @@ class _Expander:
         while self._ahead and ((token := self._ahead.pop()) != closer or depth > 0):
             depth += (token == "{") - (token == "}")
             taken.append(token)
+            if not self._ahead:
+                raise InputError(f"a macro's {closer} is missing, after `{' '.join(''.join(taken[:8]).split())[:40]}`")
         return taken

@@ -1,6 +1,5 @@
 """The body of a tabular environment to a grid."""
 
-import re
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -8,13 +7,12 @@ from msgspec.structs import replace
 
 from kgaug import limits
 from kgaug.papers.latex.commands import DROPPED, KINDS
-from kgaug.papers.latex.text import Writer
+from kgaug.papers.latex.text import Writer, end_line
 from kgaug.papers.latex.tree import Cursor, Node, source_of
 from kgaug.tables.grid import build_grid, span
 from kgaug.tables.model import Cell, Row
 
 _HEADER_ROWS = 3
-_ROW_SPACE = re.compile(r"^\*")
 
 
 class Tabular(Struct, frozen=True):
@@ -59,8 +57,8 @@ class _CellWriter(Writer):
             super().environment(name, Cursor(nodes))
 
 
-def read_tabular(body: Cursor, host: Host, room: int) -> Tabular:
-    """Lay out a tabular in at most `room` slots. Rows without text are left out."""
+def read_tabular(body: Cursor, host: Host) -> Tabular:
+    """Lay out a tabular. Rows without text are left out."""
     rows: list[list[_CellWriter]] = []
     cells: list[list[tuple[Cell, int, int]]] = []
     rules: set[int] = set()
@@ -71,7 +69,7 @@ def read_tabular(body: Cursor, host: Host, room: int) -> Tabular:
         if any(cell.text for cell, _, _ in row):
             rows.append(writers)
             cells.append(row)
-    grid = [list(row) for row in build_grid([cells], room)]
+    grid = [list(row) for row in build_grid([cells])]
     _fill_row_spans(grid, [writer for row in rows for writer in row])
     inner = tuple(sorted(rules - {0, len(rows)}))
     headers = inner[0] if inner and inner[0] <= _HEADER_ROWS else 0
@@ -89,11 +87,9 @@ def _rows(body: Cursor) -> list[tuple[bool, list[list[Node]]]]:
         if node == "&":
             cells.append([])
         elif name in KINDS["row_end"]:
-            body.drop(_ROW_SPACE)
-            bracketed = body.optional()
             rows.append((ruled, cells))
-            is_length = re.search(r"\d\s*(?:pt|em|ex|mm|cm|in)|\\", source_of(bracketed))
-            ruled, cells = False, [["[", *bracketed, "]"] if bracketed and not is_length else []]
+            end_line(body)
+            ruled, cells = False, [[]]
         elif name in KINDS["full_rule"]:
             body.skip(DROPPED.get(name, ""))
             ruled = True

@@ -10,8 +10,10 @@ from kgaug.tables.grid import clean
 
 _SCRIPT = "\ue000"  # where a subscript or superscript starts
 _SPECIAL = {"$": "", "~": " ", "&": " ", "\n": " ", "^": _SCRIPT, "_": _SCRIPT}
-_LENGTH = re.compile(r"^\s*=?\s*-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\b")
-_BEFORE_LENGTH = {"hskip", "vskip", "kern", "tabcolsep", "arraycolsep", "width", "height"}
+_LENGTH = re.compile(r"^(?:\s*(?:=|width|height|depth)?\s*-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\b)+")
+_SPACING = re.compile(r"\d\s*(?:pt|em|ex|mm|cm|in)|\\")
+_PUNCTUATION = re.compile(r"[-.,:;!?/')]")
+_STAR = re.compile(r"^\*")
 
 
 class Writer:
@@ -53,8 +55,16 @@ class Writer:
             self.parts.append(_SCRIPT)
         elif name in ("multicolumn", "multirow"):
             cursor.skip("{{" if name == "multicolumn" else "[{[{[")
-        elif name in _BEFORE_LENGTH:
+        elif name == "xspace":
+            self.parts.append("" if cursor.is_at(_PUNCTUATION) else " ")
+        elif name in KINDS["fraction"]:
+            self.write(cursor.required())
+            self.parts.append("⁄")
+        elif name in KINDS["before_length"]:
             cursor.drop(_LENGTH)
+        elif name in KINDS["row_end"]:
+            self.parts.append(" ")
+            end_line(cursor)
         else:
             cursor.skip(DROPPED.get(name, ""))
             self.parts.append(SYMBOLS.get(name, ""))
@@ -75,6 +85,12 @@ def body_of(environment: Group) -> Cursor:
         next((node for node in cursor if isinstance(node, Group)), None)
     cursor.skip(ENVIRONMENTS.get(environment.name) or ENVIRONMENTS.get(environment.name.rstrip("*"), ""))
     return cursor
+
+
+def end_line(cursor: Cursor) -> None:
+    """Pass over the star and the length that may follow a line break."""
+    cursor.drop(_STAR)
+    cursor.optional(like=_SPACING)
 
 
 def text_of(nodes: list[Node]) -> str:

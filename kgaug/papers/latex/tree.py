@@ -8,7 +8,7 @@ from kgaug import limits
 from kgaug.errors import InputError
 from kgaug.papers.latex.commands import KINDS
 
-NESTING = 150
+NESTING = 80
 _OPTION_NODES = 60  # a bracket that does not close within these is text
 
 
@@ -23,7 +23,7 @@ Node = str | Group
 
 
 def build_tree(tokens: list[str]) -> list[Node]:
-    """Nest the tokens. As in TeX, a stray brace is survived; a paper that stops inside a table is not."""
+    """Nest the tokens. As in TeX, a stray brace is survived; a paper that stops too early is not."""
     opened = [Group([])]
     position = 0
     while position < len(tokens):
@@ -45,8 +45,8 @@ def build_tree(tokens: list[str]) -> list[Node]:
             del opened[max(depths, default=len(opened)) :]
         else:
             opened[-1].nodes.append(token)
-    if unclosed := [group.name for group in opened if group.name.rstrip("*") in KINDS["tabular"]]:
-        raise InputError(f"\\begin{{{unclosed[0]}}} is never closed; the file may be cut short")
+    if unclosed := [each.name for each in opened if each.name.rstrip("*") in {"document", *KINDS["tabular"]}]:
+        raise InputError(f"\\begin{{{unclosed[-1]}}} is never closed; the file may be cut short")
     return opened[0].nodes
 
 
@@ -79,13 +79,16 @@ class Cursor:
         self._ahead += filter(None, [node.lstrip()[1:]])
         return [node.lstrip()[0]]
 
-    def optional(self) -> list[Node]:
-        """Take what stands in square brackets, if that is next."""
+    def optional(self, like: re.Pattern[str] | None = None) -> list[Node]:
+        """Take what stands in square brackets, if that is next and has this form."""
         near = self._ahead[-_OPTION_NODES:][::-1] if self._peek() == "[" else []
         if "]" not in near:
             return []
-        del self._ahead[-near.index("]") - 1 :]
-        return near[1 : near.index("]")]
+        inside = near[1 : near.index("]")]
+        if like and not like.search(source_of(inside)):
+            return []
+        del self._ahead[-len(inside) - 2 :]
+        return inside
 
     def skip(self, signature: str) -> None:
         """Pass over arguments, named by their opening brackets."""
@@ -95,7 +98,10 @@ class Cursor:
             elif bracket == "[":
                 self.optional()
             elif isinstance(node := self._peek(), str) and node.lstrip().startswith("("):
-                self._ahead.pop()
+                next((each for each in self if isinstance(each, str) and ")" in each), None)
+
+    def is_at(self, start: re.Pattern[str]) -> bool:
+        return isinstance(node := self._peek(), str) and start.match(node) is not None
 
     def drop(self, start: re.Pattern[str]) -> None:
         """Pass over the start of the text that is next, if it has this form."""
