@@ -16,7 +16,7 @@ from kgaug.papers.prose import Prose
 PARTS = 3  # a large taxonomy has the leaderboards of a third of the papers, some two thousand
 SMALL_PARTS = 48
 # A foreign taxonomy is made of other papers, so the right answer is mostly to find nothing.
-SETTINGS = (*["large"] * 8, "small", "foreign")
+SETTINGS = (*["large"] * 8, "small", "large foreign", "small foreign")
 
 
 @dataclass
@@ -63,8 +63,8 @@ def read_cases(data: Path) -> Iterator[Case]:
     large, small = taxonomies(papers, PARTS), taxonomies(papers, SMALL_PARTS)
     for paper in papers:
         setting = SETTINGS[fold_of("setting" + paper["id"], len(SETTINGS))]
-        choices = small if setting == "small" else large
-        taxonomy = choices[fold_of("taxonomy" + paper["id"], len(choices)) - (setting == "foreign")]
+        choices = small if "small" in setting else large
+        taxonomy = choices[fold_of("taxonomy" + paper["id"], len(choices)) - ("foreign" in setting)]
         numbers = {board.names: n for n, board in enumerate(taxonomy.leaderboards)}
         gold: dict[int, set[float | None]] = {}
         for record in paper["results"]:

@@ -5,7 +5,7 @@ predictions of the stage before it, and the thresholds are chosen on such predic
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from random import Random
 
@@ -29,7 +29,7 @@ from kgaug.papers.reporting import result_of
 from kgaug.papers.shortlist import Shortlist
 from kgaug.papers.unlinked import Namer
 
-KEPT_NEGATIVES = 0.3
+KEPT_NEGATIVES = 0.4
 NOISE_CELLS = 800
 BASELINE_PAPERS = 600  # that the thresholds of the published method and of unlinked results are chosen on
 HEADLINE_TREES = {"max_iter": 300, "learning_rate": 0.05, "max_leaf_nodes": 24}
@@ -41,6 +41,11 @@ PICKER_TREES = {"max_iter": 200, "learning_rate": 0.03, "max_leaf_nodes": 12}
 def damped(count: int) -> float:
     """Return a weight that keeps a paper with many results from outweighing the others."""
     return min(1, (10 / max(count, 1)) ** 0.5)
+
+
+def sampled(random: Random) -> float:
+    """Return a weight that leaves out most wrong examples, which are many and alike."""
+    return (random.random() < KEPT_NEGATIVES) / KEPT_NEGATIVES
 
 
 def train_headline(cases: Sequence[Case]) -> Forest:
@@ -55,7 +60,7 @@ def train_headline(cases: Sequence[Case]) -> Forest:
         weights = []
         for score, label in zip((each.entry.score for each in scores), labels, strict=True):
             positive = 1 if score.telling else 1 / copies[score.number]  # a short number matches by chance
-            negative = usable * (random.random() < KEPT_NEGATIVES) / KEPT_NEGATIVES
+            negative = usable * sampled(random)
             weights.append(positive if label else negative)
         scale = damped(sum(labels))
         rows.add((score.features for score in scores), labels, [weight * scale for weight in weights], case.fold)
@@ -81,7 +86,7 @@ def train_noise(cases: Sequence[Case]) -> Noise:
 
 def train_ranker(cases: Sequence[Case], noise: Noise) -> tuple[Forest, list[list[Link]]]:
     """Fit the ranker on the scores of the models that have labelled results, and link all likely scores."""
-    rows, all_pairs = Rows(), []
+    rows, all_pairs, random = Rows(), [], Random(SEED)
     for case in cases:
         linker = Linker(prose := Prose(case.paper), case.taxonomy, noise)
         scores = likeliest(case.scores(prose))
@@ -95,7 +100,7 @@ def train_ranker(cases: Sequence[Case], noise: Noise) -> tuple[Forest, list[list
                 pairs.append((score, board))
                 features.append(described)
                 labels.append(board in right)
-                weights.append(known * damped(len(case.values)))
+                weights.append(known * damped(len(case.values)) * (board in right or sampled(random)))
         rows.add(features, labels, weights, case.fold)
         all_pairs.append(pairs)
     forest, fits = rows.fit(**RANKER_TREES)
@@ -122,12 +127,10 @@ def train_choice(cases: Sequence[Case], all_links: list[list[Link]]) -> tuple[Fo
     results = []
     for case, links, on_boards, picks in zip(cases, all_links, judged, picked, strict=True):
         on_board = {links[n].board: p for n, p in zip(strongest(links), on_boards, strict=True)}
-        results.append(
-            [
-                result_of(link.score, case.taxonomy.leaderboards[link.board], {"a": on_board[link.board], "b": pick})
-                for link, pick in zip(links, picks, strict=True)
-            ]
-        )
+        results.append(found := [])
+        for link, pick in zip(links, picks, strict=True):
+            evidence = {"judge": on_board[link.board], "picker": pick}
+            found.append(result_of(link.score, case.taxonomy.leaderboards[link.board], evidence))
     return judge, picker, results
 
 
@@ -145,21 +148,24 @@ def choose_thresholds(method: str, cases: Sequence[Case], candidates: list[list[
     def comparable(each: Key) -> Key:
         return (each[0], "", "", "", each[4]) if method == "unlinked" else each
 
+    def scored(found: Iterable[Key], true: set[Key]) -> dict[str, tuple[float, float, float]]:
+        measured = figures(set(map(comparable, found)), true)
+        return {"values": measured["results"]} if method == "unlinked" else measured
+
     gold, merit = {comparable(each) for case in cases for each in case.keys}, {}
     for link, doubt in product((0.05, 0.1, 0.2, 0.4), (0, 0.5, 0.7, 0.85, 0.95)):
         best = found_in(cases, candidates, Thresholds(link, doubt, 0))
-        for least in (step / 40 for step in range(4, 40)):
-            measured = figures({comparable(each) for each, p in best.items() if p >= least}, gold)
-            counted = ["results"] if method == "unlinked" else measured
-            merit[Thresholds(link, doubt, least)] = sum(measured[name][2] for name in counted)
+        for least in (step / 40 for step in range(4, 40)):  # no result is given at less than one in ten
+            measured = scored((each for each, p in best.items() if p >= least), gold)
+            merit[Thresholds(link, doubt, least)] = sum(f1 for _, _, f1 in measured.values())
     chosen = max(merit, key=merit.__getitem__)
     print(f"{method}: {chosen}")
     for setting in sorted({case.setting for case in cases}):
         part = [n for n, case in enumerate(cases) if case.setting == setting]
         found = found_in([cases[n] for n in part], [candidates[n] for n in part], chosen)
         true = {comparable(each) for n in part for each in cases[n].keys}
-        error = calibration_error([(p, comparable(each) in true) for each, p in found.items()])
-        measured = shown(figures(set(map(comparable, found)), true))
+        error = calibration_error([(p, comparable(each) in true) for each, p in found.items()] or [(0, False)])
+        measured = shown(scored(found, true))
         print(f"  {len(part)} papers, {setting} taxonomy: {len(found)} found; {measured}; calibration {error:.3f}")
     return chosen
 

@@ -24,7 +24,7 @@ ROLE_OF = {"dataset-metric": "metric", "model-competing": "cited"}
 ROLE_OF |= dict.fromkeys(("dataset", "dataset-sub", "dataset-paper"), "dataset")
 ROLE_OF |= dict.fromkeys(("model-best", "model-paper", "model-ensemble"), "own")
 TYPE_TREES = {"n_estimators": 80, "learning_rate": 0.05, "max_features": 0.2}
-ROLE_TREES = {"n_estimators": 70, "max_depth": 4, "max_features": 0.15, "min_samples_leaf": 15}
+ROLE_TREES = {"n_estimators": 110, "max_depth": 4, "max_features": 0.1, "min_samples_leaf": 15}
 
 
 class Labelled(NamedTuple):
@@ -62,7 +62,7 @@ def examples(papers: list[Any]) -> tuple[list[Labelled], list[Labelled]]:
         for layout, prose, gold in labelled_tables(paper):
             kind = "leaderboard" if gold["leaderboard"] else "ablation" if gold["ablation"] else "irrelevant"
             types.append(Labelled(table_sample(layout, prose), kind, paper["id"]))
-            if kind != "irrelevant":
+            if kind != "irrelevant" and any(map(any, gold["segmentation"])):  # most ablations have no roles marked
                 pairs = zip(label_samples(layout, prose), roles_of(layout, gold), strict=True)
                 roles += [Labelled(sample, role, paper["id"]) for sample, role in pairs if role]
     return types, roles

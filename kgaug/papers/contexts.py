@@ -58,5 +58,5 @@ class Scanner:
     def _surroundings(self, reading: Reading) -> Surroundings:
         table, index = reading.layout.table, reading.layout.index
         labels = " ".join(cell.text for cell in reading.layout.labels if reading.role(cell) not in ("own", "cited"))
-        texts = (table.caption, self._prose.about(index), self._prose.around(index), " ".join(table.headings), labels)
-        return Surroundings(*map(self._scan, texts), *self._wide)
+        texts = (self._prose.about(index), self._prose.around(index), " ".join(table.headings), labels)
+        return Surroundings(self._scan_label(table.caption), *map(self._scan, texts), *self._wide)

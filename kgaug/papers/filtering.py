@@ -7,6 +7,9 @@ from msgspec import Struct
 from kgaug.papers.links import grouped
 from kgaug.papers.model import Result
 
+# One score may stand on several leaderboards, as for two tasks, if each is at least this likely beside the first.
+_SHARED = 0.5
+
 
 class Thresholds(Struct, frozen=True):
     link: float  # the first threshold: a less confident link is dropped before values are compared
@@ -23,4 +26,10 @@ def best_results(results: Iterable[Result], thresholds: Thresholds) -> list[Resu
         likely = [result for result in rivals if result.confidence >= surest.confidence * thresholds.doubt]
         sign = 1 if surest.higher_is_better else -1
         kept.append(max(likely, key=lambda result: (sign * result.number, result.confidence)))
-    return [result for result in kept if result.confidence >= thresholds.result]
+    readings = grouped(kept, lambda result: result.place)
+    return [
+        result
+        for rivals in readings.values()
+        for result in rivals
+        if result.confidence >= max(thresholds.result, _SHARED * max(rival.confidence for rival in rivals))
+    ]

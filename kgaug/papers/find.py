@@ -9,7 +9,7 @@ from kgaug.errors import UsageError
 from kgaug.models import Features, Forest, load
 from kgaug.papers.bayes import Noise
 from kgaug.papers.filtering import Thresholds, best_results
-from kgaug.papers.headline import Scored, likeliest, read_scored
+from kgaug.papers.headline import Scored, in_tables_of_results, likeliest, read_scored
 from kgaug.papers.linking import Linker
 from kgaug.papers.links import LEAST_FIT, Link, link_features, strongest
 from kgaug.papers.model import Paper, Result
@@ -43,7 +43,7 @@ def find_results(
         raise UsageError(f"{method!r} is no method: choose default or axcell")
     prose, model = Prose(paper), load("papers_links", Linking)
     scores = read_scored(prose)
-    further = [score for score in scores if score.reading.relevant] if everything else []
+    further = in_tables_of_results(scores) if everything else []
     if taxonomy is None:
         candidates, others = unlinked(scores, further, Namer(prose))
     elif method == "axcell":
@@ -52,9 +52,9 @@ def find_results(
         candidates, others = ranked(scores, further, Linker(prose, taxonomy, model.noise), model)
     thresholds = model.thresholds["unlinked" if taxonomy is None else method]
     results = best_results(candidates, thresholds)
-    taken = set(map(_place, results))
-    results += [each for each in others if each.confidence >= thresholds.result and _place(each) not in taken]
-    return sorted(results, key=lambda each: (_place(each), each.task, each.dataset, each.metric))
+    taken = {each.place for each in results}
+    results += [each for each in others if each.confidence >= thresholds.result and each.place not in taken]
+    return sorted(results, key=lambda each: (each.place, each.task, each.dataset, each.metric))
 
 
 # Each way of linking gives the candidates for the paper's own results, and a result for each further score.
@@ -115,10 +115,6 @@ def unlinked(scores: Sequence[Scored], further: Sequence[Scored], namer: Namer) 
 
 def _linked(score: Scored, board: int, linker: Linker, evidence: dict[str, float]) -> Result:
     return result_of(score, linker.taxonomy.leaderboards[board], evidence, linker.reasons(score, board))
-
-
-def _place(result: Result) -> tuple[int, int, int, str]:
-    return result.table, result.row, result.column, result.value
 
 
 def _yes(forest: Forest, features: Features) -> float:

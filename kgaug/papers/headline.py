@@ -1,7 +1,6 @@
 """What marks a score as one that the paper puts forward: its own model's, in a main comparison."""
 
 import heapq
-import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,6 +20,8 @@ _NAME_FEATURES = (
 )
 _TEST_CUES = ("metric", "cost", "average", "test", "validation", "training", "own")
 _LEAST_HEADLINE = 0.03
+_LEAST_SHARE = 0.1  # of the likeliest, where all scores of a paper are unlikely
+_SURE_HEADLINE = 0.2
 _MOST_HEADLINES = 300
 
 
@@ -45,8 +46,15 @@ class Scored(Struct, frozen=True):
 
 def likeliest(scores: Sequence[Scored]) -> list[Scored]:
     """Return the scores that are worth linking as the paper's results."""
-    likely = (score for score in scores if score.headline >= _LEAST_HEADLINE)
+    least = min(_LEAST_HEADLINE, _LEAST_SHARE * max((score.headline for score in scores), default=0))
+    likely = (score for score in scores if score.headline >= least)
     return heapq.nlargest(_MOST_HEADLINES, likely, key=lambda score: score.headline)
+
+
+def in_tables_of_results(scores: Sequence[Scored]) -> list[Scored]:
+    """Return the scores of leaderboards and ablations. A likely result outweighs a table's doubtful type."""
+    tables = {score.entry.table for score in scores if score.reading.relevant or score.headline >= _SURE_HEADLINE}
+    return [score for score in scores if score.entry.table in tables]
 
 
 def read_scored(prose: Prose) -> list[Scored]:
@@ -80,7 +88,7 @@ def describe_scores(prose: Prose) -> Iterator[tuple[Reading, Entry, dict[str, fl
                 "digits": entry.score.digits,
                 "multiple": entry.score.value[-1].isalpha(),
                 "decimals": entry.score.decimals,
-                "magnitude": math.log10(abs(number) + 1e-3),
+                "magnitude": entry.score.magnitude,
                 "signed": entry.score.value[0] in "+-–−",
                 "bold score": entry.cell.bold,
                 "parts": entry.score.parts,

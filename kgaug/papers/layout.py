@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from kgaug.values import is_placeholder
 
 _HEADER_ROWS = 4
 _LABELS = 12  # of one score, in each direction
+_DOUBTED_PAIRS = 5  # so that a small table says little
 _SLASHED = re.compile(r"[^\s/(),]+(?: ?/ ?[^\s/(),]+)+")
 
 
@@ -48,6 +50,8 @@ class Layout:
         for entry in self.entries:
             self.columns.setdefault((entry.cell.column, entry.score.part), []).append(entry)
             self.rows.setdefault(entry.cell.row, []).append(entry)
+        # Models differ less in one test than tests do among themselves, so this is positive if each row is a model.
+        self.unevenness = _unevenness(self.rows.values()) - _unevenness(self.columns.values())
 
     def _count_header_rows(self) -> int:
         """Count the rows above the first with results. A header may hold plain numbers, such as the 1 of rank 1."""
@@ -97,6 +101,13 @@ class Layout:
                 named = (found for found in _SLASHED.findall(self.table.caption) if found.count("/") == score.parts - 1)
                 column += " " + _part(next(named, ""), score)
             self.entries.append(Entry(self.index, cell, score, tuple(above), tuple(beside), column, row))
+
+
+def _unevenness(lines: Iterable[list[Entry]]) -> float:
+    """Return by how many orders of magnitude, up to one, the neighbours in a line differ."""
+    pairs = (pair for line in lines for pair in pairwise(line))
+    steps = [min(abs(first.score.magnitude - second.score.magnitude), 1) for first, second in pairs]
+    return sum(steps) / (len(steps) + _DOUBTED_PAIRS)
 
 
 def _is_title(cells: list[Cell]) -> bool:

@@ -170,8 +170,7 @@ def _mentions(entity: Entity) -> Iterator[tuple[str, int]]:
     for phrase, mask in _spans(tokens):
         yield phrase, mask
         yield from ((other, mask) for other in sorted(words.synonyms(entity.kind).get(phrase, ())))
-        if re.fullmatch(r"(19|20)\d\d", phrase):
-            yield phrase[2:], mask
+        yield words.short_year(phrase), mask
     if entity.kind != "dataset":
         yield from _stems(tokens)
     plain = words.tokens(_BRACKETED.sub(" ", entity.name))

@@ -42,3 +42,8 @@ class Result(Struct, frozen=True):
     column: int
     evidence: dict[str, float]  # the probabilities, by name, whose product is the confidence
     reasons: tuple[str, ...]
+
+    @property
+    def place(self) -> tuple[int, int, int, str]:
+        """Tell one score from another, even in one cell."""
+        return self.table, self.row, self.column, self.value

@@ -35,6 +35,7 @@ class Prose:
             for value in numbers_in(passage.text):
                 self.numbers.setdefault(value, []).append(number)
         self.title, self.abstract = set(words.tokens(paper.title)), set(words.tokens(paper.abstract))
+        self.captions = {token for table in paper.tables for token in words.tokens(table.caption)}
 
     def about(self, table: int) -> str:
         """Return the passages that refer to a table."""
@@ -81,7 +82,14 @@ class Prose:
     @cached_property
     def introduced(self) -> Counter[str]:
         """Count the tokens that closely follow a phrase such as `we propose`."""
-        ends = (found.end() for found in words.pattern("introducing").finditer(self.text))
+        return self._following("introducing")
+
+    @cached_property
+    def tested_on(self) -> Counter[str]:
+        return self._following("testing")
+
+    def _following(self, pattern: str) -> Counter[str]:
+        ends = (found.end() for found in words.pattern(pattern).finditer(self.text))
         return Counter(token for end in ends for token in words.tokens(self.text[end : end + 60])[:3])
 
     @cached_property

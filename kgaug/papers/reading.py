@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from statistics import fmean
 
 from kgaug.models import load
 from kgaug.papers import words
@@ -46,7 +47,8 @@ class Reading:
     def models_in_rows(self) -> bool:
         """Tell whether each row is a model, as is usual, or each column."""
         entries = self.layout.entries
-        return sum(self.most(e.beside, "own", "cited") - self.most(e.above, "own", "cited") for e in entries) >= 0
+        by_roles = fmean(self.most(e.beside, "own", "cited") - self.most(e.above, "own", "cited") for e in entries)
+        return by_roles + self.layout.unevenness >= 0
 
     def model_labels(self, entry: Entry) -> tuple[Cell, ...]:
         return entry.beside if self.models_in_rows else entry.above

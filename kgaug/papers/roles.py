@@ -1,6 +1,7 @@
 """Steps 1 and 2: the type of each table, and the role of each label in it."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
@@ -12,10 +13,12 @@ from kgaug.papers.model import CITATION
 from kgaug.papers.prose import Prose, query_of
 from kgaug.tables import Cell
 
-TYPES = ("leaderboard", "ablation", "irrelevant")
 ROLES = ("dataset", "metric", "own", "cited", "other")
-CAPTION_CUES = ("comparison", "ablation", "description", "outcome", "metric", "test", "validation", "own")
-_LABEL_CUES = ("own", "baseline", "bound", "variant", "addition", "metric", "cost", "average", "test", "validation")
+_CAPTION_CUES = ("comparison", "ablation", "description", "outcome", "metric", "test", "validation", "own")
+_LABEL_CUES = (
+    *("own", "baseline", "bound", "variant", "addition", "metric", "cost", "average", "test", "validation"),
+    *("rate", "lower_is_better"),
+)
 
 Odds = dict[str, float]  # a probability for each type or role
 
@@ -58,13 +61,20 @@ def table_sample(layout: Layout, prose: Prose) -> Sample:
         "cited labels": _share(CITATION in cell.text for cell in labels),
         "ticks": sum(cell.text in ("✓", "✗") for row in table.grid for cell in row),
         "label length": sum(len(cell.text) for cell in labels) / max(len(labels), 1),
-        "repeated first words": 1 - len({(*query_of(cell.text), "")[0] for cell in labels}) / max(len(labels), 1),
+        "repeated first words": 1 - len({_first_word(cell.text) for cell in labels}) / max(len(labels), 1),
         "position": (layout.index + 0.5) / len(prose.paper.tables),
         "rules": len(layout.rules),
+        "unevenness": abs(layout.unevenness),
+        "quoted scores": _share(
+            entry.score.telling and float(entry.score.number) in prose.numbers for entry in entries
+        ),
+        "labels in abstract": _share(_first_word(cell.text) in prose.abstract for cell in labels),
+        "labels cited in text": _share(prose.cited[_first_word(cell.text)] > 0 for cell in labels),
+        "labels introduced": _share(prose.introduced[_first_word(cell.text)] > 0 for cell in labels),
         "model heading": words.has("model_heading", head),
         "dataset heading": words.has("dataset_heading", head),
         **{f"labels: {cue}": _share(words.has(cue, cell.text) for cell in labels) for cue in _LABEL_CUES},
-        **{f"caption: {cue}": words.has(cue, table.caption) for cue in CAPTION_CUES},
+        **{f"caption: {cue}": words.has(cue, table.caption) for cue in _CAPTION_CUES},
         **{f"passages: {cue}": words.has(cue, about) for cue in ("comparison", "ablation", "description")},
         **{f"headings: {cue}": words.has(cue, headings) for cue in ("comparison", "ablation", "outcome")},
     }
@@ -81,6 +91,9 @@ def label_samples(layout: Layout, prose: Prose) -> list[Sample]:
         lines.setdefault(("column", cell.column), []).append(cell)
     shared = {line: _line_features(line[0], cells) for line, cells in lines.items()}
     last_rule = max(layout.rules, default=0)
+    repeats, firsts = Counter(cell.text for cell in labels), Counter(_first_word(cell.text) for cell in labels)
+    own_firsts = {_first_word(cell.text) for cell in labels if words.has("own", cell.text)}
+    tops = {column: max(entry.score.number for entry in entries) for column, entries in layout.columns.items()}
     samples = []
     for cell in labels:
         row, column = layout.rows.get(cell.row, []), layout.columns.get((cell.column, 0), [])
@@ -102,6 +115,13 @@ def label_samples(layout: Layout, prose: Prose) -> list[Sample]:
             "under models": words.has("model_heading", grid[0][cell.column].text),
             "under datasets": words.has("dataset_heading", grid[0][cell.column].text),
             "after models": words.has("model_heading", grid[cell.row][0].text),
+            "repeats": repeats[cell.text],
+            "same first word": firsts[_first_word(cell.text)],
+            "first word of own": _first_word(cell.text) in own_firsts,
+            "labels before": sum(each.column < cell.column for each in lines["row", cell.row][:20]),
+            "header rows": layout.header_rows,
+            "unevenness": layout.unevenness,
+            "row wins": _share(entry.score.number == tops[entry.cell.column, entry.score.part] for entry in row),
             "in caption": _share(token in layout.table.caption.lower() for token in query_of(cell.text)),
         }
         features |= shared["row", cell.row] | shared["column", cell.column] | name_features(cell.text, prose)
@@ -129,9 +149,16 @@ def name_features(text: str, prose: Prose) -> dict[str, float]:
         "most mentions": max(counts),
         "introduced": max((prose.introduced[token] / (prose.frequency(token) + 3) for token in tokens), default=0),
         "first introduced": prose.introduced[first],
+        "in captions": _share(token in prose.captions for token in tokens),
+        "tested on": max((prose.tested_on[token] / (prose.frequency(token) + 3) for token in tokens), default=0),
+        "words": len(text.split()),
         "first cited": prose.cited[first] / (counts[0] + 1),
         **{f"cue: {cue}": words.has(cue, text) for cue in _LABEL_CUES},
     }
+
+
+def _first_word(text: str) -> str:
+    return next(iter(query_of(text)), "")
 
 
 def _line_features(line: str, cells: list[Cell]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """The scores in a cell, and how the scores of a metric compare."""
 
+import math
 import re
 from decimal import Decimal
 
@@ -33,6 +34,10 @@ class Score(Struct, frozen=True):
     @property
     def digits(self) -> int:
         return len(self.number.as_tuple().digits)
+
+    @property
+    def magnitude(self) -> float:
+        return math.log10(abs(float(self.number)) + 1e-3)
 
     @property
     def telling(self) -> bool:

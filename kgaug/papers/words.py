@@ -8,6 +8,7 @@ from importlib.resources import files
 
 _WORDS = tomllib.loads(files(__package__).joinpath("en.toml").read_text("utf-8"))
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 EMPTY = frozenset(_WORDS["empty"].split())
 
@@ -28,6 +29,11 @@ def tokens(text: str) -> list[str]:
 
 def joined(text: str) -> str:
     return "".join(tokens(text))
+
+
+def short_year(token: str) -> str:
+    """Return `14` for `2014`, and any other token as it is."""
+    return token[2:] if _YEAR.fullmatch(token) else token
 
 
 @cache

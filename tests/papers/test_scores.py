@@ -101,6 +101,11 @@ def test_the_first_threshold_comes_before_the_best_value_and_the_second_after_it
     assert best_results(results, Thresholds(link=0.2, doubt=0.5, result=0.5)) == [results[2]]
 
 
+def test_a_score_stands_on_a_second_leaderboard_only_if_that_is_about_as_likely():
+    results = [result(90, 0.9), result(90, 0.7, dataset="Kelp test"), result(90, 0.3, dataset="Shells")]
+    assert best_results(results, Thresholds(0.1, 0.9, 0.1)) == results[:2]
+
+
 @given(st.lists(st.tuples(st.integers(0, 99), st.booleans(), st.sampled_from("AB"))), st.booleans())
 def test_each_leaderboard_gets_the_best_value_of_the_papers_own_models(rows, higher):
     found = best_results([result(n, 0.9, higher, own, name) for n, own, name in rows], Thresholds(0.1, 0.9, 0.1))
