@@ -19,9 +19,8 @@ class Noise(Struct, frozen=True):
 
 def five_contexts(contexts: Contexts) -> dict[str, Sighting]:
     around = contexts.around
-    return dict(
-        zip(CONTEXTS, (contexts.roles, around.caption, around.passages, around.abstract, around.paper), strict=True)
-    )
+    sightings = (contexts.roles, around.caption, around.passages, around.abstract, around.paper)
+    return dict(zip(CONTEXTS, sightings, strict=True))
 
 
 def pieces(sighting: Sighting, lexicon: Lexicon) -> Iterator[tuple[int, float]]:

@@ -21,6 +21,7 @@ _NAME_FEATURES = (
 _TEST_CUES = ("metric", "cost", "average", "test", "validation", "training", "own")
 _LEAST_HEADLINE = 0.03
 _LEAST_SHARE = 0.1  # of the likeliest, where all scores of a paper are unlikely
+_LEAST_RELEVANCE = 0.2  # of a table whose unlikely scores are still linked
 _SURE_HEADLINE = 0.2
 _MOST_HEADLINES = 300
 
@@ -47,7 +48,11 @@ class Scored(Struct, frozen=True):
 def likeliest(scores: Sequence[Scored]) -> list[Scored]:
     """Return the scores that are worth linking as the paper's results."""
     least = min(_LEAST_HEADLINE, _LEAST_SHARE * max((score.headline for score in scores), default=0))
-    likely = (score for score in scores if score.headline >= least)
+    likely = (
+        score
+        for score in scores
+        if score.headline >= (least if score.reading.relevance >= _LEAST_RELEVANCE else _LEAST_HEADLINE)
+    )
     return heapq.nlargest(_MOST_HEADLINES, likely, key=lambda score: score.headline)
 
 

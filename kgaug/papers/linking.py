@@ -12,7 +12,7 @@ from kgaug.papers.prose import Prose
 from kgaug.papers.scores import higher_is_better
 from kgaug.papers.shortlist import Shortlist
 from kgaug.papers.taxonomy import Taxonomy
-from kgaug.papers.vetoes import contradicts
+from kgaug.papers.vetoes import contradicted
 
 _CUES = ("average", "test", "validation", "cost", "rate", "metric")
 _OF_SCORE = ("magnitude", "decimals", "rising", "model: scores", "test: dataset", "test: metric", "multiple")
@@ -63,11 +63,9 @@ class Linker:
     def describe(self, score: Scored) -> dict[int, Described]:
         """Describe each shortlisted leaderboard for a score, alone and against the others."""
         contexts, lexicon = self._contexts(score), self.lexicon
-        listed = self._shortlist.for_score(contexts)
-        named = {number for board in listed for number in lexicon.boards[board]}
-        possible = (number for number in named if not contradicts(contexts, number, lexicon.entities[number]))
-        entities = {number: self._entity_features(contexts, number) for number in possible}
-        boards = [board for board in listed if entities.keys() >= set(lexicon.boards[board])]
+        boards = [board for board in self._shortlist.for_score(contexts) if not contradicted(contexts, lexicon, board)]
+        named = {number for board in boards for number in lexicon.boards[board]}
+        entities = {number: self._entity_features(contexts, number) for number in named}
         shared = {name: score.features[name] for name in _OF_SCORE}
         shared |= {f"label: {cue}": words.has(cue, score.entry.labels) for cue in _CUES}
         shared["label tokens"] = contexts.test.telling.bit_count()

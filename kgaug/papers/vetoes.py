@@ -4,17 +4,21 @@ from itertools import pairwise
 
 from kgaug.papers import words
 from kgaug.papers.contexts import Contexts
-from kgaug.papers.mentions import Entity, covered
+from kgaug.papers.mentions import Lexicon, covered
 
 
-def contradicts(contexts: Contexts, number: int, entity: Entity) -> bool:
-    """Tell whether the labels and the caption of a score name something else in an entity's place."""
+def contradicted(contexts: Contexts, lexicon: Lexicon, board: int) -> bool:
+    """Tell whether the labels and the caption of a score name another dataset or metric than a leaderboard's."""
+    task, dataset, metric = lexicon.boards[board]
     texts = (contexts.test, contexts.model, contexts.around.caption)
     tokens = [token for text in texts for token in (*text.tokens, "")]
-    if entity.kind == "metric":
-        named = covered(number, *texts) or contexts.test.abbreviates(entity)
-        return not named and words.has("metric", entity.name) and words.has("metric", " ".join(tokens))
-    return entity.kind == "dataset" and _other_version(entity.tokens, tokens)
+    if _other_version(lexicon.entities[dataset].tokens, tokens):
+        return True
+    if covered(metric, *texts) or contexts.test.abbreviates(lexicon.entities[metric]):
+        return False
+    # A metric often goes without saying, but not in a paper that never speaks of the task.
+    other_metric = words.has("metric", lexicon.entities[metric].name) and words.has("metric", " ".join(tokens))
+    return other_metric or not covered(task, contexts.around.paper)
 
 
 def _other_version(name: list[str], text: list[str]) -> bool:
