@@ -40,5 +40,10 @@ class Result(Struct, frozen=True):
     table: int
     row: int
     column: int
-    evidence: dict[str, float]  # the probabilities that the confidence rests on, by name
+    evidence: dict[str, float]  # the probabilities, by name, whose product is the confidence
     reasons: tuple[str, ...]
+
+    @property
+    def place(self) -> tuple[int, int, int, str]:
+        """Tell one score from another, even in one cell."""
+        return self.table, self.row, self.column, self.value
