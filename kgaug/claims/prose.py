@@ -12,6 +12,7 @@ from kgaug.claims.linking import link
 from kgaug.claims.programs import Step
 from kgaug.claims.shelf import Shelf
 from kgaug.claims.statement import Statement
+from kgaug.claims.tokens import keys, phrases_of
 from kgaug.claims.verdicts import Claim, Verdict
 from kgaug.sources import Page
 from kgaug.sources.sites import site_of
@@ -75,10 +76,16 @@ def _is_explained(judgement: Judgement) -> bool:
     if any(not program.used >> n & 1 and not slot.also for n, slot in enumerate(statement.slots)):
         return False
     if not program.value:
-        return not statement.strays and _contradicts(statement, program)
+        return not _says_more(statement) and _contradicts(statement, program)
     read = {step.column for step in program.walk() if step.column} | {each.column for each in program.conditions()}
     named = any(statement.names(column, "full", "item", "part") for column in read)
     return named and (len(read) > 1 or statement.sheet.size == 1)
+
+
+def _says_more(statement: Statement) -> bool:
+    """Tell whether a word is unlinked, unless it goes with a named column, as `scored` does with goals."""
+    topics = {topic for column in statement.named for topic in column.topics}
+    return any(topics.isdisjoint(phrases_of("topics").get(keys(statement.word_at(n)), ())) for n in statement.strays)
 
 
 def _contradicts(statement: Statement, program: Step) -> bool:

@@ -44,6 +44,13 @@ def test_english_prose_is_checked_against_an_infobox(project):
     assert found == {"Avonlea has a population of 25,300.": "refuted", "Its area is 41 km2.": "supported"}
 
 
+def test_wikitext_prose_is_checked(tmp_path):
+    rows = "! Team !! Goals\n|-\n| Alder || 9\n|-\n| Birch || 4\n|-\n| Cedar || 2"
+    (tmp_path / "cup.wiki").write_text(f"[[Alder]] scored 7 goals.\n{{| class=wikitable\n{rows}\n|}}\n", "utf-8")
+    found = Verifier(tmp_path / "cup.wiki").check_prose()
+    assert [(each.text, each.verdict) for each in found] == [("Alder scored 7 goals.", "refuted")]
+
+
 def test_prose_about_another_time_or_other_things_is_no_contradiction(project):
     text = "<p>1950年，白鹭区的人口为12万。在沿江各区中，青川区的人口最多。白鹭区的小学有40所。</p>"
     assert prose(project, text, DISTRICTS) == {}
