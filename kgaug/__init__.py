@@ -7,13 +7,27 @@ from kgaug.errors import KgaugError
 
 if TYPE_CHECKING:
     from kgaug.api import Result, Workspace, augment
+    from kgaug.api.verify import Verifier, verify
     from kgaug.corpus import Node
     from kgaug.extract import Datum
     from kgaug.fuse import Fact, Source
     from kgaug.sources import Skipped
     from kgaug.workspace.runs import Run
 
-__all__ = ["Datum", "Fact", "KgaugError", "Node", "Result", "Run", "Skipped", "Source", "Workspace", "augment"]
+__all__ = [
+    "Datum",
+    "Fact",
+    "KgaugError",
+    "Node",
+    "Result",
+    "Run",
+    "Skipped",
+    "Source",
+    "Verifier",
+    "Workspace",
+    "augment",
+    "verify",
+]
 
 # Each name is imported when it is first used, so that `kgaug --help` stays quick.
 _HOMES = {
@@ -23,6 +37,8 @@ _HOMES = {
     "Run": "workspace.runs",
     "Skipped": "sources",
     "Source": "fuse",
+    "Verifier": "api.verify",
+    "verify": "api.verify",
 }
 
 

@@ -50,7 +50,7 @@ def measured(*command: object) -> Cost:
     with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
         while True:
             try:
-                output = process.communicate(timeout=0.5)[0]
+                output = process.communicate(timeout=max(0.5, (time.perf_counter() - start) / 200))[0]
                 break
             except subprocess.TimeoutExpired:
                 with suppress(psutil.Error):
