@@ -40,8 +40,8 @@ def kb_sources(given: KbSource, folder: Path) -> tuple[str, ...]:
     return (str(file),)
 
 
-def probability(threshold: float | None) -> float | None:
-    if threshold is not None and not 0 <= threshold <= 1:
+def probability(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
         raise UsageError(f"the threshold is a probability, from 0 to 1, and not {threshold}")
     return threshold
 

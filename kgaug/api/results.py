@@ -39,14 +39,12 @@ class PaperResult(msgspec.Struct, frozen=True):
     status: Status
 
 
-def read_papers(
-    job: Job, paths: Sequence[str], options: PaperOptions, kb: KbChoice, threshold: float | None
-) -> tuple[Run, list[PaperResult]]:
+def read_papers(job: Job, paths: Sequence[str], options: PaperOptions, kb: KbChoice) -> tuple[Run, list[PaperResult]]:
     if options.taxonomy:
         read_leaderboards(Path(options.taxonomy))  # a faulty one ends the run before any paper is read
     inputs = [Input(path, paper=msgspec.json.encode(options).decode()) for path in paths]
     # Whoever names a paper with other options means it to give other facts.
-    run = pipeline.augment(job, inputs, kb, Settings(threshold, accept_losses=True))
+    run = pipeline.augment(job, inputs, kb, Settings(accept_losses=True))
     keys = dict.fromkeys(printable(str(Path(path).resolve())) for path in paths)
     return run, [result for key in keys for result in _results(job, key)]
 

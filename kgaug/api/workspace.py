@@ -87,7 +87,11 @@ class Workspace:
         """Do the main job. Inputs, KB and settings that are not given are those of the last run."""
         overrides = read_overrides(Path(mappings)) if mappings else None
         settings = Settings(
-            probability(threshold), method and one_of(method, Method, "method"), overrides, relearn, accept_losses
+            threshold and probability(threshold),
+            method and one_of(method, Method, "method"),
+            overrides,
+            relearn,
+            accept_losses,
         )
         given = inputs_of(inputs, subject)
         with self.job("augment", dry_run, create=True) as job:
@@ -101,7 +105,7 @@ class Workspace:
         *,
         everything: bool = False,
         method: "PaperMethod" = "default",
-        threshold: float | None = None,
+        threshold: float = 0.5,
         dry_run: bool = False,
     ) -> "tuple[Run, list[PaperResult]]":
         """Read the results out of LaTeX papers and record them. With `everything`, those of cited models too."""
@@ -110,10 +114,10 @@ class Workspace:
         from kgaug.pipeline.papers import PaperOptions
 
         file = str(Path(taxonomy).absolute()) if taxonomy else ""
-        options = PaperOptions(file, everything, one_of(method, PaperMethod, "method"))
+        options = PaperOptions(file, everything, one_of(method, PaperMethod, "method"), probability(threshold))
         paths = [each.path for each in inputs_of(papers, "")]
         with self.job("results", dry_run, create=True) as job:
-            return read_papers(job, paths, options, KbChoice(kb_sources(kb, self.folder.path)), probability(threshold))
+            return read_papers(job, paths, options, KbChoice(kb_sources(kb, self.folder.path)))
 
     def undo(self, run: int) -> Run:
         """Take back what a run added and removed. Later runs do not apply it again."""

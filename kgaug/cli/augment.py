@@ -28,7 +28,7 @@ def augment(
         Path | None, Option(metavar="FILE", help="Also write the new triples, in the format of its extension.")
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Also write a report, as one HTML page.")] = None,
-    threshold: options.Threshold = None,
+    threshold: Annotated[float | None, Option(metavar="P", help="The least confidence of an accepted fact.")] = None,
     subject: options.Subject = "",
     profile: options.Profile = "",
     method: Annotated[str | None, Option(metavar="NAME", help=f"The matcher: {options.METHODS}")] = None,

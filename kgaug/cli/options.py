@@ -19,7 +19,6 @@ Subject = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. All cores if not given.")]
-Threshold = Annotated[float | None, Option(metavar="P", help="The least confidence of an accepted fact.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Report what would change, and change nothing.")]
 Mappings = Annotated[
     Path | None, Option(metavar="FILE", help="SSSOM mappings from headers to properties, which override kgaug's.")

@@ -20,7 +20,7 @@ def results(
     kb: options.Kb = None,
     everything: Annotated[bool, Option("--all", help="Keep every linked score, those of cited models too.")] = False,
     method: Annotated[str, Option(metavar="NAME", help="default, or axcell for the published linker.")] = "default",
-    threshold: options.Threshold = None,
+    threshold: Annotated[float, Option(metavar="P", help="The least confidence of an accepted result.")] = 0.5,
     folder: options.Folder = options.DEFAULT_FOLDER,
     dry_run: options.DryRun = False,
     workers: options.Workers = None,

@@ -24,6 +24,7 @@ class Claim(Struct, frozen=True, array_like=True):
     standing: Standing
     why: str = ""
     sole: bool = False  # its property allows one value, and its table gives no other
+    threshold: float | None = None  # of its own, as a paper's result has
 
     @property
     def topic(self) -> int:

@@ -146,8 +146,8 @@ def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
         status, why = "known", standings["known"]
     elif first.standing == "unplaced":
         status, why = "held", first.why
-    elif confidence < policy.threshold:
-        status, why = "held", f"its confidence is under {policy.threshold:g}"
+    elif confidence < (threshold := policy.threshold if first.threshold is None else first.threshold):
+        status, why = "held", f"its confidence is under {threshold:g}"
     else:
         status, why = ("conflict", standings["conflict"]) if "conflict" in standings else ("accepted", "")
     tail = said.object.iri if isinstance(said.object, Node) else said.object

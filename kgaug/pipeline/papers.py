@@ -41,6 +41,7 @@ class PaperOptions(msgspec.Struct, frozen=True):
     taxonomy: str = ""  # a file; without one, the KB's leaderboards
     everything: bool = False
     method: Method = "default"
+    threshold: float = 0.5  # lower than that of tables, since a result never has a plain triple
     taxonomy_time: int = 0  # so that a paper counts as changed when its taxonomy is
 
 
@@ -65,7 +66,9 @@ def paper_claims(key: str, article: Article, kb: KnowledgeBase) -> Iterator[Clai
     prose, options = decode(article.paper, tuple[Paper, PaperOptions])
     taxonomy = taxonomy_of(options.taxonomy, options.taxonomy_time, kb)
     for result in find_results(replace(prose, tables=article.tables), taxonomy, options.everything, options.method):
-        yield Claim(_candidate(result, key, article, kb), round(result.confidence, 3), "new")
+        yield Claim(
+            _candidate(result, key, article, kb), round(result.confidence, 3), "new", threshold=options.threshold
+        )
 
 
 @lru_cache(maxsize=2)
