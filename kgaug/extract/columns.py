@@ -30,7 +30,7 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
     if paired and header.says("role_header") and (header.says("kin_header") or scene.says("role_title")):
         return Use.ROLE, 1.0
     if not header.name:
-        return (Use.ATTRIBUTE, 0.5) if usual == "prose" else (Use.QUALIFIER, 0.0)
+        return (Use.ATTRIBUTE, 0.5) if usual == "prose" and _mean_width(frame, column) > 24 else (Use.QUALIFIER, 0.0)
     if not is_property_name(header.name) or _varies(frame, column):
         return Use.QUALIFIER, 1.0
     if header.says("venue_header") and is_contest(frame):
@@ -52,6 +52,7 @@ def use_of(scene: Scene, frame: Frame, column: int, matched: Match, paired: bool
         return Use.ATTRIBUTE, 0.7
     # What a KB of infoboxes calls a property is seldom about a pair.
     in_use = sum(map(scene.kb.properties.uses, scene.kb.properties.named(header.name))) >= _IN_USE
+    in_use = in_use and column > (frame.key or 0)  # what stands before the key mostly groups the rows
     if (in_use or header.unit) and not header.says("generic_header") and not header.says("unit_header"):
         return Use.ATTRIBUTE, 0.5
     return (Use.QUALIFIER, 0.0) if paired else (Use.ATTRIBUTE, 0.3)

@@ -67,7 +67,7 @@ def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[He
         qualify(qualifiers, scene.word("topic"), " ".join([*(each.text for each in scene.titles[:1]), over.name]))
         asserted = False
     section = read_header(record.group.text.partition("\n")[0]) if record.group else Header()
-    if header.says("relative_key") and is_property_name(section.name):
+    if header.says("relative_key") and is_property_name(section.name) and not section.says("section_title"):
         if header.name[:4].isdigit():
             header = replace(section, note=header.name, unit=header.unit)
         else:

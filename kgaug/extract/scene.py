@@ -153,6 +153,7 @@ class Scene:
             evidence[
                 "unusual" if "attribute" in evidence or self.reading.kind == "key-value" else "unusual_relation"
             ] = unusual
+            evidence["foreign"] = unusual and self._is_foreign(subject.term, predicate)
             evidence["minted_value"] = isinstance(value.term, Node) and value.term.new and not item.target
         reasons = (
             f"the property is named by the {name.source}",
@@ -176,10 +177,17 @@ class Scene:
             subject.label,
         )
 
+    def _is_foreign(self, subject: Node, predicate: Node) -> bool:
+        """Tell whether a property is declared for none of the concepts that the subject is known to have."""
+        concepts = self.kb.concepts.closure(self._concepts(subject))
+        return bool(concepts) and not any(predicate.iri in self.kb.properties.of_domain(each) for each in concepts)
+
+    def _concepts(self, subject: Node) -> Sequence[str]:
+        return [each for each in [subject.concept] if each] if subject.new else self.kb.entity(subject.iri).concepts
+
     def _is_usual(self, subject: Node, predicate: Node) -> bool:
         """Tell whether the KB gives a property to entities like the subject."""
-        concepts = filter(None, [subject.concept]) if subject.new else self.kb.entity(subject.iri).concepts
-        return any(predicate.iri in self.kb.properties.of_concept(concept) for concept in concepts)
+        return any(predicate.iri in self.kb.properties.of_concept(concept) for concept in self._concepts(subject))
 
     def _conformed(self, value: Thing, item: Item, predicate: Node) -> tuple[Thing, bool]:
         """Give a value the form that a closed schema asks of the property, and tell whether it has one."""

@@ -34,6 +34,7 @@ EVIDENCE = {
     "formula": "a name with a figure or formula in it",
     "misfit": "a value of another sort than the KB's",
     "minted_value": "a new entity known only by its name",
+    "foreign": "a property outside its domain",
     "unusual": "a property that such entities lack in the KB",
     "unusual_relation": "a relation that such pages lack in the KB",
 }

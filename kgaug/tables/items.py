@@ -55,13 +55,14 @@ def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item
         return ()
     # A line in brackets is a note on the line above it.
     text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
+    text = re.sub(r"（[^（）]*）", lambda bracket: bracket[0].replace("\n", ""), text)
     targets = {fold(anchor.text): anchor.target for anchor in anchors}
     found, keep = [], tuple(anchor.text for anchor in anchors)
     for piece in (
         text.split("\n") if header.says("motto_header") else split_list(text, keep, not header.says("name_header"))
     ):
         core, note = (piece, "") if fold(piece) in targets else _without_note(piece)
-        if not is_placeholder(core):
+        if not is_placeholder(core) and not core.endswith(("：", ":")):  # a label for the lines below
             target = targets.get(fold(core))
             titled = core != unquoted(core)
             found.append(Item(core, Text(core) if titled else parse(core, header.expect, header.unit), note, target))

@@ -32,8 +32,7 @@ def key_column(frame: Frame, context: str) -> int | None:
         filled = [cell for cell in cells if shape(cell.text) != "empty"]
         naming = share(_NAMING.get(shape(cell.text), 0.0) for cell in filled)
         naming = min(2 * naming, 1.0) if header.says("name_header") or _is_named(header, context) else naming
-        late_attribute = number > 1 and header.says("own_header") and not header.says("name_header")
-        if naming >= 0.4 and not header.says("remark_header") and not late_attribute:
+        if naming >= 0.4 and not header.says("remark_header") and not _is_too_late(number, header, context):
             scores[number] = naming + _fitness(header, filled, len(cells), context) - 0.18 * min(len(scores), 4)
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] > 0.7 else None
@@ -46,6 +45,12 @@ def _fitness(header: Header, filled: list[Cell], rows: int, context: str) -> flo
     coded = share(len(cell.text) < 7 and cell.text.isascii() and cell.text.isupper() for cell in filled)
     said = sum(weight for pattern, weight in _HEADER_WEIGHTS.items() if header.says(pattern))
     return 0.3 + 0.7 * unique + 0.15 * titled + 0.05 * linked + 0.25 * _is_named(header, context) + said - 0.6 * coded
+
+
+def _is_too_late(number: int, header: Header, context: str) -> bool:
+    """Tell whether a column stands too far to the right to be the key, unless its header says that it is."""
+    naming = any(map(header.says, ("name_header", "performer_header", "award_header"))) or _is_named(header, context)
+    return not naming and number > (1 if header.says("own_header") else 3)
 
 
 def _is_named(header: Header, context: str) -> bool:
