@@ -29,7 +29,7 @@ Key = tuple[str, ...]
 def main() -> None:
     parser = datasets.arguments(__doc__)
     parser.add_argument("--sets", nargs="*", choices=SETS, default=list(SETS))
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=3)
     args, known = parser.parse_args(), labels()
     for name in args.sets:
         workspace, folder = augmented(args, name)

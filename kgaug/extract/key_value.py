@@ -60,7 +60,15 @@ def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[He
     header, over = read_header(record.cells[0].text), frame.headers[1]
     qualifiers, asserted = qualifiers_of(scene, frame.headers[2:], record.cells[2:]), True
     if basis := words.pattern("per_amount").search(
-        " ".join((frame.headers[0].text, over.text, scene.reading.table.caption, *scene.reading.titles))
+        " ".join(
+            (
+                frame.headers[0].text,
+                over.text,
+                record.group.text if record.group else "",
+                scene.reading.table.caption,
+                *scene.reading.titles,
+            )
+        )
     ):
         qualifiers[scene.word("basis")], asserted = basis[0], False
     elif over.says("share_header"):  # of what, only the title says

@@ -99,9 +99,12 @@ def _key_signs(scene: Scene, frame: Frame) -> dict[str, float]:
 
 
 def _property(scene: Scene, header: Header, matched: Match, column: int) -> Name:
-    """Name a column's property. Where the schema is open, a header that the KB knows is the page's own word."""
-    aligned = matched.properties.get(column)
-    spelled = scene.kb.profile.schema == "open" and scene.kb.properties.named(header.name)
+    """Name a column's property. A header that the KB uses is the page's own word, whatever its values agree with."""
+    aligned, named = matched.properties.get(column), scene.kb.properties.named(header.name)
+    if scene.kb.profile.schema == "open":
+        spelled = bool(named)
+    else:  # Nationality is not birth place, though they mostly agree
+        spelled = bool(aligned and aligned.iri not in named and any(map(scene.kb.properties.uses, named)))
     if not aligned or (aligned.by != "user" and (spelled or aligned.score < 0.6)):
         return scene.header_name(header)
     return Name(scene.kb.properties.label(aligned.iri), f"column's {aligned.by}", aligned.score, aligned.iri)

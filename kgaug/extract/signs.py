@@ -51,7 +51,7 @@ def signs_of_value(cell: Cell, header: Header, item: Item, library: Library) -> 
         "cut_from_prose": several
         and not item.target
         and (_is_clause(item, cell) or any(isinstance(each.value, Text) and not each.name for each in siblings)),
-        "mixed": several and not two_sorts and _is_odd(item, siblings[0], header),
+        "mixed": several and not two_sorts and (_is_odd(item, siblings[0], header) or _narrows(item, cell)),
         "header_word": bool(item.name) and not item.target and library.is_built_in(item.name),
         "formula": bool(item.name) and bool(_FORMULA.search(item.name)),
         "linked": item.target is not None,
@@ -74,6 +74,11 @@ def _is_odd(item: Item, first: Item, header: Header) -> bool:
     """Tell whether a value is of another sort than its cell's first: a date among names, or words among codes."""
     wordy = header.expect == "code" and item is not first and bool(re.search(r"[a-z]{4}|[\u3400-\u9fff]{2}", item.text))
     return wordy or is_time(item.value) != is_time(first.value) or (item is not first and item.text[0] in "+−")
+
+
+def _narrows(item: Item, cell: Cell) -> bool:
+    """Tell whether a name may only say where the one before it is, as in `Glasgow, Scotland`."""
+    return not HAN.search(cell.text) and cell.text.count(", ") <= 2 and f", {item.text}" in cell.text
 
 
 def _is_clause(item: Item, cell: Cell) -> bool:

@@ -16,6 +16,7 @@ from kgaug.match.model import Context, Link, Match, Method
 from kgaug.match.rows import compare_rows
 from kgaug.tables import Frame
 from kgaug.tables.shapes import usual_shape
+from kgaug.values import Header
 
 _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
@@ -184,7 +185,7 @@ def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
     """Keep the key that the table's form suggests, unless it names little that the KB knows and another column much."""
     rows = len(frame.records)
     known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
-    if frame.key is None or known[frame.key] > 0.35 or rows < 10 or frame.headers[frame.key].says("name_header"):
+    if frame.key is None or known[frame.key] > 0.35 or rows < 10 or _is_headed_as_key(frame.headers[frame.key]):
         return frame.key
     for column, header in enumerate(frame.headers):
         unique = len({cell.text for cell in frame.column(column)}) >= 0.9 * rows
@@ -196,6 +197,10 @@ def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
         ):
             return column
     return frame.key
+
+
+def _is_headed_as_key(header: Header) -> bool:
+    return header.says("name_header") or header.says("performer_header")
 
 
 def _describes_rows(frame: Frame, chosen: Sequence[Choice]) -> bool:

@@ -50,7 +50,7 @@ def _fitness(header: Header, filled: list[Cell], rows: int, context: str) -> flo
 def _is_too_late(number: int, header: Header, context: str) -> bool:
     """Tell whether a column stands too far to the right to be the key, unless its header says that it is."""
     naming = any(map(header.says, ("name_header", "performer_header", "award_header"))) or _is_named(header, context)
-    return not naming and number > (1 if header.says("own_header") else 3)
+    return not naming and number > (1 if header.says("own_header") else 2)
 
 
 def _is_named(header: Header, context: str) -> bool:
