@@ -14,11 +14,12 @@ class Concepts:
         self._path = "(" + "|".join(f"<{iri}>" for iri in census.profile.subclasses) + ")+"
         self.total = max(sum(census.concepts.values()), 1)
         self.above = lru_cache(maxsize=2**16)(self._above)
+        self._closure = lru_cache(maxsize=2**12)(lambda concepts: frozenset().union(*map(self.above, concepts)))
         self.size = lru_cache(maxsize=2**16)(self._size)
 
     def closure(self, concepts: Iterable[str]) -> frozenset[str]:
         """Return the concepts and all their hypernyms."""
-        return frozenset[str]().union(*map(self.above, concepts))
+        return self._closure(frozenset(concepts))
 
     def is_root(self, concept: str) -> bool:
         """Tell whether a concept only gathers others and covers nearly everything, so that it says nothing."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from pyoxigraph import Literal, NamedNode, Quad
 
@@ -41,6 +42,11 @@ class Entity:
         """What tells it from its namesakes, as in `广州（广东省省会）` or `Paris, Texas`."""
         title = full_title(self.iri, self.labels[0])
         return split_bracket(title, "）)]")[1] or title.partition(", ")[2]
+
+    @cached_property
+    def ties(self) -> tuple[str, ...]:
+        """What it may share with others of its sort: some entities that it points to, and its sense."""
+        return (*islice(self.links, 25), *filter(None, [self.sense]))
 
     @cached_property
     def values(self) -> dict[str, list[Value]]:

@@ -22,7 +22,9 @@ _NAMESAKES = 500
 _NEAR = 12
 _RAREST = 7
 _LONGEST = 200
+_LONGEST_NEAR = 40  # a longer text is slow to search for, and is seldom a name
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
+_LOST_LETTER = re.compile(r"(?<=[a-zA-Z])[?\ufffd](?=[a-z])")
 _WORD = re.compile(r"[^\W_]+")
 _GRAMS = {"han": 2, "latin": 3}
 
@@ -39,6 +41,7 @@ class NameIndex:
         index.config_reader(reload_policy="manual")
         self._searcher, self._schema = index.searcher(), index.schema
         self.exact = lru_cache(maxsize=2**14)(self._exact)
+        self.near = lru_cache(maxsize=2**12)(self._near)
 
     def _exact(self, name: str) -> list[Hit]:
         """Find the entities with a name, whatever its case, script or punctuation."""
@@ -48,6 +51,14 @@ class NameIndex:
     def alike(self, name: str) -> list[Hit]:
         """Find names that differ only in which letters are doubled, the commonest slip."""
         return self._with_key(_squeezed(fold(name)))
+
+    def filling(self, name: str) -> list[Hit]:
+        """Find names for one whose accented letters were lost to a wrong encoding, as in `M?laren`."""
+        parts = [fold(part) for part in _LOST_LETTER.split(name)]
+        if not 1 < len(parts) < 6 or not all(part.isalnum() or not part for part in parts):
+            return []
+        hits = self._search(tantivy.Query.regex_query(self._schema, "key", ".".join(parts)), _NAMESAKES)
+        return [hit for hit in hits if not hit.name.isascii()]
 
     def containing(self, name: str) -> list[Hit]:
         """Find the shortest names that have all the words of one in Latin letters."""
@@ -68,10 +79,10 @@ class NameIndex:
         """Find the entities whose page has a URL or an id."""
         return self._with_key(_address_key(address))
 
-    def near(self, name: str) -> list[Hit]:
+    def _near(self, name: str) -> list[Hit]:
         """Find names that are a slip or two away. Short Chinese names have no such neighbours."""
         key = fold(name)
-        if not _is_fuzzy(key):
+        if not _is_fuzzy(key) or len(key) > _LONGEST_NEAR:
             return []
         field, padded = _gram_field(key), f"^{key}$"
         grams = {padded[n : n + _GRAMS[field]] for n in range(len(padded) - _GRAMS[field] + 1)}

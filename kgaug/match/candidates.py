@@ -115,6 +115,8 @@ def _look_up(name: str, note: str, kb: KnowledgeBase) -> dict[str, tuple[str, st
         (hit, str(hit.via)) for each in (name, *([f"{name} ({note})"] if note else ())) for hit in kb.names.exact(each)
     ]
     if not hits:
+        hits = [(hit, str(hit.via)) for hit in kb.names.filling(name)]
+    if not hits:
         hits = [(hit, "variant") for variant in _variants(name, note) for hit in kb.names.exact(variant)]
     if not hits and name.isascii():
         hits = [(hit, "near") for hit in kb.names.alike(name)]
@@ -148,7 +150,7 @@ def _variants(name: str, note: str) -> Iterator[str]:
         if found := re.fullmatch(r"([^a-zA-Z]{3,}?) ?[A-Z][a-z]+ [A-Za-z .]+", name):  # with its original
             yield found[1]
         return
-    if len(parts := [part for part in re.split(r" ?[\[\](/*?|] ?| [-–] ", name) if part]) > 1:
+    if len(parts := [part for part in re.split(r" ?[\[\](/*|] ?| [-–] | \?", name) if part]) > 1:
         yield from parts[:2]
     if found := re.fullmatch(r"([^,]+), ?([^,]+)", parts[0] if parts else name):
         yield f"{found[2]} {found[1]}"

@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
 from kgaug import words
 from kgaug.kb import Entity, KnowledgeBase
@@ -24,40 +23,49 @@ def describe_names(found: Sequence[Mention], frame: Frame, column: int, kb: Know
     hit_share = sum(any(option.similarity == 1 for option in each.options) for each in found) / max(len(found), 1)
     names = {mention.name for mention in found}
     endings = Counter(map(_ending, names))
+
+    def describe(name: str, note: str, option: Option) -> dict[str, float]:
+        entity, sense = option.entity, _sense_words(option.entity.sense)
+        return {
+            "similarity": option.similarity,
+            "by_label": option.via in ("label", "title", "address"),
+            "by_alias": option.via == "alias",
+            "by_variant": option.via == "variant",
+            "by_completion": option.via == "completed",
+            "by_part": option.via == "part",
+            "as_spelled": name == option.spelling,
+            "width": min(width(name), 40),
+            "words": len(tokens(name)),
+            "chinese": bool(HAN.search(name)),
+            "common_ending": (endings[_ending(name)] - 1) / len(names),
+            "has_sense": bool(sense),
+            "has_note": bool(note),
+            "sense_in_note": _overlap(sense, fold(note + " " + name.partition(", ")[2])),
+            "sense_around": _overlap(sense, around),
+            "concept_named": any(_names_concept(kb.label(each), around) for each in entity.concepts),
+            "head_word": any(_ends_with_concept(name, kb.label(each)) for each in entity.concepts),
+            "typed": bool(entity.concepts),
+            "facts": math.log1p(entity.size),
+            "popularity": math.log1p(kb.popularity(entity.iri)),
+            "page_related": _related(entity, name, page, context.subject_name),
+            "pointed": option.pointed,
+            "hit_share": hit_share,
+            "names": math.log(len(names)),
+            "is_key": column == frame.key,
+        }
+
+    described: dict[tuple[str, str, Entity, str], dict[str, float]] = {}  # a column often repeats its names
     for mention in found:
-        cells = frame.records[mention.record].cells
-        row = fold(" ".join(cell.text[:200] for n, cell in enumerate(cells) if n != column)) if mention.options else ""
+        row = ""
         for option in mention.options:
-            entity, name = option.entity, mention.name
-            sense = _sense_words(entity.sense)
-            option.features = {
-                "similarity": option.similarity,
-                "by_label": option.via in ("label", "title", "address"),
-                "by_alias": option.via == "alias",
-                "by_variant": option.via == "variant",
-                "by_completion": option.via == "completed",
-                "by_part": option.via == "part",
-                "as_spelled": name == option.spelling,
-                "width": min(width(name), 40),
-                "words": len(tokens(name)),
-                "chinese": bool(HAN.search(name)),
-                "common_ending": (endings[_ending(name)] - 1) / len(names),
+            if (key := (mention.name, mention.item.note, option.entity, option.via)) not in described:
+                described[key] = describe(mention.name, mention.item.note, option)
+            if (sense := _sense_words(option.entity.sense)) and not row:
+                cells = frame.records[mention.record].cells
+                row = fold(" ".join(cell.text[:200] for n, cell in enumerate(cells) if n != column))
+            option.features = described[key] | {
                 "candidates": len(mention.options),
-                "has_sense": bool(sense),
-                "has_note": bool(mention.item.note),
-                "sense_in_note": _overlap(sense, fold(mention.item.note + " " + name.partition(", ")[2])),
                 "sense_in_row": _overlap(sense, row),
-                "sense_around": _overlap(sense, around),
-                "concept_named": any(_names_concept(kb.label(each), around) for each in entity.concepts),
-                "head_word": any(_ends_with_concept(name, kb.label(each)) for each in entity.concepts),
-                "typed": bool(entity.concepts),
-                "facts": math.log1p(entity.size),
-                "popularity": math.log1p(kb.popularity(entity.iri)),
-                "page_related": _related(entity, name, page, context.subject_name),
-                "pointed": option.pointed,
-                "hit_share": hit_share,
-                "names": math.log(len(names)),
-                "is_key": column == frame.key,
             }
 
 
@@ -81,42 +89,49 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
         leading[other] = max(leading.get(other, (0.0, "", True)), (score, iri, forward))
     expected = sum(score for score, _, _ in leading.values())
 
-    def kinds(entity: Entity) -> tuple[str, ...]:
-        under = hypernym and hypernym not in entity.concepts and hypernym in kb.concepts.closure(entity.concepts)
-        return (*entity.concepts, hypernym) if hypernym and under else entity.concepts
-
-    covered = len({each.name for each in found if any(hypernym in kinds(option.entity) for option in each.options)})
+    kinds = {option.entity: _kinds(option.entity, hypernym, kb) for each in found for option in each.options}
+    covered = len({each.name for each in found if any(hypernym in kinds[option.entity] for option in each.options)})
     rarity = math.log(max(kb.concepts.total / kb.concepts.size(hypernym), 1)) if hypernym else 0.0
-    masses = {mention.name: _masses(mention, kinds) for mention in found}
-    mass: Counter[str] = Counter()
+    masses = {name: _masses(mention, kinds) for name, mention in {each.name: each for each in found}.items()}
+    mass: dict[str, float] = {}
     for own in masses.values():
-        mass.update(own)
+        for each, weight in own.items():
+            mass[each] = mass.get(each, 0.0) + weight
     others = max(len(masses) - 1, 1)
+
+    def likeness(own: dict[str, float], entity: Entity) -> dict[str, float]:
+        """Describe how like the other names' entities a candidate is."""
+        kin, tied, typed = (
+            max([mass[each] - own.get(each, 0.0) for each in shared if each in mass], default=0.0)
+            for shared in (kinds[entity], entity.ties, "*")
+        )
+        return {
+            "concept_share": kin / max(typed, 0.5),
+            "concept_cover": kin / others,
+            "kinship": tied / others,
+            "typed_share": typed / others,
+            "under_hypernym": hypernym in kinds[entity],
+            "hypernym_rarity": rarity,
+            "expected_agreement": expected,
+        }
+
+    described: dict[tuple[str, Entity], dict[str, float]] = {}
+    stated = [(other, iri, score) for other, (score, iri, forward) in leading.items() if forward]
     for mention in found:
-        own = masses[mention.name]
-        typed_others = max(mass["*"] - own.get("*", 0.0), 0.5)
         for option in mention.options:
-            entity = option.entity
-            kin = max((mass[each] - own.get(each, 0.0) for each in kinds(entity)), default=0.0)
+            entity, seen = option.entity, option.features
+            if (mention.name, entity) not in described:
+                described[mention.name, entity] = likeness(masses[mention.name], entity)
             agreed: dict[int, float] = {}
             for key, score in option.agreements.items():
                 agreed[key[0]] = max(agreed.get(key[0], 0.0), score * support[key] ** 0.5)
-            option.features |= {
-                "concept_share": kin / typed_others,
-                "concept_cover": kin / others,
-                "kinship": max((mass[each] - own.get(each, 0.0) for each in _ties(entity)), default=0.0) / others,
-                "typed_share": (mass["*"] - own.get("*", 0.0)) / others,
-                "under_hypernym": hypernym in kinds(entity),
-                "hypernym_cover": covered / math.exp(option.features["names"]),
-                "hypernym_rarity": rarity,
-                "agreement": sum(agreed.values()),
-                "agreeing_columns": len({key[0] for key, score in option.agreements.items() if score == 1}),
-                "expected_agreement": expected,
-                "contradiction": sum(
-                    score for other, (score, iri, forward) in leading.items()
-                    if forward and other not in agreed and iri in entity.values
-                ),
-            }  # fmt: skip
+            seen |= described[mention.name, entity]
+            seen["hypernym_cover"] = covered / math.exp(seen["names"])
+            seen["agreement"] = sum(agreed.values())
+            seen["agreeing_columns"] = len({key[0] for key, score in option.agreements.items() if score == 1})
+            seen["contradiction"] = sum(
+                [score for other, iri, score in stated if other not in agreed and iri in entity.values]
+            )
 
 
 def reasons(option: Option) -> tuple[str, ...]:
@@ -142,19 +157,20 @@ def reasons(option: Option) -> tuple[str, ...]:
     return tuple(reason for reason, holds in found.items() if holds)
 
 
-def _masses(mention: Mention, kinds: Callable[[Entity], Sequence[str]]) -> dict[str, float]:
+def _kinds(entity: Entity, hypernym: str | None, kb: KnowledgeBase) -> tuple[str, ...]:
+    """Return an entity's own concepts, and the column's hypernym if it is under that."""
+    under = hypernym and hypernym not in entity.concepts and hypernym in kb.concepts.closure(entity.concepts)
+    return (*entity.concepts, hypernym) if hypernym and under else entity.concepts
+
+
+def _masses(mention: Mention, kinds: dict[Entity, tuple[str, ...]]) -> dict[str, float]:
     """Return the weight that a name puts on each concept and tie, and under `*` on any concept."""
     found: dict[str, float] = {}
     for option in mention.options:
         entity = option.entity
-        for each in (*kinds(entity), *"*"[: len(entity.concepts)], *_ties(entity)) if option.weight > 0.02 else ():
+        for each in (*kinds[entity], *"*"[: len(entity.concepts)], *entity.ties) if option.weight > 0.02 else ():
             found[each] = found.get(each, 0.0) + option.weight
     return found
-
-
-def _ties(entity: Entity) -> list[str]:
-    """List what an entity may share with the others of its column: its sense, and those that it points to."""
-    return [*islice(entity.links, 25), *filter(None, [entity.sense])]
 
 
 def _related(entity: Entity, name: str, page: Entity | None, page_name: str) -> bool:

@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
+from operator import mul
 
 from msgspec.structs import replace
 
@@ -134,7 +136,7 @@ def _reweigh(named: Sequence[Mention], method: Method) -> None:
     for mention in named:
         for option in mention.options:
             seen = option.features
-            seen["worth"] = sum(weight * seen.get(name, 0.0) for name, weight in worth.items()) - _NOBODY
+            seen["worth"] = sum(map(mul, worth.values(), map(seen.get, worth, repeat(0.0)))) - _NOBODY
         mention.options.sort(key=lambda option: -option.features["worth"])
         scores = [option.features["worth"] for option in mention.options]
         top = max(scores[0], 0.0)
@@ -183,20 +185,20 @@ def _is_tied(best: Option, mention: Mention) -> bool:
 
 def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
     """Keep the key that the table's form suggests, unless it names little that the KB knows and another column much."""
-    rows = len(frame.records)
+    rows, key = len(frame.records), frame.key
     known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
-    if frame.key is None or known[frame.key] > 0.35 or rows < 10 or _is_headed_as_key(frame.headers[frame.key]):
-        return frame.key
+    if rows < 10 or (key is not None and known[key] > 0.35):
+        return key
+    names = [len({cell.text for cell in frame.column(column)}) / rows for column in range(len(frame.headers))]
+    weak = key is None or names[key] < 0.2  # it only groups the rows
+    if key is not None and not weak and _is_headed_as_key(frame.headers[key]):
+        return key
     for column, header in enumerate(frame.headers):
-        unique = len({cell.text for cell in frame.column(column)}) >= 0.9 * rows
-        unique = unique and usual_shape(frame.column(column))[0] == "name"
-        if (
-            unique
-            and known[column] >= max(0.5, 2 * known[frame.key])
-            and not any(map(header.says, ("own_header", "pair_header")))
-        ):
+        unique = names[column] >= (0.8 if weak else 0.9) and usual_shape(frame.column(column))[0] == "name"
+        attribute = header.says("pair_header") or (header.says("own_header") and not weak)
+        if unique and not attribute and known[column] >= max(0.5, 0 if key is None else 2 * known[key]):
             return column
-    return frame.key
+    return key
 
 
 def _is_headed_as_key(header: Header) -> bool:

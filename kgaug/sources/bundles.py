@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from lxml import etree
 from msgspec.structs import replace
-from warcio.archiveiterator import ArchiveIterator
 
 from kgaug import limits
 from kgaug.errors import InputError, LimitError
@@ -27,6 +26,8 @@ def json_lines(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
 
 def warc(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
     """Yield the HTML pages that a crawl fetched with success."""
+    from warcio.archiveiterator import ArchiveIterator  # slow to import, and most runs have no WARC
+
     for record in ArchiveIterator(stream):
         http, url = record.http_headers, record.rec_headers.get_header("WARC-Target-URI", "")
         if record.rec_type != "response" or not http or http.get_statuscode() != "200":

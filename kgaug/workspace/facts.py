@@ -78,7 +78,9 @@ def _store(ledger: Ledger, run: int, topic: int, old: Fact | None, new: Fact) ->
     tail = name_key(new.object.label) if isinstance(new.object, Node) else None
     keys = name_key(new.subject.label), name_key(new.predicate.label), tail, column_key(new)
     row = [number, new.id, topic, new.status, new.confidence, *keys, encode(new)]
-    number = ledger.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    insert = "INSERT OR {} INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    stored = ledger.execute(insert.format("IGNORE"), row)  # it needs no journal, and takes half the time of REPLACE
+    number = (stored if stored.rowcount else ledger.execute(insert.format("REPLACE"), row)).lastrowid
     was, is_now = (fact if fact and fact.status == "accepted" else None for fact in (old, new))
     if _triples(was) != _triples(is_now):
         added = None if was and is_now else was is None

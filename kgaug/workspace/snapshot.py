@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 from secrets import token_hex
@@ -54,8 +55,13 @@ def _build(
 ) -> None:
     Store.read_only(str(source)).backup(target)  # hard links, so this costs neither time nor space
     store = Store(target)
-    while batch := list(islice(changes, _BATCH)):
-        _apply(store, *_difference(ledger, writer, batch))
+    with ThreadPoolExecutor(1) as thread:  # the store takes in one batch while the next is fused
+        applied = thread.submit(_apply, store, [], [])
+        while batch := list(islice(changes, _BATCH)):
+            difference = _difference(ledger, writer, batch)
+            applied.result()
+            applied = thread.submit(_apply, store, *difference)
+        applied.result()
     for quad in list(store.quads_for_pattern(None, _REPLACED_BY, None, NamedNode(rdf.PROVENANCE))):
         store.remove(quad)
     redirects = (rdf.redirect_block(*row) for row in ledger.execute("SELECT old, new FROM redirects"))
