@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from kgaug.kb.census import Census, in_use, labels_of
 from kgaug.kb.concepts import Concepts
@@ -54,7 +54,10 @@ class KnowledgeBase:
 
     def _popularity(self, iri: str) -> int:
         """Count the facts that point to an entity, as far as it takes to call it famous."""
-        return sum(1 for _ in islice(self.store.quads_for_pattern(None, None, NamedNode(iri)), _FAMOUS))
+        # Nothing is selected, so no term is looked up.
+        found = self.store.query(f"SELECT ?nothing {{ ?s ?p {NamedNode(iri)} }} LIMIT {_FAMOUS}")
+        assert isinstance(found, QuerySolutions)
+        return sum(1 for _ in found)
 
 
 def read_census(folder: Path) -> Census:

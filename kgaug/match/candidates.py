@@ -16,6 +16,7 @@ from kgaug.values import HAN, Text, fold, is_name, is_placeholder, name_similari
 
 _MOST = 120  # candidates for one name
 _PROBES = 4
+_TRIES = 6  # searches for near names that each find pays for
 _RANKS = {
     "address": 0,
     "title": 1,
@@ -68,7 +69,7 @@ def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> 
                 found.append(Mention(record, item, name, []))
     if len(frame.records) > 1:  # in an infobox, no other row could bear a guess out
         _complete(hits, header.name, kb)
-        _search_further(hits, kb, has_neighbours=len(frame.headers) > 1)
+        _search_further(hits, kb, has_neighbours=len(frame.headers) > 1, is_key=column == frame.key)
     for mention in found:
         named = hits[mention.name, mention.item.note]
         pointed = linked_entity(mention.item.target, kb, context) if mention.item.target else None
@@ -166,15 +167,16 @@ def _variants(name: str, note: str) -> Iterator[str]:
         yield note
 
 
-def _search_further(hits: _Hits, kb: KnowledgeBase, has_neighbours: bool) -> None:
+def _search_further(hits: _Hits, kb: KnowledgeBase, has_neighbours: bool, is_key: bool) -> None:
     """Search for near and longer names, which is slow, where the column's other names or a few tries promise some."""
     missing = [key for key, found in hits.items() if not found]
     probes = missing[:: max(len(missing) // _PROBES, 1)][:_PROBES]
     promising, close = len(missing) <= 0.85 * len(hits), 0
-    for key in dict.fromkeys(probes + missing):
+    for tried, key in enumerate(dict.fromkeys(probes + missing)):
         if key not in probes and close < 2 and not promising:
             return
-        near = kb.names.near(key[0]) if has_neighbours or not HAN.search(key[0]) else []
+        pays = is_key or tried < _TRIES * (close + 1)
+        near = kb.names.near(key[0]) if pays and (has_neighbours or not HAN.search(key[0])) else []
         hits[key] = _best([*((hit, "near") for hit in near), *((hit, "part") for hit in kb.names.containing(key[0]))])
         close += any(name_similarity(key[0], hit.name) >= 0.85 for hit in near)
 

@@ -18,7 +18,7 @@ from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.rdf import Block
 from kgaug.workspace.runs import read_runs
 
-_BATCH = 20_000
+_BATCH = 10_000
 _BULK = 200_000  # characters of N-Quads from which a bulk load is quicker
 _REPLACED_BY = NamedNode(rdf.PREFIXES["dcterms"] + "isReplacedBy")
 
@@ -34,12 +34,14 @@ def publish(folder: Folder, ledger: Ledger, changes: Iterator[Change], run: Bloc
     changes = (change for change in changes if any(change))
     added = [run]
     if kb != ledger.get("published_kb") or not last or not source.exists():
-        for _ in changes:
-            pass
+        if last:  # the facts of earlier runs go in too
+            for _ in changes:
+                pass
+            changes = ((None, fact) for fact in read_facts(ledger, ["accepted"]))
         profile = read_census(folder.part("kb", kb)).profile
         ledger.set(label_property=profile.labels[0], type_property=profile.types[0])
         ledger.execute("DELETE FROM shared")
-        source, changes = folder.part("kb", kb) / "store", ((None, fact) for fact in read_facts(ledger, ["accepted"]))
+        source = folder.part("kb", kb) / "store"
         added += [rdf.run_block(each.id, each.started) for each in read_runs(ledger) if each.added]
     elif first := next(changes, None):
         changes = chain([first], changes)
