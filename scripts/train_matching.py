@@ -60,7 +60,7 @@ def fit_links(found: Sequence[Example]) -> Forest:
 
 
 def fit_columns(found: Sequence[Example]) -> Forest:
-    options = {"n_estimators": 150, "max_depth": 6, "learning_rate": 0.065, "min_samples_leaf": 4, "max_features": 0.25}
+    options = {"n_estimators": 150, "max_depth": 9, "learning_rate": 0.04, "min_samples_leaf": 3, "max_features": 0.12}
     return learning.fit_forest(found, list(found[0].features), **options)
 
 
@@ -100,7 +100,10 @@ def _baike_examples(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[Exa
 
 
 def _column_examples(case: Case, kb: KnowledgeBase) -> Iterator[Example]:
-    for frame in (replace(each, records=each.records[:_NAMES_A_TABLE]) for each in case.reading.frames[:1]):
+    for whole in case.reading.frames[:1]:
+        places = [cell.column for cell in whole.records[0].cells]
+        key = places.index(case.gold["key_column"]) if case.gold["key_column"] in places else whole.key
+        frame = replace(whole, records=whole.records[:_NAMES_A_TABLE], key=key)
         names = t2k.weigh(frame, kb, case.context)[frame.key] if frame.key is not None else []
         linked = [(each.record, each.options[0]) for each in names if each.options and each.options[0].weight > 0.6]
         if sum(case.gold["class"] in kb.concepts.closure(each.entity.concepts) for _, each in linked) * 3 < len(

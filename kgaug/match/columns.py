@@ -7,6 +7,7 @@ from functools import lru_cache
 from kgaug import models
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Option
+from kgaug.match.evidence import note_leads
 from kgaug.match.model import Alignment, Context
 from kgaug.match.rows import RESCALED
 from kgaug.match.sssom import refusal
@@ -15,7 +16,7 @@ from kgaug.tables.shapes import shape, usual_shape
 from kgaug.values import Number, Text, fold, name_similarity, parse, synonyms, tokens, width
 
 Linked = Sequence[tuple[int, Option]]  # the key column's links, by record
-_LIKELY = 0.2
+_LIKELY = 0.25
 _SAMPLE = 20
 _FITS = {"time": ("time",), "number": ("number", "time"), "name": ("entity", "text"), "list": ("entity", "text")}
 
@@ -76,8 +77,8 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
         iri for iri in worded if iri in votes or worded[iri] > 0.3 or resembling[iri] > 0.2 or iri in named
     )
     usual = usual_shape(cells[:50])[0]
-    best_votes, best_words = max(votes.values(), default=0.0), max(worded.values(), default=0.0)
-    return {
+    best_votes = max(votes.values(), default=0.0)
+    described: dict[str, dict[str, float]] = {
         iri: {
             "agreeing": votes[iri] / len(filled),
             "agreeing_to_scale": exact[iri] / (having[iri] + 1),
@@ -91,7 +92,8 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
             "has_time_header": header.expect == "date",
             "known": having[iri] / len(filled),
             "wording": worded[iri],
-            "behind_best_wording": best_words - worded[iri],
+            "worded_and_agreeing": worded[iri] * min(2 * votes[iri] / (having[iri] + 1), 1),
+            "worded_and_known": worded[iri] * min(3 * having[iri] / len(filled), 1),
             "named": iri in named,
             "in_domain": iri in declared,
             "has_header": bool(header.name),
@@ -103,6 +105,8 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
         }
         for iri in choices
     }
+    note_leads(described.values(), ("agreeing_where_known", "wording", "worded_and_agreeing", "worded_and_known"))
+    return described
 
 
 def _votes(column: int, linked: Linked, least: float = 0.0) -> Counter[str]:
@@ -138,6 +142,8 @@ def _wording(header: str, label: str) -> float:
     if fold(label) in synonyms(header):
         return 1.0 if fold(label) else 0.0
     own, other = ([fold(word) for word in tokens(text)] for text in (header, label))
+    if len(other) > 2 and (initials := "".join(word[:1] for word in other)) in own:  # GDP
+        other = [initials]
     shared = sum(
         any(b in synonyms(a) or name_similarity(a, b) > 0.8 or (len(a) > 2 and b.startswith(a[:5])) for b in other)
         for a in own

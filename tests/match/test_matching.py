@@ -153,3 +153,36 @@ def test_a_page_with_a_sense_is_linked_where_its_infobox_agrees(project):
     project.kb(':林一舟 rdfs:label "林一舟" ; :出生地 "青石县" ; :出生日期 "1950-03-04"^^xsd:date .')
     facts = project.extracted("林一舟（桥梁工程师）", infobox(出生日期="1950年3月4日", 出生地="青石县", 民族="汉族"))
     assert facts["林一舟", "民族", "汉族"].subject.iri == EX + "林一舟"
+
+
+def test_a_letter_lost_to_a_wrong_encoding_is_filled_in(project):
+    kb = project.kb(named("Lake", "Mälaren", "Vänern", "Vättern", "Siljan") + named("Town", "laren", "Vanern")).loaded()
+    found = match(frame("Lake|Depth", "M?laren|66", "V\ufffdnern|106", "V?ttern|128", "Siljan|134"), kb, Context())
+    assert keys(found) == ["Mälaren", "Vänern", "Vättern", "Siljan"]
+
+
+WATERS = [f"Lake {first}{second}" for first in ("Alder", "Birch", "Cedar") for second in ("ton", "mere", "wick", "by")]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "key"),
+    [
+        ("Continent|Region|Location", "Europe|North|{}", 2),
+        ("Rank|Was|Peak|Days|Lake", "1|2|3|4|{}", 4),
+        ("Lake|Common name", "{0}|{0} Water", 0),
+        ("Location|Office name", "{0}|{0} Office", 1),
+    ],
+    ids=["after groups", "after figures", "before another name", "not before the rows' own names"],
+)
+def test_the_key_is_the_column_that_names_the_rows(project, header, row, key):
+    kb = project.kb("".join(f':l{n} rdfs:label "{name}" ; a :Lake . ' for n, name in enumerate(WATERS))).loaded()
+    assert match(frame(header, *map(row.format, WATERS)), kb, Context()).key == key
+
+
+def test_a_header_of_initials_names_a_property(project):
+    figures = (
+        f":{name} :grossDomesticProduct {n + 7}00 ." for n, name in enumerate(("Alderia", "Birchland", "Cedaria"))
+    )
+    kb = project.kb(named("Country", "Alderia", "Birchland", "Cedaria") + "".join(figures)).loaded()
+    found = match(frame("Country|GDP", "Alderia|760", "Birchland|880", "Cedaria|990"), kb, Context())
+    assert found.properties[1].iri == EX + "grossDomesticProduct"
