@@ -14,7 +14,7 @@ from kgaug.extract.scene import Scene, Thing, qualifiers_of, qualify
 from kgaug.match.annotate import as_rows
 from kgaug.tables import Frame, Record
 from kgaug.tables.items import Item, items
-from kgaug.values import HAN, Header, Text, is_property_name, is_time, read_header, simplified, split_bracket
+from kgaug.values import HAN, Header, Text, is_property_name, is_time, read_header, simplified, split_bracket, width
 
 _COORDINATES = re.compile(r"[\d.°′″ ]+[NS],? [\d.°′″ ]+[EW]")
 
@@ -51,8 +51,9 @@ def _subject(scene: Scene) -> Thing | None:
     name = split_bracket(box_name(scene.reading))[0]
     if scene.reading is scene.page.box or not name or is_same_name(name, scene.page.subject.name):
         return scene.subject
-    topic = scene.reading.table.role != "infobox" and scene.library.familiarity(name)
-    return scene.subject if topic else scene.entity(Item(name, Text(name)))
+    if scene.library.familiarity(name):  # a topic, or the label of the row that holds the box
+        return None if scene.reading.table.role == "infobox" else scene.subject
+    return scene.entity(Item(name, Text(name))) if width(name) > 4 else None  # a shorter title is mostly a section's
 
 
 def _key(scene: Scene, frame: Frame, record: Record, repeated: bool) -> tuple[Header, Qualifiers, bool]:

@@ -45,6 +45,7 @@ def titles(reading: Reading, page_name: str, library: Library) -> list[Name]:
 
 def name_from(text: str, source: str, page_name: str, library: Library, shortest: int = 2) -> Name | None:
     """Reduce a title to a relation's name: 深圳境内主要中学（部分） gives 主要中学."""
+    text, page_name = simplified(text), simplified(page_name)
     text = _NUMBERING.sub("", unquoted(split_bracket(text.partition("\n")[0])[0]).strip(" :：*"))
     _, own, rest = text.rpartition(page_name) if page_name else ("", "", text)
     if own and rest:
@@ -55,7 +56,7 @@ def name_from(text: str, source: str, page_name: str, library: Library, shortest
     text = bare if len(bare := words.pattern("list_suffix").sub("", text).strip()) > 1 or not bare else text
     if len(text) < shortest or not is_property_name(text):
         return None
-    if words.has("vague_title", simplified(text)):
+    if words.has("vague_title", text):
         return Name(text, source, 0.1)
     return Name(text, source, max(library.familiarity(text), 0.6 if is_common_noun(text) else 0.3))
 
@@ -66,7 +67,7 @@ def relation(around: Sequence[Name], header: Header, page_name: str, library: Li
     A title that ends as the header does says more than it: 友好城市 over 城市. One that does not is often a topic.
     """
     usable = [name for name in around if name.fitness > 0.1]
-    noun = words.pattern("name_suffix").sub("", header.name)
+    noun = words.pattern("name_suffix").sub("", simplified(header.name))
     own = None if header.says("generic_header") else name_from(noun, "key's header", page_name, library)
     if own and own.fitness > 0.1:
         agreeing = next((name for name in usable if _share_a_word(name.text, own.text)), None)

@@ -35,7 +35,11 @@ def extract(scene: Scene, frame: Frame) -> Iterator[Candidate]:
     qualifying, roles = ([n for n, (use, _) in uses.items() if use is wanted] for wanted in (Use.QUALIFIER, Use.ROLE))
     winners = [n for n in qualifying if frame.headers[n].says("winner_header") and _names_page(scene, frame.records, n)]
     key_signs = _key_signs(scene, frame)
-    signs = key_signs | {"unnamed_columns": sum(not frame.headers[n].name for n in qualifying) > 1}
+    named = [frame.headers[n].text for n in qualifying if frame.headers[n].name]
+    signs = key_signs | {
+        "unnamed_columns": len(qualifying) - len(named) > 1,
+        "repeated_columns": len(set(named)) + 2 < len(named),
+    }
     numbers = {id(record): number for number, record in enumerate(frame.records)}
     for record, item, entity in rows:
         qualifiers = qualifiers_of(scene, [frame.headers[n] for n in qualifying], [record.cells[n] for n in qualifying])

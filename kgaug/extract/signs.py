@@ -94,7 +94,7 @@ def _is_ragged(text: str) -> bool:
     return (
         unbalanced
         or bool(_HALF_ERROR.search(text))
-        or text[0] in "，、；：,;:)）&/（("
-        or text[-1] in "、：:&/—-~"
+        or text[0] in "，、；：,;:)）&/（(←→"
+        or text[-1] in "、：:&/—-~←→"
         or words.has("dangling", text)
     )

@@ -18,6 +18,7 @@ EVIDENCE = {
     "wrapped_key": "a row named on several lines",
     "headerless": "a key column without a header",
     "unnamed_columns": "several columns without headers",
+    "repeated_columns": "several columns with one header",
     "contest": "rows that are matches or races",
     "renamed": "a property that the header does not name",
     "nested": "a table inside another",

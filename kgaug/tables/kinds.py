@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from kgaug import models
+from kgaug import models, words
 from kgaug.tables import frames
 from kgaug.tables.features import features
 from kgaug.tables.headers import column_headers, header_depth
@@ -11,6 +11,7 @@ from kgaug.tables.model import Table
 from kgaug.tables.outline import Outline, outline
 from kgaug.tables.reading import Frame, Kind, Reading
 from kgaug.tables.shapes import share, usual_shape
+from kgaug.values import read_header, simplified
 
 _BY_MARKUP = 0.99
 
@@ -18,7 +19,7 @@ _BY_MARKUP = 0.99
 def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
     """Read a table, as the `kind` given or else as the likeliest."""
     shaped = outline(table)
-    if table.role == "furniture" or not shaped.lines:
+    if table.role == "furniture" or not shaped.lines or _is_apparatus(table, shaped):
         return Reading(table, "layout", _BY_MARKUP)
     depth = headers_of(table, shaped, library)
     kind, probability = (kind, 1.0) if kind else recognise(table, shaped, depth, library)
@@ -43,10 +44,21 @@ def read(table: Table, library: Library, kind: Kind | None = None) -> Reading:
     return Reading(table, kind, probability, titles, tuple(frame for frame in found if frame.records))
 
 
+def _is_apparatus(table: Table, shaped: Outline) -> bool:
+    """Tell whether a table stands among an article's references and links, or speaks of the article itself."""
+    titles = (table.caption, *(cell.text for cell in shaped.titles))
+    return not table.plain and (
+        any(words.has("back_matter", simplified(heading)) for heading in table.headings[-1:])
+        or any(words.has("about_the_page", simplified(title)) for title in titles)
+    )
+
+
 def _is_series(frame: Frame) -> bool:
-    """Tell whether a frame has figures by date, and so no entities."""
+    """Tell whether a frame has figures by date, or rows that are measures with units, and so no entities."""
     first, *rest = (usual_shape(frame.column(number))[0] for number in range(len(frame.headers)))
-    return first == "time" and set(rest) == {"number"} and bool(frame.headers[-1].name)
+    if set(rest) != {"number"} or not frame.headers[-1].name:
+        return False
+    return first == "time" or share(bool(read_header(cell.text).unit) for cell in frame.column(0)) >= 0.5
 
 
 def headers_of(table: Table, shaped: Outline, library: Library) -> int:

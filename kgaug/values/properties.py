@@ -55,7 +55,9 @@ def is_property_name(name: str) -> bool:
     """Tell whether a text is fit to name a property: short, with letters, and no sentence or date."""
     if not 1 < width(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)):
         return False
-    return not re.search(r"[。，,；;！!？?：:《》“”【】=]|\d{4}|^\d+\W*$", name) and not words.has("numbering", name)
+    return not re.search(r"[。，,；;！!？?：:《》“”【】=|←→]|\d{4}|\d{3}\W+\d|^\d+\W*$", name) and not words.has(
+        "numbering", name
+    )
 
 
 @lru_cache(maxsize=2**14)

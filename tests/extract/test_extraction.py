@@ -178,3 +178,30 @@ def test_a_branch_in_the_pages_city_is_not_its_namesake(project):
 def test_a_name_before_a_birth_date_is_no_birthplace(project):
     facts = project.extracted("林一舟", infobox(出生="林大舟<br>1950年3月2日<br>青石县", 网站="官方网站"))
     assert set(facts) == {("林一舟", "出生日期", "1950年3月2日"), ("林一舟", "出生地", "青石县")}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h2>參考文獻</h2>" + table("青石镇|白沙镇|红岩镇", "绿水镇|黄岭镇|蓝湾镇", header=False),
+        "<h2>See also</h2>" + table("Name|Country", "Alderton|France", "Birchby|Spain"),
+        table("低廉|低于30元", "中等|30至80元", "昂贵|高于80元", caption="本條目使用以下價格標準：", header=False),
+        infobox("青石县", 面积="") + infobox("标音", 汉语拼音="Qīngshí", 注音符号="ㄑㄧㄥㄕˊ"),
+        "<h2>下一站</h2>" + table("白沙 ← 红岩 ←|→ 绿水", "蓝湾 ←|→ 黄岭", header=False),
+    ],
+    ids=["references", "see also", "about the page", "a box named as a section", "a route"],
+)
+def test_what_surrounds_an_article_gives_no_accepted_fact(project, body):
+    project.extracted("青石县", body)
+    assert not project.facts()
+
+
+def test_rows_of_measures_are_no_entities(project):
+    rows = ("气候|㋀|㋁|㋂", "日间最高（℃）|5.1|8.9|14.4", "夜间最低（℃）|-3.3|-0.4|4.1", "降水（㎜）|7|10|29")
+    fact = project.extracted("青石县", "<h2>气候</h2>", table(*rows))["青石县", "日间最高", "8.9"]
+    assert (fact.asserted, fact.qualifiers["时间"]) == (False, "㋁")
+
+
+def test_a_relation_is_named_alike_in_either_script(project):
+    facts = project.extracted("青石县", table("線路名稱|車站數", "環城線|21", "濱江線|14", "機場線|9"))
+    assert ("青石县", "线路", "環城線") in facts

@@ -20,7 +20,10 @@ class MediaWiki(Site):
         ".mw-collapsible-toggle, .collapseButton, .flagicon, #coordinates"
     )
     pictures = "figure, .thumb, .gallerybox"
-    furniture = f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, .persondata, [class*=mbox]"
+    furniture = (
+        f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, .persondata, [class*=mbox],"
+        ".succession-box, .routeBox"
+    )
     modules = ""
     hides_rows = False
 
