@@ -1,9 +1,13 @@
-"""Hold 16 clients on `kgaug serve` while a refresh adds half of the real Baike pages, and report their latencies."""
+"""Hold 16 clients on `kgaug serve` while a refresh adds half of the real Baike pages, and report their latencies.
+
+Then copy the facts in the ledger until there are a million, and time the review page's lists.
+"""
 
 import json
 import random
 import re
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -11,6 +15,7 @@ import time
 import urllib.request
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from urllib.parse import urlencode
 
 import datasets
@@ -18,6 +23,9 @@ import datasets
 from kgaug import Workspace
 
 CLIENTS = 16
+_MANY = 1_000_000
+_COPY = """INSERT INTO facts SELECT NULL, hex(randomblob(10)), random(), status, confidence, random(), property,
+    random(), col + number, record FROM facts LIMIT ?"""
 _COUNT = "SELECT (COUNT(*) AS ?n) { GRAPH graph:facts { ?s ?p ?o } }"
 
 
@@ -33,6 +41,18 @@ def addresses(name: str) -> dict[str, str]:
 def fetch(url: str) -> bytes:
     with urllib.request.urlopen(url, timeout=60) as response:
         return response.read()
+
+
+def time_lists(url: str, workspace: Workspace) -> None:
+    fact = workspace.sample(1)[0]
+    with closing(sqlite3.connect(workspace.folder.path / "ledger.sqlite")) as ledger, ledger:
+        while missing := _MANY - ledger.execute("SELECT count(*) FROM facts").fetchone()[0]:
+            ledger.execute(_COPY, [missing])
+    filters = {"status": "held", "low": 0.99, "property": fact.predicate.label, "entity": fact.subject.label}
+    for name, value in (*filters.items(), ("page", fact.sources[0].page), ("after", _MANY - 100), ("high", 0)):
+        started = time.perf_counter()
+        fetch(f"{url}/facts?{urlencode({name: value})}")
+        print(f"a million facts, filtered by {name}: {(time.perf_counter() - started) * 1000:.0f} ms")
 
 
 def main() -> None:
@@ -61,6 +81,7 @@ def main() -> None:
             with ThreadPoolExecutor(CLIENTS) as pool:
                 list(pool.map(client, range(CLIENTS)))
             print(f"{len(failures)} requests failed; the next query saw the new state: {fetch(counting) != before}")
+            time_lists(url, workspace)
         finally:
             server.terminate()
     print("| path | requests | median, ms | 95th percentile, ms |")

@@ -75,13 +75,12 @@ def recognise(table: Table, shaped: Outline, depth: int, library: Library) -> tu
     if layout > 0.5:
         return "layout", layout
     kinds = models.load("kinds", models.Forest).predict(seen)
-    if seen["first_name"] > 0.8 and _heads_attributes(shaped, depth):
-        kinds["relational"] += kinds.pop("matrix")
+    # An entity's own attributes, such as an area or a code, head neither values by key nor figures by row.
+    headers = column_headers(shaped.rows[:depth], len(shaped.rows[0]))[1:]
+    if share(header.says("own_header") for header in headers) > 0.6:
+        if seen["first_name"] > 0.8:
+            kinds["relational"] += kinds.pop("matrix")
+        if not headers[0].says("section_title"):
+            kinds["relational"] += kinds.pop("key-value")
     best = max(kinds, key=kinds.__getitem__)
     return cast(Kind, best), kinds[best] * (1 - layout)
-
-
-def _heads_attributes(shaped: Outline, depth: int) -> bool:
-    """Tell whether most headers are those of an entity's own attributes, such as an area or a code."""
-    headers = column_headers(shaped.rows[:depth], len(shaped.rows[0]))
-    return share(header.says("own_header") for header in headers[1:]) > 0.6

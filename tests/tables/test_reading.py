@@ -147,3 +147,8 @@ def test_any_grid_reads_as_frames_whose_records_fit_their_headers(texts, kind):
 def test_keys_under_an_empty_corner_make_a_matrix():
     found = reading(table("|最低配置|推荐配置", "内存|4G|8G", "显存|1G|4G"), "key-value")
     assert (found.kind, [header.name for header in found.frames[0].headers]) == ("matrix", ["", "最低配置", "推荐配置"])
+
+
+def test_two_columns_are_no_key_value_table_if_the_second_is_headed_as_an_attribute():
+    found = reading(table("专业名录|所属学院", "化学|化学系", "历史、哲学|人文学院", "音乐|艺术学院", "体育|教育学院"))
+    assert found.kind == "relational"
