@@ -102,7 +102,7 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
     pages = {
         "new or changed": run.pages_read,
         "skipped": run.skipped,
-        "kept as they were": run.kept,
+        "kept as before": run.kept,
         "missing, and kept": run.pages_missing,
     }
     changes = {
@@ -126,4 +126,6 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
 
 
 def listed(counts: Mapping[Any, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    from kgaug.cli.console import many
+
+    return ", ".join(many(count, name) for name, count in counts.items() if count)

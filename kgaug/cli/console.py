@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _Result = TypeVar("_Result")
+_PLURAL = re.compile(r"(?<=\w\w)(?:ies|s)\b")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -50,6 +51,11 @@ class Bars(Messages):
 
 def say(message: str) -> None:
     print(shown(message), file=sys.stderr)
+
+
+def many(count: int, things: str) -> str:
+    """Return `1,200 new entities`, or `1 new entity`."""
+    return f"{count:,} {things if count != 1 else _PLURAL.sub(lambda found: 'y' * (found[0] == 'ies'), things)}"
 
 
 def shown(text: object) -> str:

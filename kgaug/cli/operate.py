@@ -117,10 +117,10 @@ def push(
     json: options.Json = False,
 ) -> None:
     """Bring the accepted facts and their provenance up to date in a live KB, in two named graphs of their own."""
-    from kgaug.cli.console import print_json
+    from kgaug.cli.console import many, print_json
 
     sent = options.workspace(folder).push(url, query_url=query_url, replace=replace, dry_run=dry_run)
     if json:
         print_json(sent)
     else:
-        print(f"{'To send' if dry_run else 'Sent'}: {sent.added:,} triples to add, {sent.removed:,} to remove")
+        print(f"{'To send' if dry_run else 'Sent'}: {many(sent.added, 'triples')} to add, {sent.removed:,} to remove")

@@ -64,7 +64,7 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Measure quality on your own KB and pages, with no labels or with a sample that you judge."""
-    from kgaug.cli.console import output, print_json, say
+    from kgaug.cli.console import many, output, print_json, say
     from kgaug.pipeline.evaluating import Share
     from kgaug.workspace.judging import read_judgements, write_sample
 
@@ -83,7 +83,7 @@ def evaluate(
     elif (found := options.workspace(folder).evaluate(pages)) and json:
         print_json(found)
     else:
-        print(f"On {found.pages:,} pages, with 95% intervals.\nWith the editors' links hidden:")
+        print(f"On {many(found.pages, 'pages')}, with 95% intervals.\nWith the editors' links hidden:")
         print(f"  links that are right      {found.link_precision}\n  links that come back      {found.link_recall}")
         print("With a third of each entity's properties hidden:")
         print(f"  facts that come back      {found.recovered}\n  accepted facts that agree {found.agreement}")

@@ -27,7 +27,7 @@ def results(
     json: options.Json = False,
 ) -> None:
     """Read (task, dataset, metric, value, model) out of the LaTeX of papers, into the workspace."""
-    from kgaug.cli.console import print_json, say
+    from kgaug.cli.console import many, print_json, say
 
     run, found = options.workspace(folder, workers).results(
         papers,
@@ -47,7 +47,7 @@ def results(
         for paper, its in groupby(found, lambda result: result.paper):
             _print_results(paper, list(its))
     held = sum(result.status == "held" for result in found)
-    say(f"{len(found) or 'No'} results" + f"; {held} are held for review, being under the threshold" * bool(held))
+    say(many(len(found), "results") + f"; {held:,} held for review, being under the threshold" * bool(held))
     raise Exit(1 if run.skipped >= len(papers) else 3 if run.skipped * 5 > len(papers) else 0)
 
 

@@ -112,11 +112,13 @@ def recalibrate(folder: options.Folder = options.DEFAULT_FOLDER, json: options.J
 
 
 def _apply(review: "Review", made: Sequence["Decision"]) -> None:
-    from kgaug.cli.console import say
+    from kgaug.cli.console import many, say
 
     _print(made)
-    run = review.apply()
-    say(f"{run.added:,} facts added, {run.removed:,} removed" if run else "Recorded. The next run puts it in force.")
+    if run := review.apply():
+        say(f"{many(run.added, 'facts')} added, {run.removed:,} removed")
+    else:
+        say("Recorded. The next run puts it in force.")
 
 
 def _print(decisions: Sequence["Decision"]) -> None:

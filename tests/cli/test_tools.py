@@ -4,6 +4,7 @@ import re
 import pytest
 from support import EX, EXAMPLES, infobox, table
 
+from kgaug.cli.console import many
 from kgaug.pipeline.evaluating import Share
 
 TOWNS = ("东湖镇", "南岭镇", "北川镇", "西河镇")
@@ -110,9 +111,22 @@ def test_settings_come_from_a_file_whose_paths_are_its_own(project):
     assert ("accepted" in run["facts"], (folder / "w").is_dir()) == (False, True)
     held = project.lines("export", "-w", "site/w", "--format", "jsonl", "--status", "held")[0]
     assert (
-        project.run("--config", "site/kgaug.toml", "review", "accept", held["id"]).stderr
-        == "1 facts added, 0 removed\n"
+        project.run("--config", "site/kgaug.toml", "review", "accept", held["id"]).stderr == "1 fact added, 0 removed\n"
     )
     assert [each["action"] for each in project.lines("runs", "-w", "site/w", "--json")] == ["augment", "review"]
     (folder / "kgaug.toml").write_text("treshold = 0.9")
     assert "treshold is not a setting" in project.run("--config", "site/kgaug.toml", "runs").stderr
+
+
+@pytest.mark.parametrize(
+    ("count", "things", "said"),
+    [
+        (1200, "new entities", "1,200 new entities"),
+        (1, "new entities", "1 new entity"),
+        (1, "facts added", "1 fact added"),
+        (0, "results", "0 results"),
+        (1, "bad lines", "1 bad line"),
+    ],
+)
+def test_a_count_of_one_is_singular(count, things, said):
+    assert many(count, things) == said
