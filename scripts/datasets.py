@@ -4,7 +4,6 @@ import argparse
 import csv
 import json
 import lzma
-import shutil
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,7 +45,9 @@ def unpacked(args: argparse.Namespace, name: str) -> Path:
     if not folder.exists():
         folder.mkdir(parents=True)
         if (source / "pages.tar.xz").exists():
-            shutil.unpack_archive(source / "pages.tar.xz", folder, filter="data")
+            with tarfile.open(source / "pages.tar.xz") as archive:
+                archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+                archive.extractall(folder)
         else:
             bodies = {page["id"]: page["html"] for page in json_lines(source / "pages.jsonl.xz")}
             for number, each in enumerate(json_lines(source / "tables.jsonl.xz")):

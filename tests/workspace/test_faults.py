@@ -125,7 +125,8 @@ def test_the_projections_are_rebuilt_from_the_ledger(project):
 @pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format-*.tar.xz")), ids=lambda path: path.name)
 def test_a_stored_workspace_of_each_format_opens_whole(project, stored):
     with tarfile.open(stored) as archive:
-        archive.extractall(project.folder, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(project.folder)
     workspace = kgaug.Workspace(project.folder / "stored", workers=1)
     statuses = {triple(fact): fact.status for fact in workspace.facts("accepted", "rejected", "retracted")}
     assert statuses["深圳", "友好城市", "休斯敦"] == "accepted"
