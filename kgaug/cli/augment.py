@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
@@ -73,7 +72,7 @@ def load(
     json: options.Json = False,
 ) -> None:
     """Load and index a KB, and nothing else."""
-    from kgaug.cli.console import print_json
+    from kgaug.cli.console import listed, print_json
 
     census = options.workspace(folder).load(kb or (), profile=profile, replace=replace)
     counts = {
@@ -90,7 +89,7 @@ def load(
 
 def summarise(run: "Run", folder: Path, json: bool) -> None:
     """Print what a run did, and what to run next."""
-    from kgaug.cli.console import print_json, say
+    from kgaug.cli.console import listed, print_json, say
 
     for problem in run.problems[:_SHOWN]:
         say(f"Skipped {problem.file}: {problem.reason}")
@@ -123,9 +122,3 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
         )
         say(f"\nNext: kgaug export{where} --format csv")
         say(f"      kgaug query{where} 'SELECT * {{ GRAPH graph:facts {{ ?s ?p ?o }} }} LIMIT 10'")
-
-
-def listed(counts: Mapping[Any, int]) -> str:
-    from kgaug.cli.console import many
-
-    return ", ".join(many(count, name) for name, count in counts.items() if count)

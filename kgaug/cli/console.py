@@ -4,10 +4,10 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 import typer
@@ -56,6 +56,10 @@ def say(message: str) -> None:
 def many(count: int, things: str) -> str:
     """Return `1,200 new entities`, or `1 new entity`."""
     return f"{count:,} {things if count != 1 else _PLURAL.sub(lambda found: 'y' * (found[0] == 'ies'), things)}"
+
+
+def listed(counts: Mapping[Any, int]) -> str:
+    return ", ".join(many(count, name) for name, count in counts.items() if count)
 
 
 def shown(text: object) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from kgaug.cli import options
-from kgaug.cli.augment import listed, summarise
+from kgaug.cli.augment import summarise
 from kgaug.errors import UsageError, needs_extra
 
 
@@ -33,7 +33,7 @@ def crawl(
     """Fetch pages politely into WARC files. Only new and changed pages are written."""
     if not (urls or sitemaps or entities):
         raise UsageError("give URLs, --sitemap or --entities")
-    from kgaug.cli.console import Bars, print_json, say
+    from kgaug.cli.console import Bars, listed, print_json, say
 
     with needs_extra("crawl"):
         from kgaug.crawl import seeds, spider

@@ -1,13 +1,12 @@
 """Columns to properties: by their values, by their headers' words, and by what such entities have."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from kgaug import models
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Option
-from kgaug.match.evidence import note_leads
 from kgaug.match.model import Alignment, Context
 from kgaug.match.rows import RESCALED
 from kgaug.match.sssom import refusal
@@ -105,8 +104,16 @@ def describe(frame: Frame, column: int, linked: Linked, kb: KnowledgeBase) -> di
         }
         for iri in choices
     }
-    note_leads(described.values(), ("agreeing_where_known", "wording", "worded_and_agreeing", "worded_and_known"))
+    _note_leads(described.values(), ("agreeing_where_known", "wording", "worded_and_agreeing", "worded_and_known"))
     return described
+
+
+def _note_leads(rivals: Collection[dict[str, float]], names: Iterable[str]) -> None:
+    """Add how far each rival is ahead of the best other one, in some of their features."""
+    for name in names:
+        *_, second, first = sorted([0.0, 0.0, *(seen[name] for seen in rivals)])
+        for seen in rivals:
+            seen["lead_in_" + name] = seen[name] - (second if seen[name] == first else first)
 
 
 def _votes(column: int, linked: Linked, least: float = 0.0) -> Counter[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from kgaug import words
@@ -132,14 +132,6 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
             seen["contradiction"] = sum(
                 [score for other, iri, score in stated if other not in agreed and iri in entity.values]
             )
-
-
-def note_leads(rivals: Collection[dict[str, float]], names: Iterable[str]) -> None:
-    """Add how far each rival is ahead of the best other one, in some of their features."""
-    for name in names:
-        *_, second, first = sorted([0.0, 0.0, *(seen[name] for seen in rivals)])
-        for seen in rivals:
-            seen["lead_in_" + name] = seen[name] - (second if seen[name] == first else first)
 
 
 def reasons(option: Option) -> tuple[str, ...]:
