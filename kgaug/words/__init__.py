@@ -1,4 +1,4 @@
-"""The words that kgaug knows, merged from one TOML file a language.
+"""The words that kgaug knows: a folder for each language, whose TOML files are merged.
 
 `[patterns]` hold regular expressions, matched without regard to case. `[tables]` map a spelling to its meaning.
 `synonyms` are groups of names for one property. `properties` are common names that need no KB to be known.
@@ -8,13 +8,22 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 
 @cache
 def _languages() -> list[dict[str, Any]]:
-    found = sorted((file for file in files(__name__).iterdir() if file.name.endswith(".toml")), key=str)
-    return [tomllib.loads(file.read_text("utf-8")) for file in found]
+    folders = (each for each in files(__name__).iterdir() if each.is_dir() and not each.name.startswith("_"))
+    return [_merged(folder) for folder in sorted(folders, key=str)]
+
+
+def _merged(folder: Traversable) -> dict[str, Any]:
+    language: dict[str, Any] = {"code": folder.name}
+    for file in sorted(folder.iterdir(), key=str):
+        for key, value in tomllib.loads(file.read_text("utf-8")).items():
+            language[key] = language.get(key, {}) | value if isinstance(value, dict) else value
+    return language
 
 
 @cache
