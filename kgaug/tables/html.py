@@ -9,10 +9,12 @@ from selectolax.lexbor import LexborNode as Node
 from kgaug import limits
 from kgaug.sources.sites import Role, Site, site_of
 from kgaug.tables.cells import HIDDEN, CellReader, select
-from kgaug.tables.grid import Spanning, build_grid, span
+from kgaug.tables.grid import Spanning, build_grid, clean, span
 from kgaug.tables.model import Article, Row, Table
 
 _HEADINGS = ("h2", "h3", "h4", "h5")
+_LEAD_STEPS = 6  # empty nodes that may stand between a table and its text
+_LEAD_LENGTH = 120
 _NESTING = re.compile(
     r"<(/?)(?:div|span|ul|ol|dl|table|blockquote|section|article|aside|nav|main|center|pre|details|fieldset|figure"
     r"|header|footer|address|menu|dir)[\s>]",
@@ -79,6 +81,7 @@ def _tables(tree: Tree, site: Site) -> Iterator[Table]:
             depth=depth,
             bordered=(node.attributes.get("border") or "0") != "0",
             plain=bool(rewritten),
+            lead="" if role or depth else _lead(node, reader),
         )
 
 
@@ -91,6 +94,27 @@ def _host_label(table: Node, reader: CellReader) -> str:
     while label and label.tag not in ("th", "td"):
         label = label.prev
     return reader.read(label).text if label and label.tag == "th" else ""
+
+
+def _lead(table: Node, reader: CellReader) -> str:
+    """Return the last line of text before a table, unless a heading or another table stands between."""
+    node: Node | None = table
+    for _ in range(_LEAD_STEPS):
+        while node and not node.prev:  # the table may be wrapped, so that it can scroll
+            node = node.parent
+        if not node or not (node := node.prev) or node.tag in ("table", "head", "script", "style", "h1", *_HEADINGS):
+            return ""
+        if node.tag == "-text":
+            text = clean(node.text_content or "")
+        elif node.tag == "-comment":
+            continue
+        elif node.css_first(", ".join(("table", "h1", *_HEADINGS))):
+            return ""
+        else:
+            text = reader.read(node).text
+        if text:
+            return text.rpartition("\n")[2][-_LEAD_LENGTH:]
+    return ""
 
 
 def _ancestors(node: Node) -> dict[int, str | None]:

@@ -48,6 +48,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     bordered: bool = False
     plain: bool = False  # from a format that is never used for layout, such as CSV
     id: str = ""
+    lead: str = ""  # the end of the text that stands just before it
 
     @property
     def texts(self) -> list[list[str]]:
