@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from kgaug import words
 from kgaug.sources.sites import Site
+from kgaug.sources.sites.generic import text_of
 from kgaug.tables.grid import clean
 from kgaug.tables.model import Anchor, Cell
 
@@ -15,6 +16,7 @@ _SILENT = {"script", "style", "noscript", "template", "svg", "select", "button",
 _BLOCKS = {"br", "hr", "p", "div", "li", "dt", "dd", "ul", "ol", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "center"}
 _BOLD = {"b", "strong"}
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_EMPTY_BRACKETS = re.compile(r" ?[\[【（(][ |]*[\]】）)]")
 _LINE_ENDS = str.maketrans("\r\n", "  ")
 
 
@@ -29,7 +31,16 @@ class CellReader:
 
     def shows(self, node: Node) -> bool:
         """Tell whether a row, a group of rows or a cell is content."""
-        return node.mem_id not in self._noise and not (self._site.hides_rows and node.mem_id in self._hidden)
+        return node.mem_id not in self._noise and (self._site.markup.folds_rows or node.mem_id not in self._hidden)
+
+    def heading(self, element: Node) -> str:
+        """Return a heading's text, without a button such as 编辑."""
+        whole = text_of(element)
+        for link in element.css("a"):
+            if text_of(link) != whole and words.has("edit_button", text_of(link)):
+                self._noise.add(link.mem_id)
+        text = self.read(element).text.replace("\n", " ")
+        return _EMPTY_BRACKETS.sub("", text)
 
     def read(self, element: Node) -> Cell:
         """Return an element's content as a cell that has no place yet."""

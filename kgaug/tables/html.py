@@ -1,16 +1,20 @@
 """An HTML page to its subject and its tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
 from kgaug import limits
-from kgaug.sources.sites import Role, Site, site_of
+from kgaug.sources import Subject
+from kgaug.sources.sites import Markup, Role, Site, site_of
+from kgaug.sources.sites.markup import css, each
 from kgaug.tables.cells import HIDDEN, CellReader, select
 from kgaug.tables.grid import Spanning, build_grid, clean, span
 from kgaug.tables.model import Article, Row, Table
+
+_Ancestors = dict[int, str | None]  # the tag of each, by its id
 
 _HEADINGS = ("h2", "h3", "h4", "h5")
 _LEAD_STEPS = 6  # empty nodes that may stand between a table and its text
@@ -22,13 +26,15 @@ _NESTING = re.compile(
 )
 
 
-def parse_html(html: str, url: str = "") -> Article:
-    """Parse a page as a browser does. `url` is where it was fetched from, if that is known."""
+def parse_html(html: str, url: str = "", sites: Sequence[Markup] = ()) -> Article:
+    """Parse a page as a browser does. `url` is where it was fetched from, and `sites` are the user's site files."""
     _require_shallow(html)
     tree = Tree(html)
-    site = site_of(tree, url)
+    site = site_of(tree, url, sites)
     complete = "<html" not in html[:2000].lower() or "</html>" in html[-20_000:].lower()
-    return Article(site.subject(), tuple(_tables(tree, site)), complete)
+    if not site.is_article():
+        return Article(Subject(), (), complete)
+    return Article(site.subject(), tuple(_PageReader(tree, site).tables()), complete)
 
 
 def _require_shallow(html: str) -> None:
@@ -41,48 +47,87 @@ def _require_shallow(html: str) -> None:
                 limits.require(depth, limits.ELEMENT_DEPTH, "elements inside one another")
 
 
-def _tables(tree: Tree, site: Site) -> Iterator[Table]:
-    reader = CellReader(tree, site)
-    modules, infoboxes = select(tree, site.modules), select(tree, site.infoboxes)
-    furniture = select(tree, site.furniture) | (select(tree, HIDDEN) if site.hides_rows else set())
-    headings: dict[str, str] = {}
-    index, room = -1, limits.CELLS
-    # Modules are rewritten in place, so every node is surveyed before the first is read.
-    found = {node.mem_id: node for node in tree.css(", ".join(filter(None, ["table", *_HEADINGS, site.modules])))}
-    for node, around in [(node, _ancestors(node)) for node in found.values()]:
-        tag, depth = node.tag or "", sum(tag == "table" for tag in around.values())
-        index += tag == "table"
-        aside = node.mem_id in furniture or not furniture.isdisjoint(around)
-        if tag in _HEADINGS:
-            if not depth and not aside:
-                headings = {level: text for level, text in headings.items() if level < tag}
-                headings[tag] = reader.read(node).text.replace("\n", " ")
-            continue
+class _PageReader:
+    """Walks one page's headings, tables and modules in order."""
+
+    def __init__(self, tree: Tree, site: Site) -> None:
+        self._tree = tree
+        self._site = site
+        self._reader = CellReader(tree, site)
+        self._modules = select(tree, site.modules)
+        self._infoboxes = select(tree, site.infoboxes)
+        self._content = select(tree, css(site.markup.content))
+        self._furniture = select(tree, site.furniture)
+        if not site.markup.folds_rows:
+            self._furniture |= select(tree, HIDDEN)
+        self._headings: dict[str, str] = {}  # by tag, outermost first
+        self._room = limits.CELLS
+
+    def tables(self) -> Iterator[Table]:
+        index = -1
+        nodes = {node.mem_id: node for node in self._tree.css(css("table", _HEADINGS, self._site.modules))}
+        for node in nodes.values():
+            around = _ancestors(node)
+            if node.tag in _HEADINGS:
+                self._note_heading(node, around)
+            elif node.tag == "table":
+                index += 1
+                yield self._table(node, around, index, self._rewritten(node, around))
+            elif rewritten := self._rewritten(node, around):
+                yield self._table(node, around, None, rewritten)
+
+    def _note_heading(self, node: Node, around: _Ancestors) -> None:
+        in_box = "table" in around.values() or not self._modules.isdisjoint(around)
+        if in_box or self._is_furniture(node, around):
+            return
+        tag = node.tag or ""
+        self._headings = {level: text for level, text in self._headings.items() if level < tag}
+        self._headings[tag] = self._reader.heading(node)
+
+    def _rewritten(self, node: Node, around: _Ancestors) -> str:
+        outermost = node.mem_id in self._modules and self._modules.isdisjoint(around)
+        return self._site.rewrite(node) if outermost else ""
+
+    def _table(self, node: Node, around: _Ancestors, index: int | None, rewritten: str) -> Table:
+        depth = sum(tag == "table" for tag in around.values())
         limits.require(depth + 1, limits.TABLE_DEPTH, "tables inside one another")
-        role: Role = "furniture" if aside else "infobox" if node.mem_id in infoboxes else ""
-        rewritten = site.rewrite(node) if node.mem_id in modules and modules.isdisjoint(around) else ""
+        table, reader = node, self._reader
         if rewritten:
             copy = Tree(f"<table>{rewritten}</table>")
-            grid = _grid(copy.css("table")[0], CellReader(copy, site), room)
-            role = role or site.module_role(node)
-        elif tag == "table":
-            grid = _grid(node, reader, room)
-        else:
-            continue
-        room -= sum(map(len, grid))
-        caption = next((reader.read(child).text for child in node.iter() if child.tag == "caption"), "")
-        yield Table(
-            index=index if tag == "table" else None,
+            table, reader = copy.css("table")[0], CellReader(copy, self._site)
+        grid = _grid(table, reader, self._room)
+        self._room -= sum(map(len, grid))
+        role = self._role(node, around, bool(rewritten))
+        caption = next((reader.read(child).text for child in table.iter() if child.tag == "caption"), "")
+        return Table(
+            index=index,
             grid=grid,
-            caption=caption or _host_label(node, reader),
-            headings=() if role == "infobox" else tuple(filter(None, headings.values())),
+            caption=caption or _host_label(node, self._reader),
+            headings=() if role == "infobox" else tuple(filter(None, self._headings.values())),
             role=role,
-            owner=site.owner(node),
+            owner=self._site.owner(node),
             depth=depth,
             bordered=(node.attributes.get("border") or "0") != "0",
             plain=bool(rewritten),
-            lead="" if role or depth else _lead(node, reader),
+            lead="" if role or depth else _lead(node, self._reader),
         )
+
+    def _role(self, node: Node, around: _Ancestors, rewritten: bool) -> Role:
+        if self._is_furniture(node, around):
+            return "furniture"
+        if rewritten and self._site.module_role(node) == "infobox":
+            return "infobox"
+        in_box = "table" not in around.values() and not self._infoboxes.isdisjoint(around)
+        if not rewritten and (in_box or node.mem_id in self._infoboxes):
+            return "infobox"
+        asides = each(self._site.markup.furniture_headings)
+        return "furniture" if any(heading in asides for heading in self._headings.values()) else ""
+
+    def _is_furniture(self, node: Node, around: _Ancestors) -> bool:
+        within = {node.mem_id, *around}
+        if not self._furniture.isdisjoint(within):
+            return True
+        return bool(self._content) and self._content.isdisjoint(within) and self._infoboxes.isdisjoint(within)
 
 
 def _host_label(table: Node, reader: CellReader) -> str:
@@ -117,7 +162,7 @@ def _lead(table: Node, reader: CellReader) -> str:
     return ""
 
 
-def _ancestors(node: Node) -> dict[int, str | None]:
+def _ancestors(node: Node) -> _Ancestors:
     found = {}
     while parent := node.parent:
         found[parent.mem_id], node = parent.tag, parent

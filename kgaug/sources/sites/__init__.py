@@ -1,18 +1,28 @@
-"""One small adapter a site: its subject, its links, and which of its markup is content."""
+"""Each site's subject, its links, and its content: a TOML file, and code for what that cannot say."""
+
+from collections.abc import Sequence
 
 from selectolax.lexbor import LexborHTMLParser as Tree
 
 from kgaug.sources.sites.baike import Baike
-from kgaug.sources.sites.generic import Role, Site, declared_url
+from kgaug.sources.sites.generic import Role, Site, declared_url, serves
+from kgaug.sources.sites.markup import Markup, overlaid, packaged, read_site
 from kgaug.sources.sites.mediawiki import MediaWiki
 
-__all__ = ["Role", "Site", "site_of"]
+__all__ = ["Markup", "Role", "Site", "read_site", "site_of"]
+
+_ADAPTERS: dict[str, type[Site]] = {"baike": Baike, "hudong": Site, "mediawiki": MediaWiki}
 
 
-def site_of(tree: Tree, fetched_from: str = "") -> Site:
-    """Return the adapter for a page."""
+def site_of(tree: Tree, fetched_from: str = "", sites: Sequence[Markup] = ()) -> Site:
+    """Return the adapter for a page. The user's `sites` add to what kgaug knows of it."""
     url = declared_url(tree) or fetched_from
-    for adapter in (Baike, MediaWiki):
-        if adapter.serves(tree, url):
-            return adapter(tree, url)
-    return Site(tree, url)
+    adapter, markup = Site, Markup()
+    for name, candidate in _ADAPTERS.items():
+        if serves(packaged(name), tree, url):
+            adapter, markup = candidate, packaged(name)
+            break
+    for own in sites:
+        if not own.is_recognisable or serves(own, tree, url):
+            markup = overlaid(markup, own)
+    return adapter(tree, url, markup, fetched_from)

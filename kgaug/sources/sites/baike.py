@@ -1,71 +1,51 @@
-"""Baidu Baike. Since 2023 its class names end in a generated suffix, so only their stems are matched."""
+"""What `baike.toml` cannot say of Baidu Baike: its ids, its senses, and its modules."""
 
 import re
-from urllib.parse import quote, unquote
+from functools import cached_property
+from urllib.parse import quote
 
-from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
 from kgaug.sources.page import Subject, Target
-from kgaug.sources.sites import baike_modules
-from kgaug.sources.sites.generic import Role, Site, host, text_of
+from kgaug.sources.sites import baike_data, baike_modules
+from kgaug.sources.sites.generic import Role, Site, text_of
+from kgaug.sources.sites.markup import css
 
-_HOST = "baike.baidu.com"
-_ITEM = re.compile(r"/item/([^/?#]+)(?:/(\d+))?/?(?:\?[^#]*)?$")
-_OLD_ITEM = re.compile(r"/((?:sub)?view/[\d/]+)\.htm")
-_INFOBOX_TERM = "dt[class*=basicInfo], dt[class*=itemName]"
-_INFOBOX = f":is([class*=basic-info], [class*=basicInfo]):not(dl, dt, dd), dl:has({_INFOBOX_TERM})"
+# Where the pages of different years state their lemma id: a selector, an attribute, and the id within it.
+_LEMMA_IDS = (
+    ("#J-vars[data-lemmaid]", "data-lemmaid", r"^([1-9]\d*)$"),
+    ('a[href*="/planet/talk?lemmaId="]', "href", r"lemmaId=([1-9]\d*)"),
+    ('a[href*="/historylist/"]', "href", r"/historylist/[^/]+/([1-9]\d*)"),
+)
 
 
 class Baike(Site):
-    noise = (
-        "sup[class*=sup--], sup[data-tag=ref], sup:has(+ a[name^=ref_]), [class*=supWrap], .sup-anchor, a.toggle,"
-        ".title-prefix, [class*=-pager], .edit-icon, .musicAlbum-detail, .item-link > *"
-    )
-    pictures = "figure, .lemma-picture, .lemma-album, [class*=lemmaPicture], [class*=lemmaAlbum]"
-    infoboxes = "table[class*=baseInfo]"
-    modules = f"{_INFOBOX}, {baike_modules.SELECTOR}"
-    hides_rows = False
+    def prepare(self) -> None:
+        self._unfold_long_values()
+        self._fill_infobox()
+        self.modules = css(self.modules, baike_modules.SELECTOR)
 
-    @staticmethod
-    def serves(tree: Tree, url: str) -> bool:
-        titled = text_of(tree.css_first("title")).endswith("百度百科")
-        return titled or host(url).startswith("baike.baidu.") or tree.css_first(_INFOBOX_TERM) is not None
+    @cached_property
+    def _data(self) -> baike_data.PageData:
+        return baike_data.page_data(self.tree)
 
     def subject(self) -> Subject:
-        title = text_of(self.tree.css_first("title")).removesuffix("_百度百科")
-        name = text_of(self.tree.css_first("h1")) or title
+        window = self.window_title()
+        name = text_of(self.tree.css_first(self.markup.title)) or self._data.title or window
         # The heading tells a name that ends in brackets from a name with a sense.
-        sense = title[len(name) + 1 : -1] if title.startswith(name + "（") and title.endswith("）") else ""
-        addressed = _target(self.url)
+        sense = window[len(name) + 1 : -1] if window.startswith(name + "（") and window.endswith("）") else ""
+        addressed = self.address(self.url, name)
         lemma = self._lemma_id() or (addressed.id if addressed else "")
         if not lemma:
             return Subject(name, sense, self.url, addressed)
-        url = self.url or f"https://{_HOST}/item/{quote(name, safe='')}/{lemma}"
-        return Subject(name, sense, url, Target(_HOST, name, lemma))
-
-    def link(self, anchor: Node) -> Target | None:
-        href = anchor.attributes.get("href") or ""
-        if host(href) and not host(href).startswith("baike.baidu."):
-            return None
-        old = _OLD_ITEM.search(href)
-        return Target(_HOST, text_of(anchor), old[1]) if old else _target(href)
+        url = self.url or f"https://{self.host}/item/{quote(name, safe='')}/{lemma}"
+        return Subject(name, sense, url, Target(self.host, name, lemma))
 
     def rewrite(self, node: Node) -> str:
-        if self.module_role(node) != "infobox":
-            return baike_modules.rewrite(node)
-        # A long value is cut short, and stands whole in a panel inside it.
-        for panel in node.css("dd [class*=overlap i] dd"):
-            value = panel.parent
-            while value and value.tag != "dd":
-                value = value.parent
-            if value:
-                whole = panel.inner_html or ""
-                value.inner_html = whole
-        return super().rewrite(node)
+        return baike_modules.rewrite(node) if self._is_coded(node) else super().rewrite(node)
 
     def module_role(self, node: Node) -> Role:
-        return "infobox" if node.tag != "table" and node.css_first(_INFOBOX_TERM) else ""
+        return "" if self._is_coded(node) else super().module_role(node)
 
     def owner(self, table: Node) -> str:
         """A track list sits in a row of details, below the row that names its album."""
@@ -79,14 +59,38 @@ class Baike(Site):
             row = row.prev
         return text_of(row.css_first("td")) if row else ""
 
+    def _is_coded(self, node: Node) -> bool:
+        """Tell whether a module is one of those that `baike_modules` reads."""
+        first = node.css_first(baike_modules.SELECTOR)
+        return first is not None and first.mem_id == node.mem_id
+
+    def _unfold_long_values(self) -> None:
+        """A long value is cut short, and stands whole in a panel inside it."""
+        while panel := self.tree.css_first("dd [class*=overlap i] dd"):
+            value = panel.parent
+            while value and value.tag != "dd":
+                value = value.parent
+            if not value:
+                return
+            value.inner_html = panel.inner_html or ""
+
+    def _fill_infobox(self) -> None:
+        """Some pages leave their infobox for a script to draw."""
+        if any(box.css_first(css(self.markup.key)) for box in self.tree.css(self.infoboxes)) or not self._data.card:
+            return
+        if box := self.tree.css_first(self.infoboxes) or self._new_infobox():
+            box.inner_html = baike_data.definition_list(self._data.card)
+
+    def _new_infobox(self) -> Node | None:
+        box = self.tree.create_node("div")
+        box.attrs["class"] = "basic-info"
+        if self.tree.body:
+            self.tree.body.insert_child(box)
+        return self.tree.css_first(self.infoboxes)
+
     def _lemma_id(self) -> str:
-        if node := self.tree.css_first("#J-vars[data-lemmaid]"):
-            return node.attributes["data-lemmaid"] or ""
-        talk = self.tree.css_first('a[href*="/planet/talk?lemmaId="]')
-        found = re.search(r"lemmaId=(\d+)", talk.attributes["href"] or "") if talk else None
-        return found[1] if found else ""
-
-
-def _target(url: str) -> Target | None:
-    found = _ITEM.search(url)
-    return Target(_HOST, unquote(found[1]), found[2] or "") if found else None
+        for selector, attribute, pattern in _LEMMA_IDS:
+            node = self.tree.css_first(selector)
+            if node and (found := re.search(pattern, node.attributes[attribute] or "")):
+                return found[1]
+        return str(self._data.id or "")

@@ -1,57 +1,98 @@
-"""Baike's modules for awards, cast and screen works, rewritten as the plain tables that they stand for."""
+"""Baike's modules for awards, cast, kin and screen works, rewritten as the plain tables that they stand for."""
 
 import re
+from html import escape
 
 from selectolax.lexbor import LexborNode as Node
 
-from kgaug.sources.sites.generic import definitions, text_of
+from kgaug.sources.sites.generic import Record, definitions, table_of, text_of
 
 SELECTOR = (
-    "table.horizontal-module, [id*=Viewport_actor], ul.actorList, :has(> [class*=actorItem]), [class*=movieAndTv i]"
+    "table.horizontal-module:not(:has(thead)), [id*=Viewport_actor], ul.actorList, :has(> [class*=actorItem]),"
+    "[class*=movieAndTv i], .star-info-block.relations"
 )
 
-_Row = dict[str, str]
-_GAP = re.compile(r"\s*(?:&nbsp;){3,}\s*")
-_DATED = re.compile(r"\s*(\d{4}(?:-(?!00)\d\d){0,2})(?:-00)*\s*")
+_GAP = re.compile(r"(?:&nbsp;){3,}")
+_DATED = re.compile(r"(\d{4}(?:-(?!00)\d\d){0,2})(?:-00)*")
 _RESULT = re.compile(r"[（(](获奖|提名|入围)[）)]")
 _PRIZE = re.compile(r"奖|最[佳受具]|年度|[冠亚季]军|人物|称号")
+_SESSION = re.compile(r"第.{1,6}[届屆]")
+_CEREMONY = re.compile(r"(?!其他|个人|团队)[^/]{2,}(?:[奖赏节]|盛典|大典)")
+_OWN_CEREMONY = re.compile(r"(?:[奖赏节]|盛典|大典|典礼).{3}")  # with the prize after it
 
 
 def rewrite(node: Node) -> str:
+    """Return the inside of a module's table, as HTML."""
+    label = f"{node.id} {node.attributes.get('class')}".lower()
     if node.tag == "table":
-        rows = [_award(item) for item in node.css("li")]
-    elif "actor" in f"{node.id} {node.attributes.get('class')}".lower() or node.css_first("[class*=actorItem]"):
-        rows = [_part(item) for item in node.css("dl")]
-    else:
-        rows = [_work(item.parent) for item in node.css("dl") if item.parent]
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    header = "".join(f"<th>{name}</th>" for name in names)
-    body = ("".join(f"<td>{row.get(name, '')}</td>" for name in names) for row in rows if row)
-    return "".join(f"<tr>{row}</tr>" for row in (header, *body)) if names else ""
+        return table_of(_awards(node))
+    if "relations" in label:
+        return table_of([_relation(item) for item in node.css("li")], "人物关系")
+    if "actor" in label or node.css_first("[class*=actorItem]"):
+        return table_of([_part(item) for item in node.css("dl")])
+    return table_of([_work(item.parent) for item in node.css("dl") if item.parent])
 
 
-def _award(item: Node) -> _Row:
+def _awards(table: Node) -> list[Record]:
+    """Read the awards under each title. A title is a ceremony, or only a sort of award."""
+    records = []
+    ceremony = ""
+    for node in table.css(".title-td, li"):
+        if node.tag == "li":
+            records.append(_award(node, ceremony))
+        else:
+            ceremony = text_of(node) if _CEREMONY.fullmatch(text_of(node)) else ""
+    return records
+
+
+def _award(item: Node, ceremony: str) -> Record:
     """Read `date, [session], [event], prize, [work], (result)`, whose fields only runs of spaces divide."""
-    html = "&nbsp;&nbsp;&nbsp;".join(part.inner_html or "" for part in item.css(".column:not(.spot)"))
-    fields = [field for field in _GAP.split(html.replace("<br>", " ")) if _plain(field)]
+    fields = []
+    for column in item.css(".column:not(.spot)"):
+        html = (column.inner_html or "").replace("<br>", " ")
+        fields += [field.strip() for field in _GAP.split(html) if _plain(field)]
     date = _DATED.fullmatch(fields[0]) if fields else None
+    if date:
+        del fields[0]
     result = _RESULT.fullmatch(_plain(fields[-1])) if fields else None
-    fields = fields[bool(date) : -1 if result else None]
+    if result:
+        del fields[-1]
     if not fields:
         return {}
     last = max((n for n, field in enumerate(fields) if _PRIZE.search(_plain(field))), default=len(fields) - 1)
-    prize, work = "".join(fields[: last + 1]), "、".join(fields[last + 1 :])
-    prize = re.sub(r"(?<=[^\x00-\x7f])\s+(?=[^\x00-\x7f])", "", prize)
+    prize = _prize(fields[: last + 1], ceremony)
+    work = "、".join(fields[last + 1 :])
     return {"时间": date[1] if date else "", "奖项": prize, "作品": work, "结果": result[1] if result else ""}
 
 
-def _part(item: Node) -> _Row:
+def _prize(fields: list[str], ceremony: str) -> str:
+    """Join the parts of a prize's name. Without its ceremony, 第18届最佳男歌手 names nothing."""
+    written = _plain("".join(fields))
+    named = ceremony[:4] in written or ceremony[-3:] in written or _OWN_CEREMONY.search(written)
+    if not named:
+        place = 1 if _SESSION.fullmatch(_plain(fields[0])) else 0
+        fields = [*fields[:place], escape(ceremony), *fields[place:]]
+    spaced = " ".join("".join(fields).replace("&nbsp;", " ").split())
+    return re.sub(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])", "", spaced)
+
+
+def _relation(item: Node) -> Record:
+    """Read `妻子<em>林小禾</em>`, all of which is a link to the person."""
+    label, person, link = item.css_first(".name"), item.css_first(".name em"), item.css_first("a[href]")
+    if not label or not person:
+        return {}
+    href = escape(link.attributes["href"] or "") if link else ""
+    name = escape(label.attributes.get("title") or text_of(person))
+    return {"关系": escape(label.text(deep=False)), "姓名": f'<a href="{href}">{name}</a>'}
+
+
+def _part(item: Node) -> Record:
     term = item.css_first("dt")
     actor, *part = re.split(r"(?:&nbsp;|\s)+饰(?:&nbsp;|\s)+", term.inner_html or "" if term else "", maxsplit=1)
     return {"演员": actor, "角色": "".join(part)} if actor else {}
 
 
-def _work(item: Node) -> _Row:
+def _work(item: Node) -> Record:
     title = item.css_first("[class*=title i]")
     if not title:
         return {}

@@ -1,6 +1,7 @@
-"""The adapter for any site, and the base of those for particular ones."""
+"""The adapter that follows a site file, and the base of those that need code as well."""
 
 import re
+from html import escape
 from typing import Literal
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -8,68 +9,149 @@ from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
 from kgaug.sources.page import Subject, Target
+from kgaug.sources.sites.markup import Markup, Module, css, each, packaged
 from kgaug.values import split_bracket
 
 Role = Literal["", "infobox", "furniture"]
+Record = dict[str, str]  # each header, and the HTML of its cell
+
+_SITE_NAME = re.compile(r"\s[-–—|]\s|[_|]|-(?=\w{0,12}百科)")
+_TRACKING = re.compile("utm_|fr=|from=|prd=")
 
 
 class Site:
     """What one site's markup means. An instance serves one page."""
 
-    noise = ""  # CSS for what is never part of a cell's or a heading's text
-    pictures = "figure"  # CSS for a picture with its caption
-    furniture = "nav, footer, [role=navigation]"  # CSS for what surrounds the article
-    infoboxes = "table[class*=infobox i]"
-    modules = "dl[class*=info i], [class*=infobox i] > dl"  # CSS for what `rewrite` turns into a table
-    hides_rows = True  # false where hidden rows are only paged or folded away
-
-    def __init__(self, tree: Tree, url: str) -> None:
+    def __init__(self, tree: Tree, url: str, markup: Markup, fetched_from: str = "") -> None:
         self.tree = tree
         self.url = url
+        self.fetched_from = fetched_from
+        self.markup = markup
         self.host = host(url)
+        if markup.articles and markup.hosts:  # mirrors go by the site's first host, so that their links meet
+            self.host = each(markup.hosts)[0].lower().removeprefix("www.")
+        common = packaged("generic")
+        self.noise = css(common.noise, markup.noise)
+        self.pictures = css(common.pictures, markup.pictures)
+        self.furniture = css(common.furniture, markup.furniture)
+        self.infoboxes = css(markup.infobox or common.infobox)
+        self.modules = css(f":is({self.infoboxes}):not(table)", *(module.box for module in markup.modules))
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Put into the tree what a script would, for a reader in a browser."""
+
+    def is_article(self) -> bool:
+        """Tell an article from the site's other pages, such as those for talk."""
+        return True
 
     def subject(self) -> Subject:
         """Return what the page is about."""
-        name, sense = split_bracket(self.title())
-        return Subject(name, sense, self.url, self.address(self.url, name))
+        title = self.title()
+        name, sense = split_bracket(title, "）)]" if self.markup.articles else "）)")
+        target = self.address(self.url, name)
+        if not target and title and self.host and self._links_by_title():
+            target = Target(self.host, title)
+        return Subject(name, sense, self.url, target)
 
     def title(self) -> str:
-        """Take the heading that the window's title repeats, or else that title without the site's name."""
-        window = text_of(self.tree.css_first("title"))
-        own = re.split(r"\s+[-–—|]\s+|[_|]|-(?=\w*百科)", window)[0].strip()
+        """Take the site's own title element, the heading that the window's title repeats, or else that title."""
+        if self.markup.title and (given := text_of(self.tree.css_first(self.markup.title))):
+            return given
+        window = self.window_title()
+        own = _SITE_NAME.split(window)[0].strip()
         headings = [text_of(node) for node in self.tree.css("h1")]
         heading = next((text for text in headings if text and (window.startswith(text) or not window)), "")
         return own if not heading or split_bracket(own)[0] == heading else heading
 
+    def window_title(self) -> str:
+        """Return the window's title, without an ending that the site is known by."""
+        title = text_of(self.tree.css_first("title"))
+        for ending in each(self.markup.title_endings):
+            title = title.removesuffix(ending).rstrip()
+        return title
+
     def link(self, anchor: Node) -> Target | None:
         """Return the article of this site that a link points to."""
         href = anchor.attributes.get("href") or ""
-        if not href or "#" in href or not (self.host and host(href) in ("", self.host)):
+        if not href or "#" in href:
             return None
-        return self.address(urljoin(self.url, href), text_of(anchor))
+        if host(href) not in ("", self.host) and not is_within(host(href), each(self.markup.hosts)):
+            return None
+        try:
+            return self.address(urljoin(self.url, href), text_of(anchor))
+        except ValueError:  # no address at all, such as one with an unclosed bracket
+            return None
 
-    def address(self, url: str, title: str) -> Target | None:
-        if not host(url):
-            return None
-        parts = urlsplit(url)
-        query = "&".join(pair for pair in parts.query.split("&") if pair and not re.match("utm_|fr=|from=|prd=", pair))
-        path = unquote(parts.path).strip("/") + (f"?{query}" if query else "")
-        return Target(host(url), title, path) if path else None
+    def address(self, url: str, name: str) -> Target | None:
+        """Return the article at an address. `name` stands in where the address has no title."""
+        if not self.markup.articles:
+            return _any_page(url, name)
+        for pattern in each(self.markup.articles):
+            if found := re.search(pattern, url):
+                parts = found.groupdict(default="")
+                title = unquote(parts.get("title", ""))
+                return Target(self.host or "site", title or name, parts.get("id", ""))
+        return None
 
     def rewrite(self, node: Node) -> str:
-        """Return the rows of the plain table that says what a module says, as HTML."""
-        rows = []
-        for term in node.css("dt"):
-            values = "<br>".join(value.inner_html or "" for value in definitions(term))
-            rows.append(f"<tr><th>{term.inner_html}</th><td>{values}</td></tr>")
-        return "".join(rows)
+        """Return the inside of the plain table that says what a module says, as HTML."""
+        if module := self._module(node):
+            return _listing(node, module)
+        return "".join(f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in self._pairs(node))
 
     def module_role(self, node: Node) -> Role:
-        return "infobox"
+        return "" if self._module(node) else "infobox"
 
     def owner(self, table: Node) -> str:
         """Name the thing that a table is about, where the markup shows that it is not the page's subject."""
         return ""
+
+    def _links_by_title(self) -> bool:
+        return any("title" in re.compile(pattern).groupindex for pattern in each(self.markup.articles))
+
+    def _module(self, node: Node) -> Module | None:
+        for module in self.markup.modules:
+            if any(box.mem_id == node.mem_id for box in node.css(module.box)):
+                return module
+        return None
+
+    def _pairs(self, box: Node) -> list[tuple[str, str]]:
+        """Give each key the values that follow it."""
+        keys = {node.mem_id for node in box.css(css(self.markup.key))}
+        selector = css(self.markup.key, self.markup.value)
+        pairs: list[tuple[str, list[str]]] = []
+        taken = {box.mem_id}
+        for node in box.css(selector):
+            if node.mem_id in taken:
+                continue
+            taken.add(node.mem_id)
+            taken.update(inner.mem_id for inner in node.css(selector))
+            if node.mem_id in keys:
+                pairs.append((node.inner_html or "", []))
+            elif pairs:
+                pairs[-1][1].append(node.inner_html or "")
+        return [(key, "<br>".join(values)) for key, values in pairs]
+
+
+def serves(markup: Markup, tree: Tree, url: str) -> bool:
+    """Tell whether a page is of the site that a file describes."""
+    if is_within(host(url), each(markup.hosts)):
+        return True
+    if text_of(tree.css_first("title")).endswith(each(markup.title_endings)):
+        return True
+    return bool(markup.marks) and tree.css_first(css(markup.marks)) is not None
+
+
+def table_of(records: list[Record], caption: str = "") -> str:
+    """Return the inside of a table with a row for each record, as HTML."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    if not names:
+        return ""
+    rows = ["".join(f"<th>{escape(name)}</th>" for name in names)]
+    for record in filter(None, records):
+        rows.append("".join(f"<td>{record.get(name, '')}</td>" for name in names))
+    return f"<caption>{escape(caption)}</caption>" + "".join(f"<tr>{row}</tr>" for row in rows)
 
 
 def declared_url(tree: Tree) -> str:
@@ -85,14 +167,48 @@ def host(url: str) -> str:
     return found[1].lower() if found else ""
 
 
+def is_within(name: str, domains: tuple[str, ...]) -> bool:
+    """Tell whether a host is one of some domains, or lies under one."""
+    spellings = (f".{name}", "." + name.partition(":")[0])
+    endings = tuple("." + domain.lower().removeprefix("www.") for domain in domains)
+    return any(spelling.endswith(endings) for spelling in spellings)
+
+
 def text_of(node: Node | None) -> str:
     return " ".join(node.text().split()) if node else ""
 
 
 def definitions(term: Node) -> list[Node]:
     """Return the `dd` elements that belong to a `dt`."""
-    found, node = [], term.next
+    found = []
+    node = term.next
     while node and node.tag != "dt":
-        found += [node] if node.tag == "dd" else []
+        if node.tag == "dd":
+            found.append(node)
         node = node.next
     return found
+
+
+def _listing(box: Node, module: Module) -> str:
+    records = []
+    for row in box.css(module.row):
+        record = {}
+        for name, selector in module.columns.items():
+            if cells := row.css(selector):
+                record[name] = "<br>".join(_content(cell) for cell in cells)
+        records.append(record)
+    return table_of(records, module.caption)
+
+
+def _content(node: Node) -> str:
+    """Return an element's content, or all of it if it is itself the link."""
+    return (node.html if node.tag == "a" else node.inner_html) or ""
+
+
+def _any_page(url: str, name: str) -> Target | None:
+    if not host(url):
+        return None
+    parts = urlsplit(url)
+    query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
+    path = unquote(parts.path).strip("/") + (f"?{query}" if query else "")
+    return Target(host(url), name, path) if path else None

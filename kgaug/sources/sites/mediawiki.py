@@ -1,61 +1,115 @@
-"""Wikipedia and other MediaWiki sites, in their desktop and mobile markup."""
+"""What `mediawiki.toml` cannot say of a wiki: its titles, its namespaces, and its language variants."""
 
+import json
 import re
-from urllib.parse import unquote
+from html import escape
+from typing import Any
+from urllib.parse import parse_qs, unquote
 
-from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
 from kgaug import words
 from kgaug.sources.page import Subject, Target
-from kgaug.sources.sites.generic import Site, host, text_of
+from kgaug.sources.sites.generic import Site, host
+from kgaug.sources.sites.variants import preferred
 from kgaug.values import split_bracket
 
-_ARTICLE = re.compile(r"(?:^\./|/(?:wiki|zh|zh-\w+)/)([^?#]+)$|index\.php\?title=([^&#]+)")
+_ARTICLE_PATH = re.compile(r"(?:^\./|/(?:wiki|zh|zh-\w+|index\.php)/)(.+)$")
+_NAMESPACE_CLASS = re.compile(r"\bns-(-?\d+)\b")
+_OTHER_ACTION_CLASS = re.compile(r"\baction-(?!view\b|render\b|purge\b)")
+_ARTICLE_ACTIONS = ("view", "render", "purge")
+_ORIGIN = re.compile(r"^(?:https?:)?//[^/]*", re.IGNORECASE)
+# A wiki's own namespaces start here. Those that have talk pages, which are the even ones, often hold articles.
+_FIRST_CUSTOM_NAMESPACE = 3000
 
 
 class MediaWiki(Site):
-    noise = (
-        "sup.reference, .mw-ref, .mw-editsection, .noprint, .sortkey, .navbar, .geo-nondefault, .geo-multi-punct,"
-        ".mw-collapsible-toggle, .collapseButton, .flagicon, #coordinates"
-    )
-    pictures = "figure, .thumb, .gallerybox"
-    furniture = (
-        f"{Site.furniture}, .navbox, .vertical-navbox, .sidebar, .toc, .metadata, .persondata, [class*=mbox],"
-        ".succession-box, .routeBox"
-    )
-    modules = ""
-    hides_rows = False
-
-    @staticmethod
-    def serves(tree: Tree, url: str) -> bool:
-        marks = (
-            'meta[content^=MediaWiki], .mw-parser-output, #mw-content-text, base[href*="/wiki/"], .mw-headline,'
-            "table.infobox, table.wikitable"
-        )
-        return "wikipedia.org" in host(url) or tree.css_first(marks) is not None
-
-    def __init__(self, tree: Tree, url: str) -> None:
-        super().__init__(tree, url)
+    def prepare(self) -> None:
         # An article's body, saved alone, shows its site only in its links.
-        base = tree.css_first("base[href]") or tree.css_first('a[href^="//"][href*=".wikipedia.org/wiki/"]')
-        self.host = (self.host or host(base.attributes["href"] or "" if base else "")).replace(".m.", ".")
+        base = self.tree.css_first("base[href]") or self.tree.css_first('a[href^="//"][href*=".wikipedia.org/wiki/"]')
+        if base and not self.host:
+            self.host = host(base.attributes["href"] or "")
+        self.host = self.host.replace(".m.", ".")
+        # The last is filled first, since filling one frees the nodes inside it.
+        for node in reversed(self.tree.css("span[data-mw-variant]:empty, div[data-mw-variant]:empty")):
+            node.inner_html = _variant(node.attributes["data-mw-variant"] or "")
+
+    def is_article(self) -> bool:
+        classes = (self.tree.body.attributes.get("class") or "") if self.tree.body else ""
+        if _OTHER_ACTION_CLASS.search(classes) or _is_tool(self.url) or _is_tool(self.fetched_from):
+            return False
+        if found := _NAMESPACE_CLASS.search(classes):
+            return is_article_namespace(int(found[1]))
+        return not words.has("namespace", _title(self.url) or self.title())
 
     def subject(self) -> Subject:
-        addressed = _title(self.url)
-        title = addressed or text_of(self.tree.css_first("#firstHeading")) or self.title()
+        if self.markup.articles:
+            return super().subject()
+        title = _title(self.url) or self.title()
         name, sense = split_bracket(title)
         return Subject(name, sense, self.url, Target(self.host, title) if self.host and title else None)
 
     def link(self, anchor: Node) -> Target | None:
+        if self.markup.articles:
+            return super().link(anchor)
         href = anchor.attributes.get("href") or ""
-        title = _title(href)
-        if not title or host(href) not in ("", self.host) or words.has("namespace", title):
+        if "#" in href or host(href).replace(".m.", ".") not in ("", self.host):
+            return None
+        if _is_tool(href) and "redlink=1" not in href:
+            return None
+        title = _title(href) or _title_at_any_path(href, anchor.attributes.get("title") or "")
+        if not title or words.has("namespace", title):
             return None
         return Target(self.host or "mediawiki", title)
 
 
+def is_article_namespace(number: int) -> bool:
+    return number == 0 or (number >= _FIRST_CUSTOM_NAMESPACE and number % 2 == 0)
+
+
 def _title(url: str) -> str:
-    found = _ARTICLE.search(url)
-    title = unquote(found[1] or found[2]).replace("_", " ").strip() if found else ""
+    """Return the title in an address of one of the usual forms."""
+    path, _, query = url.partition("#")[0].partition("?")
+    if found := _ARTICLE_PATH.search(path):
+        return _normal(unquote(found[1]))
+    return _normal(parse_qs(query).get("title", [""])[0])
+
+
+def _title_at_any_path(href: str, tooltip: str) -> str:
+    """A wiki may keep its articles under any path, but a link to one has its title as a tooltip."""
+    path = unquote(_ORIGIN.sub("", href).partition("?")[0]).replace("_", " ")
+    if tooltip and (path == tooltip or path.endswith("/" + tooltip)):
+        return _normal(tooltip)
+    return ""
+
+
+def _normal(title: str) -> str:
+    title = title.replace("_", " ").strip()
     return title[:1].upper() + title[1:]
+
+
+def _is_tool(url: str) -> bool:
+    """Tell whether an address asks for something other than the article, such as its history."""
+    query = parse_qs(url.partition("#")[0].partition("?")[2])
+    return "diff" in query or query.get("action", ["view"])[0] not in _ARTICLE_ACTIONS
+
+
+def _variant(attribute: str) -> str:
+    """Return the HTML that Parsoid keeps in place of `-{…}-`."""
+    try:
+        return _shown(json.loads(attribute))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return ""
+
+
+def _shown(rule: dict[str, Any]) -> str:
+    if rule.get("title") or rule.get("remove") or rule.get("describe"):
+        return ""
+    for kind in ("disabled", "filter"):
+        if kind in rule:
+            return str(rule[kind]["t"])
+    if "twoway" in rule:
+        return preferred({choice["l"]: str(choice["t"]) for choice in rule["twoway"]})
+    if "oneway" in rule:
+        return preferred({choice["l"]: str(choice["t"]) for choice in rule["oneway"]})
+    return escape(rule["name"]["t"]) if "name" in rule else ""
