@@ -1,19 +1,21 @@
 """A page in any format to an article."""
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from msgspec.structs import replace
 
 from kgaug.errors import InputError
 from kgaug.sources import Page, Subject
+from kgaug.sources.sites import Markup
 from kgaug.tables.html import parse_html
 from kgaug.tables.model import Article
 from kgaug.tables.sheets import parse_delimited, parse_json, parse_workbook
 from kgaug.values import split_bracket
 
 
-def parse_page(page: Page) -> Article:
-    """Find a page's subject and its tables. This needs nothing but the page."""
+def parse_page(page: Page, sites: Sequence[Markup] = ()) -> Article:
+    """Find a page's subject and its tables. This needs nothing but the page and the user's site files."""
     if not page.content.strip():
         raise InputError("the file is empty")
     title = page.title
@@ -21,7 +23,7 @@ def parse_page(page: Page) -> Article:
         case "html":
             if "\0\0" in (text := page.text)[:4096]:
                 raise InputError("this is not a text file")
-            article = parse_html(text, page.url)
+            article = parse_html(text, page.url, sites)
         case "wikitext":
             from kgaug.tables.wikitext import to_html
 
