@@ -1,11 +1,21 @@
-"""Stable keys, and IRIs made from any text."""
+"""Stable keys, IRIs made from any text, and URLs that may be published."""
 
 import hashlib
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 # ASCII that means nothing in an IRI, and the letters of the RFC 3987 `ucschar` ranges.
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.~()\-\u00a1-\u1fff\u3001-\ud7ff\uf900-\ufdcf\uff01-\uffef\U00020000-\U0002fffd]")
+
+_LOGIN = re.compile(r"^((?:[a-z][a-z0-9+.-]*:)?//)[^/?#]*@", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/?#;]*", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r".*(?:token|secret|password|passwd|signature|credential|(?:api|access|auth|app)[-_]?key(?:id)?|sess(?:ion)?[-_]?id)"
+    r"|x-(?:amz|goog)-.*|pass|pwd|auth|authorization|jwt|sig",
+    re.IGNORECASE,
+)
+# These names also choose pages, as in `key=深圳`, so they count only with a value that looks random.
+_SECRET_PAIR = re.compile(r"(?:key|sid|session|ticket)=(?=.*[a-z])(?=.*\d)[a-z0-9_.-]{20,}", re.IGNORECASE)
 
 
 def digest(*parts: object) -> str:
@@ -22,3 +32,23 @@ def number_of(*parts: object) -> int:
 def segment(name: str) -> str:
     """Spell a name as the last part of an IRI, leaving Chinese readable."""
     return _UNSAFE.sub(lambda found: quote(found[0], safe="", errors="replace"), name)
+
+
+def public_url(url: str) -> str:
+    """Return a URL without its login and its secret parameters. One that has none comes back as it is."""
+    url = _SESSION_IN_PATH.sub("", _LOGIN.sub(r"\1", url))
+    located, _, fragment = url.partition("#")
+    address, _, query = located.partition("?")
+    public_query, public_fragment = _without_secrets(query), _without_secrets(fragment)
+    if (public_query, public_fragment) == (query, fragment):
+        return url
+    return address + (f"?{public_query}" if public_query else "") + (f"#{public_fragment}" if public_fragment else "")
+
+
+def _without_secrets(parameters: str) -> str:
+    return "&".join(pair for pair in parameters.split("&") if not _is_secret(pair))
+
+
+def _is_secret(pair: str) -> bool:
+    name, _, value = pair.partition("=")
+    return bool(value and (_SECRET_NAME.fullmatch(unquote(name)) or _SECRET_PAIR.fullmatch(pair)))

@@ -74,7 +74,7 @@ def _changed(job: Job, inputs: Sequence[Input], forgotten: set[str]) -> Iterator
                 for page in read_file(file, given):
                     if isinstance(page, Skipped):
                         job.problem(page, origin)
-                    elif not job.pages.has(content_digest(page), page.path):
+                    elif isinstance(page, Page) and not job.pages.has(content_digest(page), page.path):
                         yield origin, page
 
 

@@ -10,37 +10,47 @@ from msgspec.structs import replace
 
 from kgaug import limits
 from kgaug.errors import InputError, LimitError
-from kgaug.sources.page import Page, Skipped
+from kgaug.identity import public_url
+from kgaug.sources.own import is_own
+from kgaug.sources.page import Page, Skipped, Visit
 from kgaug.sources.streams import read_page
 
 _UTF8 = "text/plain; charset=utf-8"
+_GONE = ("404", "410")
+_UNCHANGED = ("200", "304", "")
 
 
 def json_lines(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
     """Yield each line, which is one table, as a page."""
     for number, line in enumerate(iter(lambda: stream.readline(limits.PAGE_BYTES + 1), b""), 1):
         limits.require(len(line), limits.PAGE_BYTES, "bytes in a line")
-        if line.strip():
+        if line.strip() and not is_own(line):
             yield replace(blank, format="json", content=line, line=number)
 
 
-def warc(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
-    """Yield the HTML pages that a crawl fetched with success."""
+def warc(blank: Page, stream: IO[bytes]) -> Iterator[Page | Visit | Skipped]:
+    """Yield the HTML pages that a crawl fetched with success, and its visits to pages that were gone or unchanged."""
     from warcio.archiveiterator import ArchiveIterator  # slow to import, and most runs have no WARC
 
     for record in ArchiveIterator(stream):
-        http, url = record.http_headers, record.rec_headers.get_header("WARC-Target-URI", "")
-        if record.rec_type != "response" or not http or http.get_statuscode() != "200":
+        if record.rec_type not in ("response", "revisit"):
             continue
-        if "html" not in (content_type := http.get_header("Content-Type", "text/html")).lower():
-            continue
-        try:
-            content = read_page(record.content_stream())
-        except LimitError as error:
-            yield Skipped(f"{blank.file}: {url}", str(error))
-            continue
-        captured = _seconds(record.rec_headers.get_header("WARC-Date"), blank)
-        yield replace(blank, content=content, url=url, content_type=content_type, captured=captured, title="")
+        http, field = record.http_headers, record.rec_headers.get_header
+        url, captured = field("WARC-Target-URI", ""), _seconds(field("WARC-Date"), blank)
+        status, payload = http.get_statuscode() if http else "", field("WARC-Payload-Digest", "")
+        if status in _GONE:
+            yield Visit(url, captured, gone=True)
+        elif record.rec_type == "revisit" and status in _UNCHANGED:
+            original_time = _seconds(field("WARC-Refers-To-Date"), blank) if field("WARC-Refers-To-Date") else 0.0
+            yield Visit(url, captured, False, payload, field("WARC-Refers-To", ""), original_time)
+        elif status == "200" and "html" in (content_type := http.get_header("Content-Type", "text/html")).lower():
+            try:
+                content = read_page(record.content_stream())
+            except LimitError as error:
+                yield Skipped(blank.file, str(error), public_url(url))
+                continue
+            page = replace(blank, content=content, url=url, content_type=content_type, captured=captured, title="")
+            yield replace(page, payload=payload, record=field("WARC-Record-ID", ""))
 
 
 def mediawiki_dump(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:

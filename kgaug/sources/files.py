@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from kgaug import limits
 from kgaug.errors import InputError, one_line
 from kgaug.sources.bundles import json_lines, mediawiki_dump, warc
-from kgaug.sources.page import Format, Page, Skipped
+from kgaug.sources.own import is_own
+from kgaug.sources.page import Format, Page, Skipped, Visit
 from kgaug.sources.streams import Allowance, decompressed, file_type, read_page
 
 _ALIASES = {"htm": "html", "xhtml": "html", "shtml": "html", "tab": "tsv", "xlsm": "xlsx", "ndjson": "jsonl"}
@@ -22,6 +23,7 @@ _ALIASES |= {"wiki": "wikitext", "mediawiki": "wikitext", "tgz": "tar", "tbz2": 
 _BUNDLES = {"jsonl": json_lines, "warc": warc, "xml": mediawiki_dump}
 _TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json", "paper"}
 _UNKNOWN = "this type of file is not read: give HTML, CSV, TSV, xlsx, JSON Lines, WARC, MediaWiki XML, zip or tar"
+OWN_FILE = "kgaug wrote this file, and its own facts are never evidence"
 
 
 class Input(Struct, frozen=True):
@@ -30,33 +32,51 @@ class Input(Struct, frozen=True):
     path: str
     subject: str = ""
     paper: str = ""  # if it is one: how it is read, as JSON
+    name: str = ""  # as the user first wrote it, where `path` has been made absolute
 
 
 def find_pages(inputs: Iterable[Input], exclude: Path | None = None) -> Iterator[Page | Skipped]:
     """Yield every page of the inputs, in a fixed order. The folder `exclude` is not entered."""
     for given in inputs:
         for file in list_files(Path(given.path), exclude):
-            yield from read_file(file, given)
+            yield from (each for each in read_file(file, given) if not isinstance(each, Visit))
 
 
 def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
-    """Yield a file, or the files below a folder that are not hidden."""
+    """Yield a file, or the files below a folder that are neither hidden nor in a workspace."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if not path.is_dir():
         yield path
     for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not _hidden(name) and Path(folder, name).resolve() != exclude)
+        folders[:] = sorted(name for name in folders if _is_entered(Path(folder, name), exclude))
         yield from (Path(folder, name) for name in sorted(names) if not _hidden(name))
+
+
+def is_workspace(folder: Path) -> bool:
+    return os.path.exists(folder / "ledger.sqlite")  # noqa: PTH110 (unlike `Path.exists`, it bears a closed folder)
+
+
+def _is_entered(folder: Path, exclude: Path | None) -> bool:
+    return not _hidden(folder.name) and folder.resolve() != exclude and not is_workspace(folder)
 
 
 def _hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX"))
 
 
-def read_file(file: Path, given: Input) -> Iterator[Page | Skipped]:
-    """Yield the pages in one file of an input."""
-    name, path = printable(str(file)), printable(str(file.resolve()))
+def may_hold_pages(file: Path) -> bool:
+    """Tell whether a file is of a type that is read. One that cannot be opened may be."""
+    try:
+        with file.open("rb") as stream:
+            return bool(_kind(file.name, decompressed(stream, file.name)))
+    except Exception:  # each decompressor has errors of its own, which `read_file` reports
+        return True
+
+
+def read_file(file: Path, given: Input, name: str = "") -> Iterator[Page | Visit | Skipped]:
+    """Yield the pages in one file of an input. They bear its `name`, or else its path as given."""
+    name, path = name or printable(str(file)), printable(str(file.resolve()))
     try:
         with file.open("rb") as stream:
             status = os.fstat(stream.fileno())
@@ -68,7 +88,7 @@ def read_file(file: Path, given: Input) -> Iterator[Page | Skipped]:
 
 def _read(
     blank: Page, stream: IO[bytes], allowance: Allowance, depth: int = 0, named: bool = False
-) -> Iterator[Page | Skipped]:
+) -> Iterator[Page | Visit | Skipped]:
     """Read one file or archive member. `blank` says where it is from."""
     try:
         stream = decompressed(stream, blank.file)
@@ -83,7 +103,11 @@ def _read(
         elif kind in _BUNDLES:
             yield from _BUNDLES[kind](blank, allowance.meter(stream))
         elif kind:
-            yield replace(blank, format=cast(Format, kind), content=read_page(stream))
+            content = read_page(stream)
+            if not is_own(content):
+                yield replace(blank, format=cast(Format, kind), content=content)
+            elif named:
+                yield Skipped(blank.file, OWN_FILE)
         elif named:
             yield Skipped(blank.file, _UNKNOWN)
     except Exception as error:  # each decompressor and parser has errors of its own

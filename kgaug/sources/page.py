@@ -12,7 +12,7 @@ class Page(Struct, frozen=True):
     """One capture of one page, or one file of tables."""
 
     file: str  # as the user would name it
-    path: str  # absolute: the page's identity where it has no URL
+    path: str  # absolute, and continued by its name inside an archive
     format: Format
     content: bytes
     captured: float = 0.0  # seconds since 1970
@@ -20,17 +20,32 @@ class Page(Struct, frozen=True):
     content_type: str = ""
     title: str = ""  # the subject, where the source or the user names it
     line: int = 0  # in a JSON Lines file
+    payload: str = ""  # in a WARC file: the digest of its body, by which a revisit refers to it
+    record: str = ""  # in a WARC file: its id, likewise
 
     @property
     def text(self) -> str:
         return html_to_unicode(self.content_type or None, self.content, url=self.url or None)[1]
 
 
-class Skipped(Struct, frozen=True):
-    """An input that could not be read, and why."""
+class Visit(Struct, frozen=True):
+    """A crawler's note that a page is gone, or that it is as in an earlier capture."""
+
+    url: str
+    captured: float
+    gone: bool = False
+    payload: str = ""  # these three may each name the earlier capture
+    record: str = ""
+    original_time: float = 0.0
+
+
+class Skipped(Struct, frozen=True, omit_defaults=True):
+    """An input that was not taken as it is, and why."""
 
     file: str
     reason: str
+    page: str = ""  # where the trouble is one page's: its URL, or else its place in its file
+    title: str = ""
 
 
 class Target(Struct, frozen=True):
