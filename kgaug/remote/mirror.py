@@ -1,129 +1,137 @@
-"""An endpoint's triples, copied page by page into N-Triples files. A copy that is cut off resumes."""
+"""An endpoint's triples, copied into an N-Triples file. A copy that is cut off resumes."""
 
 import gzip
-import re
-from collections.abc import Iterator, Sequence
+import hashlib
+import io
+import shutil
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from urllib.parse import unquote_plus
 
-import msgspec
-from pyoxigraph import Literal
+from pyoxigraph import NamedNode
 
-from kgaug.errors import RemoteError
-from kgaug.identity import digest
+from kgaug.errors import RemoteError, UsageError
+from kgaug.identity import digest, public_url
 from kgaug.progress import Progress
-from kgaug.remote.endpoint import Endpoint, Term
-from kgaug.workspace.folder import remove
-from kgaug.workspace.rdf import FACTS, PROVENANCE
+from kgaug.remote.endpoint import Endpoint
+from kgaug.remote.parts import ChangedError, Part
+from kgaug.remote.stores import DEFAULT_GRAPH, OUR_GRAPHS, RemoteStore
+from kgaug.remote.virtuoso import store_at
+from kgaug.workspace.folder import built_aside, remove
 
-PAGE = 10_000
-_PROPERTIES = 200  # in one request
-
-_OURS = f"(<{FACTS}>, <{PROVENANCE}>)"
-# Some stores take the union of all graphs as the default one, so ours are left out of that too.
-_TRIPLES = f"""
-{{ ?s ?p ?o
-  FILTER NOT EXISTS {{ GRAPH <{FACTS}> {{ ?s ?p ?o }} }}
-  FILTER NOT EXISTS {{ GRAPH <{PROVENANCE}> {{ ?s ?p ?o }} }} }}
-UNION {{ GRAPH ?g {{ ?s ?p ?o }} FILTER (?g NOT IN {_OURS}) }}"""
-
-Plan = list[tuple[str, int]]  # each property, and how many triples it has
+_RESUMABLE_SECONDS = 36 * 3600  # long enough for the next night; an older part may hide edits that kept its size
+_GRAPHS_NAMED = 10  # in a message
+_GRAPH_PARAMETER = "default-graph-uri="
 
 
-def mirror_of(root: Path, url: str) -> Path:
-    return (root / "mirrors" / digest(url)).absolute()
+def mirror_of(root: Path, url: str, graphs: Sequence[str] = ()) -> Path:
+    """Return the folder of an endpoint's copy. A new key in the URL does not make it another endpoint."""
+    return (root / "mirrors" / digest(public_url(url), *sorted(set(graphs)))).absolute()
 
 
-def mirror(url: str, target: Path, progress: Progress) -> None:
-    """Copy an endpoint into a folder, which keeps its old content until the new is whole."""
-    endpoint, scratch = Endpoint(url), target.with_suffix(".part")
-    plan = _plan(endpoint)
-    # What an earlier try fetched is kept if the endpoint still has the same counts.
-    stamp = scratch / f"{digest(*plan)}.plan"
-    if not stamp.exists():
-        remove(scratch)
-        scratch.mkdir(parents=True)
-        stamp.write_bytes(msgspec.json.encode(plan))
-    with progress.stage("Mirroring the endpoint", sum(count for _, count in plan)) as advance:
-        for number, batch in enumerate(_batches(plan)):
-            for size in _fetch(endpoint, batch, scratch, number):
-                advance(size)
-    if _plan(endpoint) != plan:
-        raise RemoteError(f"{endpoint.name}: the KB changed while it was being copied; run again")
-    if _contents(scratch) == _contents(target):
-        remove(scratch)  # so that the loaded KB is reused
-    else:
-        remove(target)
-        scratch.rename(target)
+def mirror(url: str, target: Path, progress: Progress, graphs: Sequence[str] = ()) -> None:
+    """Copy some graphs of an endpoint, or all that are the user's, into a folder.
+
+    The folder keeps its old content until the new is whole, and is left untouched if the triples are the same.
+    """
+    url, graphs_in_url = _without_graphs(url)
+    graphs = sorted(set(map(_checked_graph, graphs or graphs_in_url)))
+    scratch = target.with_suffix(".parts")
+    with Endpoint(url) as endpoint:
+        store = store_at(endpoint)
+        _require_triples(store, graphs)
+        pattern = store.pattern(graphs)
+        parts = store.plan(pattern)
+        if not parts:
+            raise RemoteError(f"{endpoint.name}: it holds no triples")
+        if not graphs and len(store.graph_names(2)) > 1:
+            progress.say(f"Copying all graphs of {endpoint.name}: {_listed_graphs(store)}. --graph chooses among them.")
+        files = _fetch(store, parts, scratch, progress)
+        if store.plan(pattern) != parts:
+            raise ChangedError(endpoint)
+    _join(files, target)
+    remove(scratch)
 
 
-def _plan(endpoint: Endpoint) -> Plan:
-    triples = f"{{ SELECT DISTINCT ?s ?p ?o WHERE {{ {_TRIPLES} }} }}"
-    total, plan = endpoint.count(triples), Plan()
-    counts = f"SELECT ?p (COUNT(*) AS ?n) WHERE {{ {triples} }} GROUP BY ?p ORDER BY ?p"
-    while sum(count for _, count in plan) < total and (rows := endpoint.select(_page("?p ?n", counts, len(plan)))):
-        plan += [(row["p"].value, int(row["n"].value)) for row in rows]
-    if not total or sum(dict(plan).values()) != total:
-        raise RemoteError(f"{endpoint.name}: {'its counts do not add up' if total else 'it holds no triples'}")
-    return sorted(plan)
+def _without_graphs(url: str) -> tuple[str, list[str]]:
+    """Take the protocol's choice of graphs out of a URL, since stores differ in what `GRAPH` sees beside it."""
+    address, _, query = url.partition("?")
+    others, graphs = [], []
+    for pair in query.split("&"):
+        if not pair.startswith(_GRAPH_PARAMETER):
+            others.append(pair)
+        elif graph := unquote_plus(pair.removeprefix(_GRAPH_PARAMETER)):
+            graphs.append(graph)
+    return f"{address}?{'&'.join(others)}".removesuffix("?"), graphs
 
 
-def _batches(plan: Plan) -> Iterator[Plan]:
-    """Ask for a property at a time, or for several small ones, so that the server never sorts the whole KB."""
-    batch: Plan = []
-    for entry in plan:
-        if batch and (len(batch) == _PROPERTIES or sum(count for _, count in batch) + entry[1] > PAGE):
-            yield batch
-            batch = []
-        batch.append(entry)
-    yield batch
+def _checked_graph(graph: str) -> str:
+    graph = graph.strip().removeprefix("<").removesuffix(">")
+    if graph in OUR_GRAPHS:
+        raise UsageError(f"{graph} holds kgaug's own facts, which are never evidence; choose another graph")
+    if graph.lower() == DEFAULT_GRAPH:
+        return DEFAULT_GRAPH
+    try:
+        return NamedNode(graph).value
+    except ValueError:
+        raise UsageError(f"{graph}: name a graph by its whole IRI, or as `{DEFAULT_GRAPH}`") from None
 
 
-def _fetch(endpoint: Endpoint, batch: Plan, folder: Path, number: int) -> Iterator[int]:
-    """Save a batch's pages, and yield their sizes. The offset follows the rows that came, whatever the server's cap."""
-    values = " ".join(_iri(iri) for iri, _ in batch)
-    ordered = f"SELECT DISTINCT ?s ?p ?o WHERE {{ VALUES ?p {{ {values} }} {_TRIPLES} }} ORDER BY ?s ?p ?o"
-    expected, seen = sum(count for _, count in batch), set[int]()
-    offset = 0
-    while offset < expected:
-        file = folder / f"{number:06}-{offset:010}.nt.gz"
-        if not file.exists():
-            rows = endpoint.select(_page("?s ?p ?o", ordered, offset))
-            (scratch := folder / ".page").write_bytes(gzip.compress("".join(map(_line, rows)).encode(), 1, mtime=0))
-            scratch.rename(file)
-        lines = gzip.decompress(file.read_bytes()).split(b"\n")[:-1]
-        seen.update(hash((line, offset if b"_:b" in line else 0)) for line in lines)
-        offset += len(lines)
-        if not lines or len(seen) != offset or offset > expected:
-            for stale in folder.glob(f"{number:06}-*"):
-                stale.unlink()
-            raise RemoteError(
-                f"{endpoint.name}: it gave {len(seen):,} distinct triples of {expected:,} for {batch[0][0]}"
-            )
-        yield len(lines)
+def _require_triples(store: RemoteStore, graphs: Sequence[str]) -> None:
+    """Refuse a chosen graph that is empty, since a slip in its name would silently shrink the KB."""
+    for graph in graphs:
+        if not store.endpoint.select(f"SELECT ?s WHERE {{ {store.pattern([graph])} }} LIMIT 1"):
+            others = _listed_graphs(store) or "no named graph"
+            raise RemoteError(f"{store.endpoint.name}: the graph {graph} holds no triples; it has {others}")
 
 
-def _page(variables: str, ordered: str, offset: int) -> str:
-    """Page outside the sorted query, since Virtuoso refuses to sort with an offset past its cap."""
-    return f"SELECT {variables} WHERE {{ {{ {ordered} }} }} OFFSET {offset} LIMIT {PAGE}"
+def _listed_graphs(store: RemoteStore) -> str:
+    names = store.graph_names(_GRAPHS_NAMED + 1)
+    return ", ".join(names[:_GRAPHS_NAMED]) + (" and more" if len(names) > _GRAPHS_NAMED else "")
 
 
-def _line(row: dict[str, Term]) -> str:
-    return " ".join(_spelled(row[name]) for name in "spo") + " .\n"
+def _fetch(store: RemoteStore, parts: list[Part], folder: Path, progress: Progress) -> list[Path]:
+    """Save each part in a file, unless a recent try has done so."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [folder / f"{digest(*part)}.gz" for part in parts]
+    with progress.stage("Mirroring the endpoint", sum(part.size for part in parts)) as advance:
+        for part, file in zip(parts, files, strict=True):
+            if not file.exists() or time.time() - file.stat().st_mtime > _RESUMABLE_SECONDS:
+                _save(store.lines(part), file)
+            advance(part.size)
+    return files
 
 
-def _spelled(term: Term) -> str:
-    """Spell a term as it is. One that is not valid is set aside when the file is loaded."""
-    if term.type == "uri":
-        return _iri(term.value)
-    if term.type == "bnode":
-        return f"_:b{digest(term.value)}"
-    suffix = f"@{term.language}" if term.language else f"^^{_iri(term.datatype)}" if term.datatype else ""
-    return f"{Literal(term.value)}{''.join(suffix.split())}"
+def _save(lines: Iterable[str], file: Path) -> None:
+    with (
+        built_aside(file) as scratch,
+        scratch.open("wb") as packed,
+        gzip.GzipFile("", "wb", compresslevel=1, fileobj=packed, mtime=0) as unpacked,
+        io.TextIOWrapper(unpacked, "utf-8", newline="") as text,
+    ):
+        text.writelines(lines)
 
 
-def _iri(iri: str) -> str:
-    return "<" + re.sub(r'[\x00-\x20<>"{}|^`\\]', lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
+def _join(files: list[Path], target: Path) -> None:
+    """Make one file of the parts, since a blank node's label holds within one file."""
+    checksum = _checksum(files)
+    last = target / "checksum"
+    if last.exists() and last.read_text() == checksum:
+        return  # so that the loaded KB is reused
+    with built_aside(target) as scratch:
+        scratch.mkdir()
+        (scratch / "checksum").write_text(checksum)
+        with (scratch / "kb.nt.gz").open("wb") as joined:
+            for file in files:
+                with file.open("rb") as part:
+                    shutil.copyfileobj(part, joined)
 
 
-def _contents(folder: Path) -> Sequence[tuple[str, str]]:
-    return [(file.name, digest(file.read_bytes().hex())) for file in sorted(folder.glob("*.nt.gz"))]
+def _checksum(files: list[Path]) -> str:
+    """Return a key for the triples, in whatever order the endpoint gave them."""
+    total = 0
+    for file in files:
+        with gzip.open(file) as lines:
+            total += sum(int.from_bytes(hashlib.blake2b(line, digest_size=16).digest()) for line in lines)
+    return f"{total:x}"

@@ -1,26 +1,29 @@
-"""Accepted facts and their provenance, kept in step with two named graphs of a live KB.
+"""Accepted facts and their provenance, kept equal to two named graphs of a live KB.
 
-The snapshot that was last pushed is kept, as hard links. A push sends the difference to the current one.
+A push reads the two graphs back, sends the difference, and reads them once more. The snapshots that it has sent are
+kept as hard links until one has arrived whole, so that it removes only triples that it has put there itself.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec import Struct
-from pyoxigraph import NamedNode, Quad, Store
+from pyoxigraph import NamedNode, Store, Triple
 
 from kgaug.errors import RemoteError, WorkspaceError
-from kgaug.identity import digest
-from kgaug.progress import Progress
+from kgaug.identity import digest, public_url
+from kgaug.progress import Progress, counted
+from kgaug.remote.comparing import Comparison
 from kgaug.remote.endpoint import Endpoint
+from kgaug.remote.stores import OUR_GRAPHS, RemoteStore
+from kgaug.remote.updates import Verb, operations
+from kgaug.remote.virtuoso import store_at
 from kgaug.workspace.folder import Folder, built_aside, remove
 from kgaug.workspace.query import published
-from kgaug.workspace.rdf import FACTS, PROVENANCE
 
-_GRAPHS = (FACTS, PROVENANCE)
-_BATCH = 500
+LARGE_SHARE = 0.25  # of a graph's facts; a night's edits remove far fewer
+FEW_FACTS = 10  # the removal of so few is never large, or a small copy would wait at every edit
 
 
 class Pushed(Struct):
@@ -28,84 +31,135 @@ class Pushed(Struct):
 
     added: int = 0
     removed: int = 0
+    needs_acceptance: bool = False  # in a dry run: the push would stop at a large removal
 
 
-def push(folder: Folder, url: str, query_url: str, replace: bool, dry_run: bool, progress: Progress) -> Pushed:
-    current = published(folder)
-    endpoint = Endpoint(query_url or (url.removesuffix("/update") + "/query" if url.endswith("/update") else url), url)
-    place = folder.part("pushed", digest(url))
-    place.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(place / "lock", timeout=0), progress.stage("Pushing") as advance:
-            return _push(endpoint, current, place, replace, dry_run, advance)
-    except Timeout:
-        raise WorkspaceError(f"another push to {endpoint.name} is running") from None
+class LargeRemovalError(RemoteError):
+    """A push would remove a large share of what was pushed before, and waits for a person."""
 
 
-def _push(
-    endpoint: Endpoint, current: Path, place: Path, replace: bool, dry_run: bool, advance: Callable[[int], None]
+def push(
+    folder: Folder,
+    url: str,
+    query_url: str,
+    replace: bool,
+    dry_run: bool,
+    progress: Progress,
+    accept_losses: bool = False,
 ) -> Pushed:
-    done, pending, sent = place / "done", place / "pending", Pushed()
-    remote = _remote_sizes(endpoint)
-    afresh = replace or not any(remote)
-    if not afresh and not pending.exists() and remote != _sizes(done):
-        raise RemoteError(
-            f"{endpoint.name}: {FACTS} holds triples that this workspace did not push; --replace overwrites it"
+    """Make our two graphs at an endpoint equal to the workspace's."""
+    current = published(folder)
+    with Endpoint(query_url or _query_url(url), url) as endpoint:
+        place = folder.part("pushed", digest(public_url(url)))
+        place.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(place / "lock", timeout=0):
+                copy = _Copy(store_at(endpoint), current, place, progress)
+                sent = copy.replace(dry_run) if replace else copy.update(dry_run, accept_losses)
+                if not dry_run:
+                    copy.forget_earlier_pushes()
+                return sent
+        except Timeout:
+            raise WorkspaceError(f"another push to {endpoint.name} is running") from None
+
+
+def _query_url(url: str) -> str:
+    """Return `/query` beside `/update`, as Oxigraph and Fuseki have it, or else the same URL."""
+    address, mark, parameters = url.partition("?")
+    if address.endswith("/update"):
+        return address.removesuffix("/update") + "/query" + mark + parameters
+    return url
+
+
+class _Copy:
+    """Our two graphs at one endpoint, and the folder of the snapshots that were sent there."""
+
+    def __init__(self, remote: RemoteStore, current: Path, place: Path, progress: Progress) -> None:
+        self._remote, self._endpoint, self._progress = remote, remote.endpoint, progress
+        self._ours = Store.read_only(str(current))
+        self._kept = place / digest(current.parent.name, current.name)
+        self._earlier = [path for path in sorted(place.iterdir()) if path.is_dir() and not path.suffix]
+
+    def update(self, dry_run: bool, accept_losses: bool) -> Pushed:
+        comparisons = self._compare()
+        pushed = [Store.read_only(str(path)) for path in self._earlier]
+        for comparison in comparisons:
+            self._require_only_ours(comparison, pushed)
+        large = None if accept_losses else next(filter(_is_large_removal, comparisons), None)
+        sent = Pushed(
+            added=sum(comparison.missing_count for comparison in comparisons),
+            removed=sum(comparison.surplus_count for comparison in comparisons),
+            needs_acceptance=large is not None,
         )
-
-    def send(old: Path | None, new: Path) -> None:
-        for added, graph, quads in _difference(old, new):
-            if not dry_run:
-                triples = " .\n".join(str(quad.triple) for quad in quads)
-                endpoint.update(f"{'INSERT' if added else 'DELETE'} DATA {{ GRAPH <{graph}> {{\n{triples} .\n}} }}")
-            sent.added, sent.removed = sent.added + added * len(quads), sent.removed + (not added) * len(quads)
-            advance(len(quads))
-
-    if dry_run:
-        send(None if afresh else done, current)
-        sent.removed += sum(remote) * afresh
-        return sent
-    if afresh:
-        remove(done)
-        remove(pending)
-        for graph in (graph for graph, size in zip(_GRAPHS, remote, strict=True) if size):
-            endpoint.update(f"CLEAR SILENT GRAPH <{graph}>")
-        sent.removed += sum(remote)
-    # A push that was cut off is finished first, so that the endpoint is in a known state.
-    for source in (None, current) if pending.exists() else (current,):
-        if source:
-            with built_aside(pending) as scratch:
-                Store.read_only(str(source)).backup(scratch)
-        send(done, pending)
-        with built_aside(done) as scratch:
-            Store.read_only(str(pending)).backup(scratch)
-        remove(pending)
-    if _remote_sizes(endpoint) != _sizes(done):
-        raise RemoteError(
-            f"{endpoint.name}: its graphs do not hold as many triples as were pushed; --replace writes them anew"
-        )
-    return sent
-
-
-def _difference(old: Path | None, new: Path) -> Iterator[tuple[bool, str, list[Quad]]]:
-    before, after = _opened(old), _opened(new)
-    for added, (having, lacking) in ((False, (before, after)), (True, (after, before))):
-        for graph in _GRAPHS:
-            quads = (
-                quad for quad in having.quads_for_pattern(None, None, None, NamedNode(graph)) if quad not in lacking
+        if dry_run:
+            return sent
+        if large:
+            raise LargeRemovalError(
+                f"{self._endpoint.name}: this push would remove {large.facts_surplus:,} of the {large.facts_held:,} "
+                f"facts in {large.graph}, so nothing was sent; see `kgaug runs`, and give --accept-losses to go on"
             )
-            while batch := list(islice(quads, _BATCH)):
-                yield added, graph, batch
+        self._send(comparisons, pushed)
+        return sent
+
+    def replace(self, dry_run: bool) -> Pushed:
+        sizes = {graph: self._endpoint.count(self._remote.pattern([graph])) for graph in OUR_GRAPHS}
+        if dry_run:
+            return Pushed(sum(map(self._size, OUR_GRAPHS)), sum(sizes.values()))
+        for graph, size in sizes.items():
+            if size:
+                self._endpoint.update(f"CLEAR SILENT GRAPH <{graph}>")
+        comparisons = self._compare()
+        self._send(comparisons, [])
+        return Pushed(sum(comparison.missing_count for comparison in comparisons), sum(sizes.values()))
+
+    def forget_earlier_pushes(self) -> None:
+        for path in self._earlier:
+            if path != self._kept:
+                remove(path)
+
+    def _compare(self) -> list[Comparison]:
+        with self._progress.stage("Reading the pushed graphs"):
+            return [Comparison(self._remote, self._ours, graph) for graph in OUR_GRAPHS]
+
+    def _require_only_ours(self, comparison: Comparison, pushed: list[Store]) -> None:
+        foreign = comparison.surplus_count - sum(1 for _ in comparison.surplus(pushed))
+        if foreign:
+            raise RemoteError(
+                f"{self._endpoint.name}: {comparison.graph} holds triples that this workspace did not push "
+                f"({foreign:,} of them); --replace overwrites it"
+            )
+
+    def _send(self, comparisons: list[Comparison], pushed: list[Store]) -> None:
+        """Remove before adding, since a store that merges equal values would take a new triple for the old one."""
+        if not self._kept.exists():
+            with built_aside(self._kept) as scratch:
+                self._ours.backup(scratch)
+        total = sum(comparison.missing_count + comparison.surplus_count for comparison in comparisons)
+        if not total:
+            return
+        with self._progress.stage("Pushing", total) as advance:
+            for comparison in comparisons:
+                self._run("DELETE", comparison.graph, counted(comparison.surplus(pushed), advance))
+                self._run("INSERT", comparison.graph, counted(comparison.missing(), advance))
+        for comparison in self._compare():
+            self._require_equal(comparison)
+
+    def _run(self, verb: Verb, graph: str, triples: Iterable[Triple]) -> None:
+        for operation in operations(verb, graph, map(str, triples)):
+            self._endpoint.update(operation)
+
+    def _require_equal(self, comparison: Comparison) -> None:
+        if not comparison.is_equal:
+            example = comparison.example or next(comparison.missing())
+            raise RemoteError(
+                f"{self._endpoint.name}: after the push, {comparison.graph} lacks {comparison.missing_count:,} of our "
+                f"triples and has {comparison.surplus_count:,} others; one that differs is {example}"
+            )
+
+    def _size(self, graph: str) -> int:
+        return sum(1 for _ in self._ours.quads_for_pattern(None, None, None, NamedNode(graph)))
 
 
-def _opened(path: Path | None) -> Store:
-    return Store.read_only(str(path)) if path and path.exists() else Store()
-
-
-def _sizes(path: Path) -> list[int]:
-    store = _opened(path)
-    return [sum(1 for _ in store.quads_for_pattern(None, None, None, NamedNode(graph))) for graph in _GRAPHS]
-
-
-def _remote_sizes(endpoint: Endpoint) -> list[int]:
-    return [endpoint.count(f"GRAPH <{graph}> {{ ?s ?p ?o }}") for graph in _GRAPHS]
+def _is_large_removal(comparison: Comparison) -> bool:
+    """Count facts and not their provenance, most of which changes when confidences are worked out anew."""
+    return comparison.facts_surplus > max(FEW_FACTS, LARGE_SHARE * comparison.facts_held)

@@ -1,54 +1,171 @@
+import json
 import shutil
 import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from urllib.parse import parse_qs
 
 import pytest
-from support import free_port
+from pyoxigraph import QueryResultsFormat, RdfFormat, Store
+from support import EXAMPLES, free_port, serving
+
+from kgaug.remote import endpoint
+from kgaug.remote.endpoint import Endpoint
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(endpoint, "PAUSES", (0, 0))
 
 
 @contextmanager
 def running(command, url, **options):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
         try:
-            for _ in range(600):
+            for _ in range(1200):
                 try:
                     urllib.request.urlopen(f"{url}?query=ASK%7B%7D", timeout=5).close()
                     break
                 except OSError:
-                    time.sleep(0.1)
+                    time.sleep(0.05)
             yield
         finally:
             process.kill()
 
 
-@pytest.fixture(params=[(), ("--union-default-graph",)], ids=["own default graph", "union"])
-def oxigraph(request):
-    """The address of an empty Oxigraph server."""
-    if not (program := shutil.which("oxigraph", path=Path(sys.executable).parent) or shutil.which("oxigraph")):
+class Server:
+    """A real store on loopback, as its keeper uses it."""
+
+    def __init__(self, query_url, update_url):
+        self.query_url, self.update_url = query_url, update_url
+
+    def update(self, text):
+        with Endpoint(self.query_url, self.update_url) as client:
+            client.update(text)
+
+    def insert(self, triples, graph=None):
+        body = f"GRAPH <{graph}> {{ {triples} }}" if graph else triples
+        self.update(f"INSERT {{ {body} }} WHERE {{}}")  # Virtuoso takes no blank nodes in INSERT DATA
+
+    def column(self, query):
+        with Endpoint(self.query_url) as client:
+            return sorted(term.value for row in client.select(query) for term in row.values())
+
+
+@contextmanager
+def _oxigraph(*options):
+    program = shutil.which("oxigraph", path=Path(sys.executable).parent) or shutil.which("oxigraph")
+    if not program:
         pytest.skip("the oxigraph server is not installed")
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    with running([program, "serve", "--bind", f"127.0.0.1:{port}", *request.param], f"{url}/query"):
-        yield url
+    address = f"127.0.0.1:{free_port()}"
+    with running([program, "serve", "--bind", address, *options], f"http://{address}/query"):
+        yield Server(f"http://{address}/query", f"http://{address}/update")
 
 
 @pytest.fixture
-def virtuoso(tmp_path):
-    """The SPARQL endpoint of an empty Virtuoso that takes updates and caps answers at 10,000 rows."""
-    if not (program := shutil.which("virtuoso-t")):
-        pytest.skip("Virtuoso is not installed; conda-forge has it as virtuoso-opensource")
-    (folder := tmp_path / "virtuoso").mkdir()
-    sql, http = (f"127.0.0.1:{free_port()}" for _ in range(2))
+def oxigraph():
+    with _oxigraph() as server:
+        yield server
+
+
+@pytest.fixture
+def union_oxigraph():
+    with _oxigraph("--union-default-graph") as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def _virtuoso(tmp_path_factory):
+    program = shutil.which("virtuoso-t")
+    if not program:
+        pytest.skip("Virtuoso is not installed; Debian has virtuoso-opensource-7-bin, conda-forge virtuoso-opensource")
+    folder = tmp_path_factory.mktemp("virtuoso")
+    sql, http = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
     (folder / "virtuoso.ini").write_text(
-        f"[Database]\nDatabaseFile=v.db\n[Parameters]\nServerPort={sql}\nDisableUnixSocket=1\n"
-        f"[HTTPServer]\nServerPort={http}\n[SPARQL]\nResultSetMaxRows=10000\n[Zero Config]\nServerName=\n"
+        f"[Database]\nDatabaseFile=v.db\n[Parameters]\nServerPort={sql}\nDisableUnixSocket=1\nNumberOfBuffers=10000\n"
+        f"[HTTPServer]\nServerPort={http}\nMaxClientConnections=10\n[URIQA]\nDefaultHost=localhost:8890\n"
+        "[SPARQL]\nResultSetMaxRows=10000\n[Zero Config]\nServerName=\n"
     )
     with running([program, "+foreground"], f"http://{http}/sparql", cwd=folder):
-        grants = "GRANT SPARQL_UPDATE TO \"SPARQL\"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7);"
-        subprocess.run(
-            [Path(program).with_name("isql"), sql, "dba", "dba", f"exec={grants}"], check=True, capture_output=True
-        )
-        yield f"http://{http}/sparql"
+        yield Server(f"http://{http}/sparql", f"http://{http}/sparql-auth")
+
+
+@pytest.fixture
+def virtuoso(_virtuoso, monkeypatch):
+    """Virtuoso as it is installed: it has its own graphs, caps answers at 10,000 rows, and wants a Digest login."""
+    monkeypatch.setenv("KGAUG_PUSH_USER", "dba")
+    monkeypatch.setenv("KGAUG_PUSH_PASSWORD", "dba")
+    for graph in _virtuoso.column("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }"):
+        if graph.startswith(("urn:kgaug:", "http://example.org/")):
+            _virtuoso.update(f"CLEAR GRAPH <{graph}>")
+    return _virtuoso
+
+
+@pytest.fixture(params=["oxigraph", "union_oxigraph", "virtuoso"])
+def server(request):
+    """Each real store in turn, without data."""
+    return request.getfixturevalue(request.param)
+
+
+class StandIn:
+    """The example's KB behind a server that can be told to misbehave in ways that no store at hand does.
+
+    Like Fuseki, it numbers blank nodes anew in each answer.
+    """
+
+    def __init__(self):
+        self.store = Store()
+        self.store.load(path=EXAMPLES / "cndbpedia.nt", format=RdfFormat.N_TRIPLES)
+        self.cap = None
+        self.fault = lambda text, body: None  # returns a status, a body and perhaps headers, to answer with those
+        self.texts, self.authorizations, self.paths = [], [], []
+
+    def answer(self, form):
+        text = (form.get("query") or form["update"])[0]
+        self.texts.append(text)
+        try:
+            body = self._results(text) if "query" in form else b""
+        except (SyntaxError, RuntimeError) as error:
+            return 400, str(error).encode()
+        if spoiled := self.fault(text, body):
+            return spoiled
+        if "update" in form:
+            self.store.update(text)
+        return 200, body
+
+    def _results(self, query):
+        answer = json.loads(self.store.query(query).serialize(format=QueryResultsFormat.JSON))
+        rows = answer.get("results", {}).get("bindings", [])
+        rows[:] = rows[: self.cap]
+        labels = {}
+        for row in rows:
+            for term in row.values():
+                if term["type"] == "bnode":
+                    term["value"] = labels.setdefault(term["value"], f"b{len(labels)}")
+        return json.dumps(answer).encode()
+
+
+@pytest.fixture
+def stand_in():
+    server = StandIn()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.authorizations.append(self.headers["Authorization"])
+            server.paths.append(self.path)
+            form = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            status, body, *headers = server.answer(form)
+            self.send_response(status)
+            for name, value in dict(*headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with ExitStack() as stack:
+        server.url = stack.enter_context(serving(Handler)) + "/sparql"
+        server.stop = stack.close
+        yield server
