@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from kgaug import limits
+from kgaug import limits, words
 from kgaug.tables.model import Cell, Row
 
 Spanning = tuple[Cell, int, int]  # a cell, its rows and its columns; 0 rows reach to the end of its group
 
+_LONGEST_DITTO = 16
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
@@ -39,10 +40,12 @@ def build_grid(groups: Iterable[Sequence[Sequence[Spanning]]], room: int = limit
                         slots[row].setdefault(place, replace(cell, row=row, column=place, origin=origin))
                 column, origin = column + columns, origin + 1
     _require(width, width * len(slots), room)
-    return tuple(
-        tuple(cells.get(column) or Cell(row, column, origin=origin + row * width + column) for column in range(width))
+    grid = [
+        [cells.get(column) or Cell(row, column, origin=origin + row * width + column) for column in range(width)]
         for row, cells in enumerate(slots)
-    )
+    ]
+    _fill_dittos(grid)
+    return tuple(map(tuple, grid))
 
 
 def grid_of(rows: Sequence[Sequence[str]]) -> tuple[Row, ...]:
@@ -54,6 +57,31 @@ def clean(text: str) -> str:
     """Fold white space within each line, and drop empty lines and invisible characters."""
     lines = _INVISIBLE.sub("", text).split("\n")
     return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
+
+
+def _fill_dittos(grid: list[list[Cell]]) -> None:
+    """Give a cell such as 〃 or 同上 the content that it repeats. Where that is not plain, it is left empty."""
+    texts = {cell.text for row in grid for cell in row if 0 < len(cell.text) <= _LONGEST_DITTO}
+    from_above = {text for text in texts if words.has("ditto", text)}
+    from_left = {text for text in texts if words.has("ditto_left", text)}
+    if not from_above and not from_left:
+        return
+    for number, row in enumerate(grid):
+        for column, cell in enumerate(row):
+            if cell.text in from_above and number:
+                source = _repeated_above(grid[number - 1], row, column)
+            elif cell.text in from_left and column:
+                source = row[column - 1]
+            else:
+                continue
+            row[column] = replace(cell, text=source.text, anchors=source.anchors)
+
+
+def _repeated_above(above: list[Cell], row: list[Cell], column: int) -> Cell:
+    """Return the cell above, unless it is a header or a title across the table."""
+    source = above[column]
+    is_banner = above[0].origin == above[-1].origin and row[0].origin != row[-1].origin
+    return Cell(0, 0) if is_banner or (source.header and not row[column].header) else source
 
 
 def _require(width: int, slots: int, room: int) -> None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
-from kgaug import limits
+from kgaug import limits, words
 from kgaug.sources import Subject
 from kgaug.sources.sites import Markup, Role, Site, site_of
 from kgaug.sources.sites.markup import css, each
@@ -110,6 +111,7 @@ class _PageReader:
             bordered=(node.attributes.get("border") or "0") != "0",
             plain=bool(rewritten),
             lead="" if role or depth else _lead(node, self._reader),
+            footnote="" if role or depth else _footnote(node, self._reader),
         )
 
     def _role(self, node: Node, around: _Ancestors, rewritten: bool) -> Role:
@@ -142,23 +144,35 @@ def _host_label(table: Node, reader: CellReader) -> str:
 
 
 def _lead(table: Node, reader: CellReader) -> str:
-    """Return the last line of text before a table, unless a heading or another table stands between."""
+    """Return the last line of text before a table."""
+    return _neighbouring_text(table, reader, "prev").rpartition("\n")[2][-_LEAD_LENGTH:]
+
+
+def _footnote(table: Node, reader: CellReader) -> str:
+    """Return the first line of text after a table, if it is marked as a note."""
+    line = _neighbouring_text(table, reader, "next").partition("\n")[0][:_LEAD_LENGTH]
+    return line if words.has("note_opening", line) else ""
+
+
+def _neighbouring_text(table: Node, reader: CellReader, side: Literal["prev", "next"]) -> str:
+    """Return the text on one side of a table, unless a heading or another table stands between."""
     node: Node | None = table
     for _ in range(_LEAD_STEPS):
-        while node and not node.prev:  # the table may be wrapped, so that it can scroll
+        while node and not getattr(node, side):  # the table may be wrapped, so that it can scroll
             node = node.parent
-        if not node or not (node := node.prev) or node.tag in ("table", "head", "script", "style", "h1", *_HEADINGS):
+        node = getattr(node, side) if node else None
+        if not node or node.tag in ("table", "head", "script", "style", "h1", *_HEADINGS):
             return ""
         if node.tag == "-text":
             text = clean(node.text_content or "")
         elif node.tag == "-comment":
             continue
-        elif node.css_first(", ".join(("table", "h1", *_HEADINGS))):
+        elif node.css_first(css("table", "h1", _HEADINGS)):
             return ""
         else:
             text = reader.read(node).text
         if text:
-            return text.rpartition("\n")[2][-_LEAD_LENGTH:]
+            return text
     return ""
 
 

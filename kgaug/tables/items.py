@@ -15,9 +15,11 @@ from kgaug.values import (
     Text,
     Value,
     fold,
+    is_loose_time,
     is_name,
     is_placeholder,
     parse,
+    restated,
     split_list,
     split_note,
     unquoted,
@@ -28,7 +30,7 @@ _TRAILING_FIGURE = re.compile(r"([\u3400-\u9fff]+)\s*(\d[^\u3400-\u9fff]+|\d[\d.
 
 
 class Item(Struct, frozen=True):
-    text: str  # as the page wrote it, without its note
+    text: str  # as the page wrote it, without its note, but with a sign or era that its header or note gave it
     value: Value
     note: str = ""
     target: Target | None = None  # where an editor linked the whole of it
@@ -41,7 +43,7 @@ class Item(Struct, frozen=True):
 
 @lru_cache(maxsize=2**15)
 def _name(text: str) -> str:
-    return unquoted(text) if is_name(text) else ""
+    return unquoted(text) if is_name(text) and not is_loose_time(text) else ""
 
 
 def items(cell: Cell, header: Header) -> tuple[Item, ...]:
@@ -53,20 +55,37 @@ def items(cell: Cell, header: Header) -> tuple[Item, ...]:
 def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item, ...]:
     if is_placeholder(text) or words.has("cell_note", text):
         return ()
-    # A line in brackets is a note on the line above it.
-    text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
-    text = re.sub(r"（[^（）]*）", lambda bracket: bracket[0].replace("\n", ""), text)
+    if "\n" in text:
+        text = _with_lines_joined(text)
     targets = {fold(anchor.text): anchor.target for anchor in anchors}
-    found, keep = [], tuple(anchor.text for anchor in anchors)
-    for piece in (
-        text.split("\n") if header.says("motto_header") else split_list(text, keep, not header.says("name_header"))
-    ):
+    if header.says("motto_header"):
+        pieces = text.split("\n")
+    else:
+        pieces = split_list(text, [anchor.text for anchor in anchors], spaced=not header.says("name_header"))
+    found = []
+    for piece in pieces:
         core, note = (piece, "") if fold(piece) in targets else _without_note(piece)
-        if not is_placeholder(core) and not core.endswith(("：", ":")):  # a label for the lines below
-            target = targets.get(fold(core))
-            titled = core != unquoted(core)
-            found.append(Item(core, Text(core) if titled else parse(core, header.expect, header.unit), note, target))
+        is_label = core.endswith(("：", ":"))  # for the lines below
+        if not is_placeholder(core) and not is_label:
+            found.append(_item(core, note, targets.get(fold(core)), header))
     return tuple(found)
+
+
+def _with_lines_joined(text: str) -> str:
+    """Join what a line break only wraps: a value and its note, an arrow and its figure, a range, a bracket."""
+    text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
+    text = re.sub(r"^([▲▼↑↓])\n", r"\1", text, flags=re.MULTILINE)
+    text = re.sub(r"(?<=[\d年月日])(?:\n([–—－~～至]) ?| ?([-–—－~～至])\n)(?=\d)", r"\1\2", text)
+    return re.sub(r"（[^（）]*）", lambda bracket: bracket[0].replace("\n", ""), text)
+
+
+def _item(text: str, note: str, target: Target | None, header: Header) -> Item:
+    if words.has("note_mark", note):
+        note = ""
+    if text != unquoted(text):  # a title, even if it is 《1984》
+        return Item(text, Text(text), note, target)
+    text, note = restated(text, note, header)
+    return Item(text, parse(text, header.expect, header.unit), note, target)
 
 
 def _without_note(piece: str) -> tuple[str, str]:

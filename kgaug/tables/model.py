@@ -49,6 +49,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     plain: bool = False  # from a format that is never used for layout, such as CSV
     id: str = ""
     lead: str = ""  # the end of the text that stands just before it
+    footnote: str = ""  # a note that stands just after it
 
     @property
     def texts(self) -> list[list[str]]:

@@ -13,6 +13,7 @@ from kgaug.values import Text, is_name, is_placeholder, is_time, parse, split_li
 Shape = Literal["empty", "ordinal", "time", "number", "name", "list", "prose"]
 SAMPLE = 40  # rows that are enough to judge a table by
 
+_ARROWS = "▲▼△▽↑↓ "
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _FIGURE = re.compile(r"\W{0,3}\d[\d\W]*(?:[^\W\d]{1,2}[\d\W]*){0,2}")
 
@@ -24,7 +25,7 @@ def shape(text: str) -> Shape:
     if words.has("numbering", text):
         return "ordinal"
     core = split_note(text)[0]
-    value = parse(core)
+    value = parse(core.lstrip(_ARROWS) or core)
     if is_time(value) or _YEAR.fullmatch(core) or words.has("day_of_year", core):
         return "time"
     if not isinstance(value, Text) or not any(map(str.isalpha, core)) or _is_figure(core):
@@ -66,5 +67,7 @@ def columns_of(rows: Sequence[Sequence[Cell]]) -> list[tuple[Cell, ...]]:
 
 
 def _is_figure(text: str) -> bool:
-    """Recognise a figure in a notation that no parser knows, such as `9h20m`."""
+    """Recognise a figure in a notation that no parser knows, such as `9h20m` or `¥3 billion`."""
+    if re.match(r"[$¥€£] ?\d", text):
+        return True
     return len(text) < 30 and text.isascii() and bool(_FIGURE.fullmatch(text)) and not text[-1].isupper()

@@ -6,10 +6,13 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
+from kgaug import words
 from kgaug.values.model import Date, Number, Range, Text, Value
-from kgaug.values.names import fold, width
+from kgaug.values.names import fold, simplified, width
 
 _NUMBERS = re.compile(r"\d+|[〇零一二三四五六七八九十百]+|[东西南北上下前后男女甲乙丙丁]|\b[IVX]+\b")
+_GLOSSED = re.compile(r"([\u3400-\u9fff·]{2,}) ?[（(]?([A-Z][a-z]*\.?(?: [A-Za-z][a-z]+| L\.)*)[）)]?")
+_LONGEST_GLOSSED = 80
 _FUZZY_WIDTH = 8  # four Chinese characters
 
 
@@ -23,7 +26,7 @@ def same(a: Value, b: Value) -> bool:
         case Range(), Range():
             return same(a.start, b.start) and (same(a.end, b.end) if a.end and b.end else a.end == b.end)
         case Text(), Text():
-            return _spelling(a.text) == _spelling(b.text)
+            return _spelling(a.text) == _spelling(b.text) or _glosses(a.text, b.text) or _glosses(b.text, a.text)
         case (Date() as date, Number() as number) | (Number() as number, Date() as date):
             return not number.unit and number.amount == date.year
         case (Text() as code, Number() as number) | (Number() as number, Text() as code):
@@ -65,6 +68,17 @@ def _ordinals(name: str) -> list[str]:
 def _spelling(text: str) -> tuple[str, list[str]]:
     """Fold a text but keep its numbers apart, so that 1.5版 is not 15版."""
     return fold(text) or text, re.findall(r"\d+", text)
+
+
+def _glosses(full: str, short: str) -> bool:
+    """Tell whether a text is another with its Latin or English name after it: 兔科 Leporidae, and 兔科."""
+    found = _GLOSSED.fullmatch(full) if len(short) < len(full) <= _LONGEST_GLOSSED else None
+    if not found:
+        return False
+    chinese, latin = found[1], found[2]
+    # One Latin word after a name is more often a model, as in 华为 Mate.
+    translated = " " in latin or words.has("taxon_rank", simplified(chinese))
+    return translated and fold(short) in (fold(chinese), fold(latin))
 
 
 def _same_number(a: Number, b: Number) -> bool:

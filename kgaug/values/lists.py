@@ -1,31 +1,73 @@
 """Several values in one text, and the note in brackets after a value."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 
 from kgaug import words
 from kgaug.values.model import Text
-from kgaug.values.names import HAN, is_name, split_bracket, width
+from kgaug.values.names import HAN, is_name, simplified, split_bracket, width
 from kgaug.values.parse import parse
 
 _BRACKETED = re.compile(r"《[^《》]*》|（[^（）]*）|\([^()]*\)|“[^“”]*”|【[^【】]*】|\[[^\[\]]*\]")
-_SURE = re.compile(r"[、；;|｜•]| · |(?<=》)\s*(?=《)")
+_SURE = re.compile(r"[、；;|｜•]| · |(?<=》) ?(?=《)")
 _COMMA = re.compile(r"(?<!\d)[，,]|[，,](?!\d)")
 _SLASH = re.compile(r"[/／]")
 _SPACE = re.compile(r"(?<=[\u3400-\u9fff》）)])\s+(?=[\u3400-\u9fff《])")
 _PADDED = re.compile(r"(?<![^\s、，])([\u3400-\u9fff]) ([\u3400-\u9fff])(?![^\s、，])")  # 郑 强, set as wide as three
 _CLAUSE = re.compile(r"[\u3400-\u9fff]{16}。")
+# An arrow before a figure is no bullet.
 _LEADER = re.compile(
-    r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•▲▼△▽]\s*|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
+    r"^(?:[▪●■◆★·•*\-–]\s+|[▪●■◆★•]\s*|[▲▼△▽]\s*(?=[^\W\d_])(?!.{0,8}\d)"
+    r"|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
 )
+_AND = re.compile(r",? (?:and|&) |, |和|与|及")
+_NUMBERED_MARK = re.compile(r"(?<=[\d%\u3400-\u9fff])[①-⑳]{1,3}$")
 _LIST_ITEM_WIDTH = 16
+_LIST_ITEM_WORDS = 3
+_PERSON_NAME_LENGTH = 4
+_LONGEST_PLACEHOLDER = 40
+_LONGEST_ENDING = 12  # of a list, such as 等多个
+_PHRASE_START = 3  # a shorter phrase has no inside to protect
+_LONGEST_PHRASE = 200
 
 
-def split_list(text: str, keep: tuple[str, ...] = (), spaced: bool = True) -> list[str]:
+class _Phrases:
+    """Phrases that are never split, such as the texts of links. They are found in one pass over a line."""
+
+    def __init__(self, phrases: Sequence[str]) -> None:
+        self.count = len(phrases)
+        self.texts = set(phrases)
+        lengths = defaultdict(set)
+        for phrase in self.texts:
+            if _PHRASE_START <= len(phrase) <= _LONGEST_PHRASE:
+                lengths[phrase[:_PHRASE_START]].add(len(phrase))
+        self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
+
+    def masked(self, line: str) -> str:
+        if not self._lengths:
+            return line
+        pieces, position = [], 0
+        while position < len(line):
+            phrase = self._phrase_at(line, position)
+            pieces.append(_mask(phrase) if phrase else line[position])
+            position += len(phrase) or 1
+        return "".join(pieces)
+
+    def _phrase_at(self, line: str, position: int) -> str:
+        for length in self._lengths.get(line[position : position + _PHRASE_START], ()):
+            if (phrase := line[position : position + length]) in self.texts:
+                return phrase
+        return ""
+
+
+def split_list(text: str, keep: Sequence[str] = (), spaced: bool = True) -> list[str]:
     """Split a text that lists values. Prose stays whole, as do brackets, titles and the phrases in `keep`.
 
     Unless it may be `spaced`, a space or a comma parts only names as short as people's.
     """
-    return [piece for line in text.split("\n") for piece in _split_line(line.strip(), keep, spaced) if piece]
+    phrases = _Phrases(keep)
+    return [piece for line in text.split("\n") for piece in _split_line(line.strip(), phrases, spaced) if piece]
 
 
 def split_note(text: str) -> tuple[str, str]:
@@ -38,56 +80,73 @@ def split_note(text: str) -> tuple[str, str]:
 
 
 def is_placeholder(text: str) -> bool:
-    return not text or words.has("placeholder", text)
+    """Tell whether a text only says that there is no value, or that it is not known."""
+    if not text or words.has("blank", text):
+        return True
+    return len(text) <= _LONGEST_PLACEHOLDER and words.has("placeholder", simplified(text).strip("()（）。. "))
 
 
-def _split_line(line: str, keep: tuple[str, ...], spaced: bool) -> list[str]:
-    if line.isalnum() and not keep[1:] and not _LEADER.match(line):  # most are one plain word
-        return [line]
+def _split_line(line: str, keep: _Phrases, spaced: bool) -> list[str]:
+    if line.isalnum() and keep.count < 2 and not _LEADER.match(line):  # most are one plain word
+        return [_NUMBERED_MARK.sub("", line)]
     if line.endswith("。") and (("，" in line and "、" not in line) or _CLAUSE.search(line)):
         return [line]
-    line = _LEADER.sub("", line).removesuffix("。") if line.count("。") <= line.endswith("。") else line
+    if "。" not in line[:-1]:
+        line = _LEADER.sub("", line).removesuffix("。")
     line = _PADDED.sub(r"\1\2", line)
-    masked = _BRACKETED.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], line)
-    for phrase in keep:
-        if len(phrase) > 2:
-            masked = masked.replace(phrase, phrase[0] + "_" * (len(phrase) - 2) + phrase[-1])
-    if len(keep) > 1 and (linked := _only_links(line, keep)):
+    if keep.count > 1 and (linked := _only_links(line, keep)):
         return linked
-    commas = [piece.strip() for piece in _COMMA.split(_SURE.sub("，", masked))]
-    chinese = HAN.search(line) is not None
-    if "。" in masked or ("，" in masked and not all(map(_is_short, commas))):
+    masked = keep.masked(_BRACKETED.sub(lambda found: _mask(found[0]), line))
+    masked = words.pattern("name_ending").sub(lambda found: "_" * len(found[0]), masked)
+    clauses = [piece.strip() for piece in _COMMA.split(_SURE.sub("，", masked))]
+    if "。" in masked or ("，" in masked and not all(map(_is_short, clauses))):
         return [line]
-    cuts = list(_SURE.finditer(masked))
-    # In English one comma mostly narrows a place, as in Houston, Texas.
-    if (
-        (chinese or len(keep) == len(commas) or len(commas) > 3)
-        and all(map(_is_short, commas))
-        and (spaced or max(map(len, commas)) <= 4)
-    ):
-        cuts += _COMMA.finditer(masked)
-    for separator in (_SLASH, _SPACE):
-        parts = [piece.strip() for piece in separator.split(_SURE.sub(" " if separator is _SPACE else "/", masked))]
-        fitting = spaced or separator is _SLASH or max(map(len, parts)) <= 4
-        if chinese and fitting and len(parts) > 1 and all(_is_short(part) and _is_word(part) for part in parts):
-            cuts += separator.finditer(masked)
+    cuts = _cuts(masked, clauses, keep.count, spaced, chinese=HAN.search(line) is not None)
     if not cuts or not isinstance(parse(line), Text):
         return [_trim(line, listed=False)]
-    cuts.sort(key=lambda cut: cut.start())
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(line)]
     return [_trim(line[start:end], listed=end == len(line)) for start, end in zip(starts, ends, strict=True)]
 
 
-def _only_links(line: str, keep: tuple[str, ...]) -> list[str]:
+def _cuts(masked: str, clauses: list[str], links: int, spaced: bool, chinese: bool) -> list[re.Match[str]]:
+    """Find the separators of a line, in order. Commas, slashes and spaces count only between short names."""
+    cuts = list(_SURE.finditer(masked))
+    # In English one comma mostly narrows a place, as in Houston, Texas.
+    may_be_list = chinese or links == len(clauses) or len(clauses) > 3
+    if may_be_list and all(map(_is_short, clauses)) and (spaced or _are_like_people(clauses)):
+        cuts += _COMMA.finditer(masked)
+    if chinese:
+        if _are_names(_SLASH.split(_SURE.sub("/", masked))):
+            cuts += _SLASH.finditer(masked)
+        parts = _SPACE.split(_SURE.sub(" ", masked))
+        if _are_names(parts) and (spaced or _are_like_people(parts)):
+            cuts += _SPACE.finditer(masked)
+    return sorted(cuts, key=lambda cut: cut.start())
+
+
+def _mask(phrase: str) -> str:
+    return phrase[0] + "_" * (len(phrase) - 2) + phrase[-1]
+
+
+def _only_links(line: str, keep: _Phrases) -> list[str]:
     """Split `A, B and C` where each is a phrase of its own."""
-    pieces = re.split(r",? (?:and|&) |, |和|与|及", line)
-    return pieces if len(pieces) > max(line.count(", ") + 1, 1) and all(piece in keep for piece in pieces) else []
+    pieces = _AND.split(line)
+    has_and = len(pieces) > line.count(", ") + 1
+    return pieces if has_and and keep.texts.issuperset(pieces) else []
 
 
 def _is_short(piece: str) -> bool:
     """Tell a list's item from a clause. Masked text counts for nothing."""
     bare = _BRACKETED.sub("", piece).replace("_", "")
-    return len(bare.split()) <= 3 if bare.isascii() else width(bare) <= _LIST_ITEM_WIDTH
+    return len(bare.split()) <= _LIST_ITEM_WORDS if bare.isascii() else width(bare) <= _LIST_ITEM_WIDTH
+
+
+def _are_like_people(pieces: list[str]) -> bool:
+    return all(len(piece.strip()) <= _PERSON_NAME_LENGTH for piece in pieces)
+
+
+def _are_names(pieces: list[str]) -> bool:
+    return len(pieces) > 1 and all(_is_short(piece) and _is_word(piece) for piece in map(str.strip, pieces))
 
 
 def _is_word(piece: str) -> bool:
@@ -95,5 +154,10 @@ def _is_word(piece: str) -> bool:
 
 
 def _trim(piece: str, listed: bool) -> str:
-    piece = _LEADER.sub("", piece.strip()).rstrip("*†‡，, ")
-    return words.pattern("and_so_on").sub("", piece).strip() if listed or piece.endswith("》等") else piece
+    piece = _LEADER.sub("", piece.strip())
+    if not re.fullmatch(r"[A-Z]\*", piece):  # the star of A* is part of the name
+        piece = _NUMBERED_MARK.sub("", piece.rstrip("*†‡※，, "))
+    if listed or piece.endswith("》等"):
+        start = max(len(piece) - _LONGEST_ENDING, 0)
+        piece = (piece[:start] + words.pattern("and_so_on").sub("", piece[start:])).strip()
+    return piece

@@ -15,6 +15,26 @@ _SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")
 _TITLE = re.compile(r"《([^《》]+)》|“([^“”]+)”|「([^「」]+)」|\"([^\"]+)\"")
 _OPENING = {"）": "（(", ")": "（(", "]": "["}
 _NAME_WIDTH = 80
+# Not NFKC, which would turn 10² into 102.
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９．，％／＋－＄\u00a0\u2009\u202f", "0123456789.,%/+-$   ")
+_MAY_HAVE_SIGN = re.compile("[-−⁻<>=＜＞＝≤≥≦≧⩽⩾≠♀♂♯♭*]")
+_NARROW_SIGNS = str.maketrans("＜＞＝", "<>=")
+_SIGN_SPELLINGS = {">=": "≥", "<=": "≤", "!=": "≠", "≧": "≥", "≦": "≤", "⩾": "≥", "⩽": "≤"}
+_SIGN_SPELLINGS |= {"-": "−", "⁻": "−", "*": "∗", "♯": "#"}
+# The signs that tell names apart, as against the same characters used for quotes, dashes and breadcrumbs.
+_SIGN = re.compile(
+    r"""(
+        [≤≥≦≧⩽⩾≠♀♂♯♭]
+      | (?:[<>!]=|[<>=])(?=[ ]?[-−+]?\d(?![^<>]{0,80}>$))  # pH > 7, but not <1984>
+      | (?<=\b[A-Za-z])(?:[<>!]=|[<>=])(?=[A-Za-z]\b)                  # a>b
+      | (?<=\b[A-Za-z][ ])(?:[<>!]=|[<>=])(?=[ ][A-Za-z]\b)
+      | ^[-−](?=\d)                                                    # -5℃
+      | (?:(?<=(?<![A-Za-z])[A-Za-z])|(?<=(?<![A-Za-z])[A-Za-z]{2})|(?<=(?<![A-Za-z])[A-Z]{3}))[-−](?=[）)]?$)  # Rh-
+      | ⁻
+      | (?<=^[A-Z])\*(?![A-Za-z])                                      # A*
+    )""",
+    re.VERBOSE,
+)
 
 
 @cache
@@ -30,7 +50,26 @@ def simplified(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def fold(name: str) -> str:
-    """Return the key under which spellings of one name meet: no case, accents, punctuation or script."""
+    """Return the key under which spellings of one name meet: no case, accents, punctuation or script.
+
+    A sign stays where it is all that tells two names apart, as in `C++`, `pH > 7` and `Rh-`.
+    """
+    if not _MAY_HAVE_SIGN.search(name):
+        return _letters(name)
+    name = name.translate(_NARROW_SIGNS)
+    key = []
+    for number, piece in enumerate(_SIGN.split(name)):
+        is_sign = number % 2
+        key.append(_SIGN_SPELLINGS.get(piece, piece) if is_sign else _letters(piece))
+    return "".join(key)
+
+
+def half_width(text: str) -> str:
+    """Respell full-width digits and the signs that go with them."""
+    return text.translate(_HALF_WIDTH)
+
+
+def _letters(name: str) -> str:
     if not name.isascii():
         if not unicodedata.is_normalized("NFKD", name):
             name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))

@@ -1,16 +1,25 @@
-"""Numbers and quantities: `1,200万`, `3亿5000万`, `约78.66平方公里`, `$4.5 million`."""
+"""Numbers and quantities: `1,200万`, `1316億2千萬`, `约78.66平方公里`, `$4.5m`, `6 ft 2 in`, `1.989×10³⁰ kg`."""
 
 import re
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from kgaug import words
 from kgaug.values.model import Number
 from kgaug.values.names import simplified
+from kgaug.values.units import ONE, Unit, unit_of, without_scale
 
-# A comma only counts between groups of three digits, so `3,5` is no number. A leading zero makes a code.
-_DIGITS = r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,2}(?: \d{3})+|[1-9]\d{0,17}|0)(?:\.\d{1,18})?"
-_SCIENTIFIC = re.compile(r"^-?[1-9](?:\.\d+)?[Ee][-+]\d\d?(?!\d)", re.ASCII)
+# A comma only counts between groups of digits, so `3,5` is no number. A leading zero makes a code.
+_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|[1-9]\d{0,2}(?: \d{3})+"
+_DIGITS = re.compile(rf"(?:{_GROUPED}|[1-9]\d{{0,17}}|0)(?:\.\d{{1,18}})?", re.ASCII)
+_EXPONENT = re.compile(r"[Ee]([-+]\d\d?)(?!\d)| ?[×xX*·] ?10(?:\^([-−+]?\d\d?)|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))", re.ASCII)
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
+_TOLERANCE = re.compile(r"(?<=\d) ?± ?[\d.]*\d")
+_SIGN = re.compile(r"(?:(?P<minus>[-−–﹣]|负|零下)|\+)?")
+_GAP = re.compile(r" ?(?:零)?")
+_PART = re.compile(r"(\d{1,4}(?:\.\d{1,4})?) ?([^\d\s,]+),? ?", re.ASCII)
+_LAST_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]+$")
 _BOUNDS = {
     "at_least": "≥",
     "at_most": "≤",
@@ -23,60 +32,177 @@ _BOUNDS = {
 }
 
 
-@cache
-def _grammar() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    multipliers = "|".join(sorted(words.table("multipliers"), key=len, reverse=True))
-    term = re.compile(rf"({_DIGITS})\s*({multipliers})?", re.ASCII)
-    return term, re.compile(r"(US\$|[$€£¥￥])?\s*([-−+]?)(?=[0-9])")
+class _Figure(NamedTuple):
+    """Digits and the scales among them, as a value."""
 
-
-def unit_of(spelling: str) -> tuple[str, Decimal] | None:
-    """Return the base unit and the factor of a spelling such as `万平方公里`, if it is a unit."""
-    units, spelling = words.table("units"), simplified(spelling.strip())
-    if spelling in units:
-        return units[spelling][0], Decimal(units[spelling][1])
-    for word, times in words.table("multipliers").items():
-        rest = spelling.removeprefix(word).strip()
-        if spelling.startswith(word) and (not rest or rest in units):
-            base, factor = units.get(rest, ("", 1))
-            return base, Decimal(factor) * times
-    return None
+    amount: Decimal
+    step: Decimal  # the worth of the last written digit
+    scale: int  # what the last digits were multiplied by
 
 
 def parse_number(text: str, unit: str = "") -> Number | None:
     """Read a number. `unit` is that of the header, and applies where the text has none."""
-    bound = ""
+    text, bound = _without_bound(simplified(text))
+    text, negative, currency = _without_prefixes(text)
+    number = _quantity(text, currency, unit) or (None if currency else _sum_of_parts(text))
+    if not number:
+        return None
+    figure, measure = number
+    amount = -figure.amount if negative else figure.amount
+    written = amount if measure.base else None
+    return Number(amount * measure.factor, measure.base, figure.step * measure.factor, bound, written)
+
+
+def _without_bound(text: str) -> tuple[str, str]:
+    if text.isdigit():
+        return text, ""
+    text, tolerances = _TOLERANCE.subn("", text, count=1)
+    bound = "~" if tolerances else ""
     for name, sign in _BOUNDS.items():
         text, found = words.pattern(name).subn("", text, count=1)
-        bound = bound or (sign if found else "")
-    text = _SCIENTIFIC.sub(lambda found: f"{Decimal(found[0]):f}", text)
-    term, start = _grammar()
-    if not (opening := start.match(text)):
+        if found and not bound:
+            bound = sign
+    return text, bound
+
+
+def _without_prefixes(text: str) -> tuple[str, bool, str]:
+    """Take off a sign and a currency, which come in either order."""
+    found = _prefixes().match(text)
+    assert found
+    rest, currency = text[found.end() :], found["currency"] or ""
+    negative = bool(found["minus"])
+    if currency and not negative and (sign := _SIGN.match(rest)):
+        rest, negative = rest[sign.end() :], bool(sign["minus"])
+    return rest, negative, currency
+
+
+@cache
+def _prefixes() -> re.Pattern[str]:
+    spellings = sorted(words.table("currencies").keys() - {"元"}, key=len, reverse=True)
+    return re.compile(rf"{_SIGN.pattern}(?:(?P<currency>{'|'.join(map(re.escape, spellings))}) ?)?")
+
+
+def _quantity(text: str, currency: str, header: str) -> tuple[_Figure, Unit] | None:
+    figure, rest = _figure(text)
+    if not figure:
         return None
-    amount, step, position, ceiling = Decimal(0), Decimal(1), opening.end(), None
-    while part := term.match(text, position):
-        # In 5千米 the 千 belongs to the unit.
-        word = "" if simplified(text[part.end(1) :].strip()) in words.table("units") else part[2] or ""
-        digits, times = Decimal(re.sub("[, ]", "", part[1])), words.table("multipliers").get(word, 1)
-        # 3万5 may mean 35,000 or 30,005.
-        if ceiling and (digits * times >= ceiling or (not word and digits * 10 < ceiling)):
-            return None
-        amount += digits * times
-        step, ceiling = Decimal(1).scaleb(int(digits.as_tuple().exponent)) * times, times
-        position = part.end() if word else part.end(1)
-        if not word:
+    if figure.scale == 1:
+        figure, rest = _with_short_scale(figure, rest, currency or header)
+    if currency:
+        measure = _money(currency, rest, text)
+        stated = unit_of(header)
+        # $5 under "(US$ million)" is five million.
+        if measure and stated and stated.base == measure.base and figure.scale == 1 and not rest:
+            measure = stated
+    elif rest:
+        measure = unit_of(rest)
+    else:  # 115万 under 人口（万人） is not multiplied twice
+        measure = unit_of(header if figure.scale == 1 else without_scale(header)) or ONE
+    return (figure, measure) if measure else None
+
+
+def _figure(text: str) -> tuple[_Figure | None, str]:
+    """Read the digits and scales that a text starts with, and return what follows them.
+
+    A scale multiplies all the smaller terms before it: in 1亿2千3百万 the 万 belongs to both 2千 and 3百.
+    """
+    terms: list[_Figure] = []
+    position = 0
+    while digits := _DIGITS.match(text, position):
+        amount, position = Decimal(re.sub("[, ]", "", digits[0])), digits.end()
+        if not terms and (exponent := _EXPONENT.match(text, position)):
+            power = exponent[1] or exponent[2] or exponent[3]
+            amount, position = amount.scaleb(int(power.translate(_LOWERED))), exponent.end()
+        term = _Figure(amount, Decimal(1).scaleb(int(amount.as_tuple().exponent)), 1)
+        after_zero = text[: digits.start()].endswith("零")
+        while scale := _scale_at(text, position):
+            times = words.table("multipliers")[scale[1].lower()]
+            while terms and terms[-1].scale < times:
+                if not _fits(term, terms[-1], after_zero):
+                    return None, ""
+                term = term._replace(amount=term.amount + terms.pop().amount)
+            term, position = _scaled(term, times), scale.end()
+        if terms and not _fits(term, terms[-1], after_zero):
+            return None, ""
+        terms.append(term)
+        gap = _GAP.match(text, position)
+        if term.scale == 1 or not gap or not text[gap.end() : gap.end() + 1].isdigit():
             break
-    own = text[position:].strip() or opening[1]
-    measure = unit_of(own) if own else unit_of(unit) or ("", Decimal(1))
-    if ceiling is None or measure is None:
+        position = gap.end()
+    if not terms:
+        return None, ""
+    total = sum((term.amount for term in terms), Decimal(0))
+    return _Figure(total, terms[-1].step, terms[0].scale), text[position:].strip()
+
+
+def _scale_at(text: str, position: int) -> re.Match[str] | None:
+    """Match a scale, unless it opens the unit, as the 千 of 5千米 or 5千克/立方米 does."""
+    found = _scales().match(text, position)
+    rest = text[position:].strip()
+    if found and unit_of(rest) and without_scale(rest) == rest:
         return None
-    base, factor = measure
-    if ceiling > 1 and not own:  # 115万 under 人口（万人） is not multiplied twice
-        factor /= next((times for word, times in words.table("multipliers").items() if _scales(unit, word)), 1)
-    amount *= -1 if opening[2] in ("-", "−") else 1
-    return Number(amount * factor, base, step * factor, bound, amount if base else None)
+    return found
 
 
-def _scales(unit: str, word: str) -> bool:
-    units = words.table("units")
-    return unit not in units and unit.startswith(word) and unit.removeprefix(word) in ("", *units)
+@cache
+def _scales() -> re.Pattern[str]:
+    # 千万 and the like are left to the grammar, which applies one character after the other.
+    scales = [scale for scale in words.table("multipliers") if scale.isascii() or len(scale) == 1]
+    latin = "|".join(scale for scale in scales if scale.isascii())
+    other = "|".join(scale for scale in scales if not scale.isascii())
+    return re.compile(rf" ?({other}|(?:{latin})(?=s?(?![a-z])))s?", re.IGNORECASE | re.ASCII)
+
+
+def _fits(term: _Figure, before: _Figure, after_zero: bool) -> bool:
+    """Tell whether a term can follow another. 3万5 may mean 35,000 or 30,005, but 3万零5 is plain."""
+    if term.amount >= before.scale:
+        return False
+    return term.scale > 1 or after_zero or term.amount * 10 >= before.scale
+
+
+def _scaled(figure: _Figure, times: int) -> _Figure:
+    return _Figure(figure.amount * times, figure.step * times, figure.scale * times)
+
+
+def _with_short_scale(figure: _Figure, rest: str, context: str) -> tuple[_Figure, str]:
+    """Apply a scale such as `m` or `k`, which only a currency tells from metres or from a name."""
+    found = re.match(r"([A-Za-z]+|兆)\.? ?(.*)", rest)
+    if not found or (scale := words.table("money_scales").get(found[1].lower())) is None:
+        return figure, rest
+    unit = unit_of(found[2] or context)
+    if (unit and unit.is_money) or found[1].lower() in words.table("short_scales"):
+        return _scaled(figure, words.table("multipliers")[scale]), found[2]
+    return figure, rest
+
+
+def _money(prefix: str, suffix: str, text: str) -> Unit | None:
+    """Return the currency of a sum that has one before it, and perhaps another word after it."""
+    if suffix in ("", "元"):
+        # In English ¥ is as likely the yen as the yuan.
+        unsure = prefix in ("¥", "￥") and not suffix and _LAST_WORD.search(text)
+        return None if unsure else unit_of(prefix)
+    if suffix.startswith(("/", "per ")):
+        return unit_of(f"{prefix} {suffix}")
+    before, after = unit_of(prefix), unit_of(suffix)
+    if not after or not after.is_money:
+        return None
+    return after if before == after or prefix in ("$", "¥", "￥") else None  # several currencies share these signs
+
+
+def _sum_of_parts(text: str) -> tuple[_Figure, Unit] | None:
+    """Read a measure in falling units of one kind, such as `6英尺2英寸` or `2小时5分`."""
+    parts = list(_PART.finditer(text))
+    if len(parts) < 2 or "".join(part[0] for part in parts) != text:
+        return None
+    total, last = Decimal(0), None
+    for part in parts:
+        unit = unit_of(words.table("part_units").get(part[2], part[2]))
+        if not unit or unit.base not in ("m", "s", "kg") or (last is None and "." in part[1]):
+            return None
+        amount = Decimal(part[1]) * unit.factor
+        if last and (unit.base != last.base or unit.factor >= last.factor or amount >= last.factor):
+            return None
+        total, last = total + amount, unit
+    assert last
+    step = Decimal(1).scaleb(int(Decimal(parts[-1][1]).as_tuple().exponent)) * last.factor
+    return _Figure(total, step, 1), Unit(last.base, Decimal(1))

@@ -7,11 +7,14 @@ from msgspec import Struct
 
 from kgaug import words
 from kgaug.values.names import fold, simplified, split_bracket, width
-from kgaug.values.numbers import unit_of
 from kgaug.values.parse import Expect
+from kgaug.values.units import read_unit, unit_of
 
 _PADDING = re.compile(r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff（(])")
 _LONGEST_NAME = 32
+_LONGEST_HEADER = 200  # a longer text is no header, and is not searched for a unit
+_UNIT_AFTER_HAN = re.compile(r"(.*?[\u3400-\u9fff]) ?/? ?([a-zμ%℃].*)")
+_UNIT_AFTER_WORD = re.compile(r"(.+?)(?:,| in | ?单位[:：]| ?單位[:：]) ?(.+)")
 
 
 class Header(Struct, frozen=True):
@@ -27,6 +30,8 @@ class Header(Struct, frozen=True):
 
     @property
     def expect(self) -> Expect:
+        if self.unit:  # 时间（分钟） is a duration
+            return "any"
         return "date" if self.says("time_header") else "code" if self.says("code_header") else "any"
 
     @property
@@ -37,17 +42,50 @@ class Header(Struct, frozen=True):
 
 @lru_cache(maxsize=2**14)
 def read_header(text: str) -> Header:
-    text = _PADDING.sub("", " ".join(words.pattern("footnote").sub("", text).replace("(s)", "").split())).strip(
-        " :：•·.*-–—"
-    )
-    name, bracket = split_bracket(text)
+    text = words.pattern("footnote").sub("", text).replace("(s)", "")
+    text = _PADDING.sub("", " ".join(text.split())).strip(" :：•·.*-–—")
+    if len(text) > _LONGEST_HEADER:
+        return Header(text)
+    name, bracket = split_bracket(text, "）)]")
+    if bracket and text.endswith("]") and not read_unit(bracket):
+        return Header(text)
     if bracket:
-        spelling = re.sub(r"^.*[:：]\s*", "", bracket)  # 单位：万人
-        return Header(name, unit=spelling) if _is_unit(spelling) else Header(name, note=bracket)
-    if (found := re.fullmatch(r"(.*?[\u3400-\u9fff])\s*/?\s*([a-zμ%℃].*)", text)) and _is_unit(found[2]):
-        return Header(found[1], unit=found[2])
-    name, _, last = text.rpartition("/")
-    return Header(name, unit=last) if name and (unit_of(last) or ("",))[0] else Header(text)
+        return _with_bracket(name, bracket)
+    if (found := _UNIT_AFTER_HAN.fullmatch(text)) and (unit := read_unit(found[2])):
+        return Header(found[1], unit)
+    if (found := _UNIT_AFTER_WORD.fullmatch(text)) and (unit := read_unit(found[2])):
+        return Header(found[1].strip(" ,，"), unit)
+    for name, _, last in (text.partition("/"), text.rpartition("/")):
+        measure = unit_of(last)
+        if name and measure and (measure.base or measure.factor > 1):  # 面积/km² and 人口/万人, but not 村/户
+            return Header(name, last.strip())
+    return Header(text)
+
+
+def _with_bracket(name: str, bracket: str) -> Header:
+    """Tell a unit from a note. A header may have both: `人口（2020年，万人）`, `GDP（亿元）（2020年）`."""
+    if unit := _unit(name, bracket):
+        rest, note = split_bracket(name)
+        return Header(rest, unit, note)
+    rest, first = split_bracket(name)
+    if unit := _unit(rest, first):
+        return Header(rest, unit, bracket)
+    parts = re.split("[，；;]|, ", bracket)
+    if len(parts) == 2:
+        for spelling, note in (parts, parts[::-1]):
+            if unit := _unit(name, spelling):
+                return Header(name, unit, note.strip())
+    return Header(name, note=bracket)
+
+
+def _unit(name: str, bracket: str) -> str:
+    spelling = re.split("[:：]", bracket)[-1].strip()  # 单位：万人
+    if spelling in ("m", "M", "k", "K") and _says("tally_header", name):
+        return str(words.table("money_scales")[spelling.lower()])
+    if unit := read_unit(spelling):
+        return unit
+    alternatives = spelling.split("/")  # such as 个/万元, over cells that give both
+    return spelling if all(map(unit_of, alternatives)) else ""
 
 
 @lru_cache(maxsize=2**14)
@@ -76,7 +114,3 @@ def _groups() -> dict[str, list[str]]:
 @lru_cache(maxsize=2**16)
 def _says(pattern: str, name: str) -> bool:
     return words.has(pattern, simplified(name))
-
-
-def _is_unit(spelling: str) -> bool:
-    return all(unit_of(part) for part in spelling.split("/"))

@@ -1,6 +1,16 @@
 import pytest
 
-from kgaug.values import Header, fold, is_name, name_similarity, read_header, split_bracket, split_list, split_note
+from kgaug.values import (
+    Header,
+    fold,
+    is_name,
+    is_placeholder,
+    name_similarity,
+    read_header,
+    split_bracket,
+    split_list,
+    split_note,
+)
 
 
 @pytest.mark.parametrize(
@@ -64,3 +74,55 @@ def test_sentences_and_ordinals_are_not_names():
 )
 def test_a_header_gives_up_its_unit(text, header):
     assert read_header(text) == header
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("pH > 7", "pH = 7", "pH < 7", "pH ≥ 7", "pH ≠ 7", "pH 7"),
+        ("C++", "C#", "C", "C♭", "C*"),
+        ("AA+", "AA", "AA-"),
+        ("-5℃", "5℃"),
+        ("a>b", "a<b"),
+        ("岚兽♀", "岚兽♂"),
+    ],
+)
+def test_names_that_differ_only_in_a_sign_have_different_keys(names):
+    assert len(set(map(fold, names))) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("<1984>", "1984"),
+        ("药学>中药", "药学中药"),
+        ("B-29", "b29"),
+        ("T-恤", "t恤"),
+        ("M*A*S*H", "mash"),
+        ("pH＞=7", "ph≥7"),
+    ],
+)
+def test_quotes_dashes_and_breadcrumbs_are_no_signs(name, key):
+    assert fold(name) == key
+
+
+@pytest.mark.parametrize(
+    "text", ["史籍失載", "生卒年不详", "（不可考）", "暂无资料", "尚未公布", "Not recorded", "no data", "TBA", "▲"]
+)
+def test_a_phrase_that_says_nothing_is_known_is_a_placeholder(text):
+    assert is_placeholder(text)
+
+
+@pytest.mark.parametrize("text", ["下落不明", "无锡", "未央区", "Unknown Pleasures", "同学"])
+def test_a_value_that_resembles_one_is_not(text):
+    assert not is_placeholder(text)
+
+
+def test_a_name_keeps_its_ending():
+    assert split_list("Ida Penn, Jr. (chair)", keep=("chair", "x")) == ["Ida Penn, Jr. (chair)"]
+    assert split_list("青石影业，Elm, Inc.") == ["青石影业", "Elm, Inc."]
+
+
+def test_a_long_list_of_links_is_split_at_each():
+    names = [f"青石, {number}号" for number in range(3000)]
+    assert split_list("、".join(names), keep=names) == names

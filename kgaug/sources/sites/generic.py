@@ -8,6 +8,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
+from kgaug.identity import public_url
 from kgaug.sources.page import Subject, Target
 from kgaug.sources.sites.markup import Markup, Module, css, each, packaged
 from kgaug.values import split_bracket
@@ -24,7 +25,7 @@ class Site:
 
     def __init__(self, tree: Tree, url: str, markup: Markup, fetched_from: str = "") -> None:
         self.tree = tree
-        self.url = url
+        self.url = public_url(url)
         self.fetched_from = fetched_from
         self.markup = markup
         self.host = host(url)
@@ -37,6 +38,11 @@ class Site:
         self.infoboxes = css(markup.infobox or common.infobox)
         self.modules = css(f":is({self.infoboxes}):not(table)", *(module.box for module in markup.modules))
         self.prepare()
+
+    @property
+    def knows_articles(self) -> bool:
+        """Tell whether a link's target is known to be an article, and not just any page of the site."""
+        return bool(self.markup.articles)
 
     def prepare(self) -> None:
         """Put into the tree what a script would, for a reader in a browser."""
@@ -208,7 +214,7 @@ def _content(node: Node) -> str:
 def _any_page(url: str, name: str) -> Target | None:
     if not host(url):
         return None
-    parts = urlsplit(url)
+    parts = urlsplit(public_url(url))
     query = "&".join(pair for pair in parts.query.split("&") if pair and not _TRACKING.match(pair))
     path = unquote(parts.path).strip("/") + (f"?{query}" if query else "")
     return Target(host(url), name, path) if path else None

@@ -24,6 +24,10 @@ _FIRST_CUSTOM_NAMESPACE = 3000
 
 
 class MediaWiki(Site):
+    @property
+    def knows_articles(self) -> bool:
+        return True
+
     def prepare(self) -> None:
         # An article's body, saved alone, shows its site only in its links.
         base = self.tree.css_first("base[href]") or self.tree.css_first('a[href^="//"][href*=".wikipedia.org/wiki/"]')

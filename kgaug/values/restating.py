@@ -1,0 +1,95 @@
+"""A value's text made to stand alone, where its header, its note or an arrow changes what it means."""
+
+import re
+
+from kgaug import words
+from kgaug.values.dates import parse_date
+from kgaug.values.model import Number, Text
+from kgaug.values.names import HAN, simplified
+from kgaug.values.parse import is_time, parse
+from kgaug.values.periods import period_of
+from kgaug.values.properties import Header
+
+_UP, _DOWN = "▲△↑⬆↗⇧🔺", "▼▽↓⬇↘⇩🔻"
+_ARROWED = re.compile(rf"([{_UP}{_DOWN}])\ufe0f? ?(.+)|(.+?) ?([{_UP}{_DOWN}])\ufe0f?")
+_SHORT_MILLIONS = re.compile(r"(?<=\d) ?[mM]$")
+_BARE_YEAR = re.compile(r"[0-9]{1,4}")
+_LONGEST = 60
+
+
+def restated(text: str, note: str, header: Header) -> tuple[str, str]:
+    """Return a value's text and note, so that the text is true when it is read without the header or the note."""
+    if len(text) > _LONGEST or not any(map(str.isdigit, text)) or header.expect == "code":
+        return text, note
+    text = _with_sign(text, note, header)
+    if header.says("tally_header") and not header.unit:  # a population of 4.5m is not in metres
+        text = _SHORT_MILLIONS.sub(" million", text)
+    if note and (reckoned := _in_calendar(text, note, alone=True)):
+        return reckoned, ""
+    # In its name, a header may speak of 民国 or of BC without being about dates.
+    statement = f"{header.name} {header.note}" if header.says("dated_header") else header.note
+    return _in_calendar(text, statement, alone=not header.says("dated_header")) or text, note
+
+
+def _with_sign(text: str, note: str, header: Header) -> str:
+    """An arrow is the sign of a change, but only the trend of a level. Where it may be either, it stays."""
+    if found := _ARROWED.fullmatch(text):
+        figure, falls = found[2] or found[3], (found[1] or found[4]) in _DOWN
+    elif header.says("change_header") and (word := words.pattern("fall_word").match(text)):
+        figure, falls = text[word.end() :], True
+    else:
+        return text
+    # Infoboxes mark each year's figure with its trend: ▼ 2.1% (2019).
+    yearly = bool(note) and period_of(note) is not None
+    value = parse(figure, unit=header.unit)
+    if not isinstance(value, Number):
+        is_sign = falls and not yearly and not figure[0].isalpha()  # before a name it is a bullet
+        return text if is_sign or not found or found[4] else figure
+    if not falls or value.amount <= 0 or header.says("fall_header"):
+        return figure
+    if header.says("change_header"):
+        return text if yearly or value.bound or figure[0] == "+" else "-" + figure
+    is_level = yearly or (value.unit != "%" and (value.unit or not figure[-1].isdigit()))
+    return figure if is_level else text
+
+
+def _in_calendar(text: str, statement: str, alone: bool) -> str:
+    """Mark a date with the era or calendar that a statement names. Return nothing if there is none to mark.
+
+    A note must name it `alone`: in 1901年3月12日（农历正月廿二） the date itself is Gregorian.
+    """
+    statement = simplified(statement)
+    if words.has("gregorian", statement):
+        return ""
+    for kind in ("before_era", "counted_era", "other_calendar"):
+        found = words.pattern(f"{kind}_name").search(statement)
+        if found and (not alone or words.has(f"{kind}_note", statement)):
+            return _marked(text, kind, found[0])
+    return ""
+
+
+def _marked(text: str, kind: str, name: str) -> str:
+    if words.has(f"{kind}_name", simplified(text)):
+        return ""
+    bare = _BARE_YEAR.fullmatch(text) is not None
+    if not HAN.search(name):
+        marked = f"{name} {text}" if kind == "counted_era" else f"{text} {name}"
+    else:
+        marked = name + text + ("年" if bare else "")
+    if kind == "counted_era":  # a column may mix 民国 years with those of the common era
+        return marked if parse_date(marked) else ""
+    if kind == "before_era":
+        return _each_before_era(text, marked, name)
+    return marked if bare or is_time(parse(text, "date")) else ""
+
+
+def _each_before_era(text: str, marked: str, name: str) -> str:
+    """Both ends of a range are before the era."""
+    if words.has("before_era", simplified(text)) or words.has("common_era", simplified(text)):
+        return ""
+    ends = words.pattern("until").split(text.lstrip("-−"))
+    if HAN.search(name) or text[0] in "-−":
+        marked = "-".join(f"公元前{end}" + ("年" if _BARE_YEAR.fullmatch(end) else "") for end in ends)
+    if not isinstance(parse(marked, "date"), Text) or is_time(parse(text, "date")):
+        return marked
+    return ""
