@@ -23,6 +23,7 @@ _SILENT = {"script", "style", "noscript", "template", "svg", "select", "button",
 _BLOCKS = {"br", "hr", "p", "div", "li", "dt", "dd", "ul", "ol", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "center"}
 _BOLD = {"b", "strong"}
 _EMPTY_BRACKETS = re.compile(r" ?[\[【（(][ |]*[\]】）)]")
+_BETWEEN_LINKS = re.compile(r"[|/、,·]|(?<![A-Za-z|/,·]) (?![|/·])")
 _LINE_ENDS = str.maketrans("\r\n", "  ")
 _LONGEST_LABEL = 20  # of a link such as 详情
 _NOTE = re.compile(r"\W{0,2}(?:[^\x00-\x7f]|\w{3})")  # what follows a mark where it is explained, unlike the C of ¹⁴C
@@ -85,6 +86,7 @@ class _Content:
         self._reader = reader
         self._pieces: list[str] = []
         self._anchors: list[Anchor] = []
+        self._labels: dict[str, str] = {}  # links such as 详情, and what each is worth as a value
         self._caption = ""
         self._light = False  # some of the text is not bold
         self._picture = False
@@ -106,6 +108,8 @@ class _Content:
                 bold = bold or node.tag in _BOLD or (node.tag == "span" and "bold" in str(node.attributes))
                 stack += [(child, bold, "", 0) for child in _children(node)]
         text = _visible("".join(self._pieces))
+        if self._labels:
+            text = "\n".join(filter(None, map(self._without_labels, text.split("\n"))))
         header, strong = element.tag == "th", bool(text) and not self._light
         return Cell(0, 0, text, -1, tuple(self._anchors), header, strong, self._picture, self._caption, self._nested)
 
@@ -147,7 +151,7 @@ class _Content:
         self._open.discard(kind)
         text = "".join(self._pieces[start:])
         if kind == "a":
-            self._close_link(node, _visible(text), start)
+            self._close_link(node, _visible(text))
         elif kind == "sub":
             self._pieces[start:] = [lowered(text, self._before(start))]
         elif node.css_first('a[href^="#"]') or _is_in_note_link(node):
@@ -155,7 +159,7 @@ class _Content:
         elif text.strip():
             self._pieces[start:] = [raised(text, self._before(start), self._reader.explained)]
 
-    def _close_link(self, node: Node, text: str, start: int) -> None:
+    def _close_link(self, node: Node, text: str) -> None:
         """Keep a link's target. Words such as 详情 only stand for what the link leads to."""
         if not text:
             return
@@ -165,11 +169,18 @@ class _Content:
         # On an encyclopedia, Link or Data may be an article's name.
         names_article = target is not None and site.knows_articles and label != "详情"
         if label and not names_article and words.has("link_label", label):
-            del self._pieces[start:]
+            self._labels[label] = ""
         elif label and not target and host(href) and words.has("website_label", label):
-            self._pieces[start:] = [public_url(href)]
+            self._labels[label] = public_url(href)
         elif target:
             self._anchors.append(Anchor(text, target))
+
+    def _without_labels(self, line: str) -> str:
+        """Replace a line that is nothing but such links. In a sentence they are words like any other."""
+        parts = [part.strip("[]【】()（） ") for part in _BETWEEN_LINKS.split(simplified(line))]
+        if not all(part in self._labels for part in parts):
+            return line
+        return "\n".join(filter(None, (self._labels[part] for part in parts)))
 
     def _before(self, start: int) -> str:
         return "".join(piece[-CONTEXT:] for piece in self._pieces[max(start - CONTEXT, 0) : start])

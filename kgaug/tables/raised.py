@@ -41,11 +41,11 @@ def lowered(text: str, before: str) -> str:
 def _is_numbered_note(mark: str, before: str, explained: Container[str]) -> bool:
     if not mark.isdigit() or not before.strip() or _TIMES_TEN.search(before):
         return False
-    if words.has("powered", simplified(before)):
+    if words.has("powered", simplified(before.rstrip())):
         return mark not in ("2", "3")
     if number := _NUMBER.search(before):
         return mark in explained or len(number[0]) > _LONGEST_BASE
-    if before[-1] == " ":  # it may belong to what follows, as in ¹⁴C
+    if before[-1].isspace():  # it may belong to what follows, as in ¹⁴C
         return mark in explained
     if before[-1] == ")":
         return mark in explained or mark not in ("2", "3")

@@ -49,7 +49,7 @@ def _with_sign(text: str, note: str, header: Header) -> str:
         return figure
     if header.says("change_header"):
         return text if yearly or value.bound or figure[0] == "+" else "-" + figure
-    is_level = yearly or (value.unit != "%" and (value.unit or not figure[-1].isdigit()))
+    is_level = yearly or (value.unit != "%" and (value.unit or not figure[-1].isdigit() or text[1] == " "))
     return figure if is_level else text
 
 

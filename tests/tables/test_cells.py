@@ -51,6 +51,7 @@ def test_a_struck_row_keeps_its_place_but_says_nothing():
         ("5平方公里<sup>2</sup>", "5平方公里"),
         ("5 km<sup>1</sup>", "5 km"),
         ("5 km<sup>2</sup>", "5 km²"),
+        ("5 km\n <sup>2</sup>", "5 km ²"),
         ("3×10<sup>8</sup>", "3×10⁸"),
         ("2<sup>32</sup>", "2³²"),
         ("10<sup>2.5</sup>", "10^2.5"),
@@ -84,6 +85,7 @@ def test_a_ditto_mark_repeats_no_header():
 
 def test_words_that_only_stand_for_a_link_are_no_value():
     assert text('<a href="https://example.org/1">詳情</a>') == text('<a href="/d.csv">data</a>') == ""
+    assert text('Elm (<a href="/d.csv">data</a>)') == "Elm (data)"
     assert text('<a href="https://example.org/">Official website</a>') == "https://example.org/"
     assert grid('<table class="wikitable"><tr><td><a href="/wiki/Link_(knight)">Link</a></table>') == [["Link"]]
 
