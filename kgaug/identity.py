@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from functools import cache
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 # ASCII that means nothing in an IRI, and the letters of the RFC 3987 `ucschar` ranges.
@@ -27,6 +29,13 @@ def digest(*parts: object) -> str:
 def number_of(*parts: object) -> int:
     """Return a 60-bit key, which SQLite stores and compares faster than text."""
     return int(digest(*parts)[:15], 16)
+
+
+@cache
+def code_version() -> str:
+    """Return a key that changes with the code, its models and its words, also between releases."""
+    parts = sorted(file for file in Path(__file__).parent.rglob("*") if file.suffix in (".py", ".json", ".toml"))
+    return hashlib.sha1(b"".join(file.read_bytes() for file in parts)).hexdigest()
 
 
 def segment(name: str) -> str:

@@ -66,7 +66,8 @@ def examples(args: argparse.Namespace) -> Iterator[Example]:
         kb = workspace.loaded_kb()
         with workspace.folder.reading() as ledger:
             pages = Pages(ledger)
-            for key, file in ledger.execute("SELECT key, origin FROM pages ORDER BY key"):
+            for key, capture in pages:
+                file = str(Path(capture.file).resolve())
                 claims = pages.claims(key) if Path(file).is_relative_to(folder) else []
                 fresh += sum(claim.standing == "new" for claim in claims)
                 lost += sum(claim.standing == "new" and _is_published_duplicate(claim, kb) for claim in claims)

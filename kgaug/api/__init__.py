@@ -36,6 +36,7 @@ def augment(
     *,
     workspace: PathLike = DEFAULT_WORKSPACE,
     profile: str = "",
+    graphs: Paths = (),
     subject: str = "",
     threshold: float | None = None,
     workers: int | None = None,
@@ -46,4 +47,5 @@ def augment(
     `Workspace.augment` has more options.
     """
     place = Workspace(workspace, workers=workers)
-    return Result(place.augment(inputs, kb, profile=profile, subject=subject, threshold=threshold), place)
+    run = place.augment(inputs, kb, profile=profile, graphs=graphs, subject=subject, threshold=threshold)
+    return Result(run, place)

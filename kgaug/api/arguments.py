@@ -22,9 +22,9 @@ def paths_of(given: Paths) -> tuple[str, ...]:
     return tuple(os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given))
 
 
-def inputs_of(given: Paths, subject: str) -> list[Input]:
+def inputs_of(given: Paths, subject: str, urls_too: bool = False) -> list[Input]:
     for path in (paths := paths_of(given)):
-        if not Path(path).exists():
+        if not (urls_too and "://" in path) and not Path(path).exists():
             raise InputError(f"{path}: no such file or folder")
     return [Input(path, subject) for path in paths]
 

@@ -1,70 +1,106 @@
 """Writing out what a workspace holds."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import IO, Literal
 
 import msgspec
-from pyoxigraph import Store
 
 from kgaug.corpus.entities import new_property
 from kgaug.errors import UsageError
-from kgaug.fuse import Status
+from kgaug.fuse import Fact, Status
 from kgaug.kb import KnowledgeBase
 from kgaug.match.sssom import Mapping, write_mappings
 from kgaug.pipeline.steps import open_kb
+from kgaug.remote.updates import operations
+from kgaug.remote.virtuoso import storable
 from kgaug.workspace import export, history, rdf
-from kgaug.workspace.decisions import Decision, open_decisions
+from kgaug.workspace.decisions import Decision
 from kgaug.workspace.facts import read_facts
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.runs import read_runs
-from kgaug.workspace.snapshot import writer_for
+from kgaug.workspace.snapshot import open_snapshot, redirects
 
 Format = Literal["jsonl", "nt", "nq", "ttl", "csv", "cndbpedia", "decisions", "sssom"]
+PatchFormat = Literal["update", "patch"]
+
+
+class _Plain:
+    """Passes facts on, and counts those that have no plain triple."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self._facts, self.left_out = facts, 0
+
+    def __iter__(self) -> Iterator[Fact]:
+        for fact in self._facts:
+            self.left_out += not fact.holds_alone
+            yield fact
 
 
 def write_facts(
     folder: Folder, out: IO[bytes], form: Format, statuses: Sequence[Status], provenance: bool, whole: bool
-) -> None:
+) -> int:
+    """Write facts, and return how many the format had no place for."""
     if whole and form not in ("nt", "nq", "ttl", "cndbpedia"):
         raise UsageError(f"the whole KB cannot be written as {form}; give nt, nq, ttl or cndbpedia")
-    with folder.reading() as ledger, open_decisions(folder) as decisions:
+    with folder.reading() as ledger:
         facts = read_facts(ledger, statuses)
-        kb = folder.part("kb", ledger.get("published_kb") or ledger.get("kb"))
+        plain = _Plain(facts)
+        kb = folder.part("kb", ledger.state.published_kb or ledger.state.kb.name)
         match form:
             case "jsonl":
                 export.write_jsonl(facts, out)
             case "csv":
                 export.write_csv(facts, out)
             case "cndbpedia":
-                export.write_dump(facts, open_kb(kb) if whole else None, out)
+                export.write_dump(plain, open_kb(kb) if whole else None, out)
             case "decisions":
-                out.writelines(msgspec.json.encode(each) + b"\n" for each in decisions.since(0))
+                with folder.decisions() as decisions:
+                    out.writelines(msgspec.json.encode(each) + b"\n" for each in decisions.since(0))
             case "sssom":
-                write_mappings(_mappings(decisions.standing(), open_kb(kb)), out)
+                with folder.decisions() as decisions:
+                    write_mappings(_mappings(decisions.standing(), open_kb(kb)), out)
             case _:
-                export.write_rdf(
-                    _blocks(ledger, statuses, provenance, whole), open_kb(kb).store if whole else (), form, out
-                )
+                blocks = _with_provenance(folder, ledger, facts) if provenance else _triples(ledger, plain, whole)
+                export.write_rdf(blocks, export.kb_triples(open_kb(kb)) if whole else (), form, out)
+    return plain.left_out
 
 
-def write_changes(folder: Folder, out: IO[bytes], since: int, form: history.PatchFormat) -> None:
+def write_changes(folder: Folder, out: IO[bytes], since: int, form: PatchFormat) -> None:
+    """Write what turns the new triples as they stood after a run into those of now."""
     with folder.reading() as ledger:
-        name = ledger.get("snapshot")
-        history.write_changes(
-            ledger, Store.read_only(str(folder.part("snapshots", name))) if name else Store(), since, form, out
-        )
+        changes = history.changes_since(ledger, open_snapshot(folder, ledger), since)
+        out.writelines(map(str.encode, _patch(changes) if form == "patch" else _update(changes)))
 
 
-def _blocks(ledger: Ledger, statuses: Sequence[Status], provenance: bool, whole: bool) -> Iterator[rdf.Block]:
-    writer, facts = writer_for(ledger), read_facts(ledger, statuses)
-    if not provenance:
-        return (block for fact in facts for block in writer.plain(fact, qualified_too=whole))
-    # Beside its provenance, only an accepted fact's plain triple is asserted.
-    facts = (fact if fact.asserted else msgspec.structs.replace(fact, holds_alone=False) for fact in facts)
-    runs = (rdf.run_block(run.id, run.started) for run in read_runs(ledger))
-    return chain((block for fact in facts for block in writer.blocks(fact)), runs)
+def _patch(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:
+    yield "TX .\n"
+    yield from (f"{'A' if added else 'D'} {triple} .\n" for added, triple in changes)
+    yield "TC .\n"
+
+
+def _update(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:
+    """Name the graph that `push` writes to, since many stores have no default graph that can be written."""
+    separator = ""
+    for added, alike in groupby(changes, lambda change: change[0]):
+        triples = (str(storable(quad.triple)) for _, triple in alike for quad in rdf.quads(f"{triple} ."))
+        for operation in operations("INSERT" if added else "DELETE", rdf.FACTS, triples):
+            yield f"{separator}{operation}\n"
+            separator = ";\n"
+
+
+def _triples(ledger: Ledger, facts: Iterable[Fact], all_names: bool) -> Iterator[rdf.Block]:
+    writer = rdf.writer_for(ledger.state)
+    return (block for fact in facts for block in writer.plain(fact, qualified_too=all_names))
+
+
+def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> Iterator[rdf.Block]:
+    writer = rdf.writer_for(ledger.state)
+    for fact in facts:  # beside its provenance, only an accepted fact's plain triple is asserted
+        yield from writer.blocks(fact if fact.asserted else msgspec.structs.replace(fact, holds_alone=False))
+    yield from (rdf.run_block(run.id, run.started) for run in read_runs(ledger))
+    yield from redirects(ledger, open_snapshot(folder, ledger))
 
 
 def _mappings(decisions: Sequence[Decision], kb: KnowledgeBase) -> Iterator[Mapping]:

@@ -9,12 +9,13 @@ from kgaug import pipeline
 from kgaug.extract import Datum
 from kgaug.fuse import Fact, Status
 from kgaug.papers import read_leaderboards
-from kgaug.pipeline.job import Job, Settings
+from kgaug.pipeline.job import Job, Losses, Settings
 from kgaug.pipeline.loading import KbChoice
 from kgaug.pipeline.papers import PaperOptions
 from kgaug.sources import Input
-from kgaug.sources.files import printable
 from kgaug.workspace import browse
+from kgaug.workspace.files import real_path
+from kgaug.workspace.keys import keys_from
 from kgaug.workspace.runs import Run
 
 
@@ -44,8 +45,9 @@ def read_papers(job: Job, paths: Sequence[str], options: PaperOptions, kb: KbCho
         read_leaderboards(Path(options.taxonomy))  # a faulty one ends the run before any paper is read
     inputs = [Input(path, paper=msgspec.json.encode(options).decode()) for path in paths]
     # Whoever names a paper with other options means it to give other facts.
-    run = pipeline.augment(job, inputs, kb, Settings(accept_losses=True))
-    keys = dict.fromkeys(printable(str(Path(path).resolve())) for path in paths)
+    run = pipeline.augment(job, inputs, kb, Settings(losses=Losses.of(tuple(paths))))
+    files = filter(None, (job.files.at(path) for path in dict.fromkeys(map(real_path, paths))))
+    keys = [key for file in files for key in keys_from(job.ledger, [file.id])]
     return run, [result for key in keys for result in _results(job, key)]
 
 

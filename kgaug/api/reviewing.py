@@ -10,16 +10,17 @@ from pyoxigraph import NamedNode
 from kgaug.api.arguments import one_of
 from kgaug.corpus.corrections import Describes
 from kgaug.errors import BusyError, UsageError
-from kgaug.fuse import Claim, Fact, Source
-from kgaug.fuse.claims import topic_of
+from kgaug.fuse import Claim, Fact
 from kgaug.pipeline import reviewing
+from kgaug.tables import Table
 from kgaug.values import is_property_name
 from kgaug.workspace import browse
-from kgaug.workspace.decisions import Action, Decision, open_decisions
-from kgaug.workspace.explain import claims_of
+from kgaug.workspace.decisions import Action, Decision
 from kgaug.workspace.facts import find_fact
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.runs import Run
+from kgaug.workspace.spots import column_spot
+from kgaug.workspace.support import Supports
 
 if TYPE_CHECKING:
     from kgaug.api.workspace import Workspace
@@ -47,16 +48,17 @@ class Review:
             raise UsageError("give the column's property, or say whether it describes the pair or the row")
         if property and not is_property_name(property) and not _is_iri(property):
             raise UsageError(f"{property} is neither an IRI nor a short name")
-        decision, source, claim = self._sourced("column", fact)
+        decision, claim, table = self._correction("column", fact)
         place = claim.candidate.place
         if describes and claim.candidate.kind != "relational":
             raise UsageError("only a column of a relational table describes the pair or the row")
-        where = {"page": source.page, "signature": place.signature, "header": header.partition(" (")[0] or place.header}
-        return self._record(replace(decision, property=property, describes=describes, **where))[0]
+        name = header.partition(" (")[0] or place.header
+        column = column_spot(table, place.row, place.column if name == place.header else None, name)
+        return self._record(replace(decision, column=column, header=name, property=property, describes=describes))[0]
 
     def relink(self, fact: str, name: str, entity: str = "") -> Decision:
         """Point a name of a fact at an entity of the KB, or without one at a new entity, throughout its page."""
-        decision, source, claim = self._sourced("link", fact)
+        decision, claim, _ = self._correction("link", fact)
         said = claim.candidate
         if name not in (said.subject.label, said.object_label):
             raise UsageError(f"the fact names {said.subject.label} and {said.object_label}, not {name}")
@@ -64,23 +66,23 @@ class Review:
         if entity and not (_is_iri(entity) and any(store.quads_for_pattern(NamedNode(entity), None, None))):
             raise UsageError(f"{entity}: the KB has no such entity")
         written = said.written_subject if name == said.subject.label and name != said.object_label else name
-        return self._record(replace(decision, page=source.page, name=written, entity=entity))[0]
+        return self._record(replace(decision, name=written, entity=entity))[0]
 
     def undo(self, number: int | None = None) -> list[Decision]:
         """Take back the decision with a number, or else this author's last action."""
-        with self._folder.reading(), open_decisions(self._folder) as decisions:
+        with self._folder.decisions() as decisions:
             return decisions.undo(number, self.author)
 
     def decisions(self) -> list[Decision]:
         """Return the decisions in force."""
-        with self._folder.reading(), open_decisions(self._folder) as decisions:
+        with self._folder.decisions() as decisions:
             return decisions.standing()
 
     @property
     def pending(self) -> bool:
         """Whether some decision is not yet in force."""
-        with self._folder.reading() as ledger, open_decisions(self._folder) as decisions:
-            return decisions.last > min(int(ledger.get(f"{each}_taken") or 0) for each in ("verdicts", "corrections"))
+        with self._folder.decisions() as decisions:
+            return decisions.last > self._folder.state().decisions_applied
 
     def apply(self) -> Run | None:
         """Put the decisions in force. This returns None if that is left to a run that is going on or is due."""
@@ -103,36 +105,31 @@ class Review:
                 facts = [
                     fact for found in listed for _, fact in found if fact.status not in ("known", "retracted")
                 ] or facts
-            pages = Pages(ledger)
-            return self._record(*(self._about(action, fact, pages)[0] for fact in facts))
+            supports = Supports(ledger)
+            made = [replace(self._about(action, fact, supports), spots=supports.spots(fact)) for fact in facts]
+        return self._record(*made)
 
-    def _about(self, action: Action, fact: Fact, pages: Pages) -> tuple[Decision, Sequence[tuple[Source, Claim]]]:
-        claims = [(source, claim) for source, claim in claims_of(pages, fact) if claim]
+    def _about(self, action: Action, fact: Fact, supports: Supports) -> Decision:
         about = f"{fact.subject.label} · {fact.predicate.label} · {fact.object_label}"
-        confidence = max((claim.confidence for _, claim in claims), default=fact.confidence)
-        keys = tuple(claim.key(source.page) for source, claim in claims) if action in ("accept", "reject") else ()
         if action == "accept" and fact.status == "retracted":
             raise UsageError(f"no page says {about} any more, so it cannot be accepted")
-        return Decision(
-            action,
-            self.author,
-            fact.id,
-            about,
-            topic=topic_of(fact.subject, fact.predicate),
-            confidence=confidence,
-            claims=keys,
-            pages=tuple({source.page: None for source, _ in claims}) if keys else (),
-        ), claims
+        claims = filter(None, (supports.claim(fact, source) for source in fact.sources))
+        confidence = max((claim.confidence for claim in claims), default=fact.confidence)
+        return Decision(action, self.author, fact.id, about, confidence=confidence)
 
-    def _sourced(self, action: Action, name: str) -> tuple[Decision, Source, Claim]:
+    def _correction(self, action: Action, name: str) -> tuple[Decision, Claim, Table]:
+        """Begin a correction to the first page that says a fact, and return the claim and the table there."""
         with self._folder.reading() as ledger:
-            decision, claims = self._about(action, find_fact(ledger, name), Pages(ledger))
-        if not claims:
-            raise UsageError(f"no page says {decision.about} any more")
-        return decision, *claims[0]
+            fact, supports = find_fact(ledger, name), Supports(ledger)
+            decision = self._about(action, fact, supports)
+            for source in fact.sources:
+                claim, article = supports.claim(fact, source), Pages(ledger).article(source.page)
+                if claim and article:
+                    return replace(decision, page=source.page), claim, article.tables[source.position]
+        raise UsageError(f"no page says {decision.about} any more")
 
     def _record(self, *made: Decision) -> list[Decision]:
-        with open_decisions(self._folder) as decisions:
+        with self._folder.decisions() as decisions:
             return decisions.add(*made)
 
 

@@ -11,7 +11,8 @@ from kgaug.api.workspace import DEFAULT_WORKSPACE, Workspace
 from kgaug.claims import Checker, Claim, Limits, Method, Shelf, Source, Verdict, sources_of
 from kgaug.claims.prose import check_prose
 from kgaug.errors import InputError, UsageError, one_line
-from kgaug.pipeline.steps import open_kb, parsed
+from kgaug.pipeline.parsing import parsed
+from kgaug.pipeline.steps import open_kb
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
 from kgaug.sources import Page, Skipped, find_pages

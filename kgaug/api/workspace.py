@@ -6,34 +6,36 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from msgspec import structs
 from pyoxigraph import Store
 
 from kgaug import pipeline
 from kgaug.api import exporting
 from kgaug.api.arguments import KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of, probability
+from kgaug.api.exporting import PatchFormat
 from kgaug.api.reviewing import Review
 from kgaug.corpus.model import Lessons
 from kgaug.errors import UsageError, WorkspaceError
 from kgaug.fuse import Fact, Status
+from kgaug.identity import code_version
 from kgaug.kb import Census, KnowledgeBase, read_census
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation
 from kgaug.match.sssom import read_overrides
 from kgaug.pipeline import evaluating, inspecting, reviewing
-from kgaug.pipeline.job import Job, Settings
+from kgaug.pipeline.job import Job, Losses, Settings
 from kgaug.pipeline.loading import KbChoice, current_kb, ensure_kb
-from kgaug.pipeline.settling import policy_of
 from kgaug.pipeline.steps import Setup, open_kb
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress, counted
 from kgaug.remote.push import Pushed, push
 from kgaug.sources import Skipped, find_pages
+from kgaug.sources.sites import read_site
 from kgaug.workspace import browse, rdf
-from kgaug.workspace.decisions import open_decisions
 from kgaug.workspace.explain import Explanation, explain
-from kgaug.workspace.facts import find_fact, read_facts
+from kgaug.workspace.facts import find_fact, policy_of, read_facts
 from kgaug.workspace.folder import Folder
-from kgaug.workspace.history import PatchFormat
+from kgaug.workspace.own import Outputs
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.query import Answer, published, run_query
 from kgaug.workspace.runs import Run, read_runs
@@ -66,9 +68,9 @@ class Workspace:
 
     # Changing it
 
-    def load(self, kb: KbSource = (), *, profile: str = "", replace: bool = False) -> Census:
+    def load(self, kb: KbSource = (), *, profile: str = "", graphs: Paths = (), replace: bool = False) -> Census:
         """Load and index a KB, copying an endpoint anew. The next `augment` brings the facts up to date with it."""
-        return read_census(self._load(kb, profile, replace, remirror=True))
+        return read_census(self._load(kb, KbChoice((), profile, paths_of(graphs), replace, remirror=True)))
 
     def augment(
         self,
@@ -76,26 +78,33 @@ class Workspace:
         kb: KbSource = (),
         *,
         profile: str = "",
+        graphs: Paths = (),
         subject: str = "",
         threshold: float | None = None,
         method: Method | None = None,
         mappings: PathLike | None = None,
+        sites: Paths = (),
         relearn: bool = False,
-        accept_losses: bool = False,
+        accept_losses: bool | Paths = False,
         dry_run: bool = False,
     ) -> Run:
-        """Do the main job. Inputs, KB and settings that are not given are those of the last run."""
-        overrides = read_overrides(Path(mappings)) if mappings else None
+        """Do the main job. Inputs, KB and settings that are not given are those of the last run.
+
+        `accept_losses` is true for all losses, or names the pages, files or folders whose losses are real.
+        """
         settings = Settings(
             threshold and probability(threshold),
             method and one_of(method, Method, "method"),
-            overrides,
+            read_overrides(Path(mappings)) if mappings else None,
+            str(Path(mappings).absolute()) if mappings else "",
+            paths_of(sites) or None,
             relearn,
-            accept_losses,
+            Losses(accept_losses) if isinstance(accept_losses, bool) else Losses.of(paths_of(accept_losses)),
         )
-        given = inputs_of(inputs, subject)
+        given = inputs_of(inputs, subject, urls_too=True)
         with self.job("augment", dry_run, create=True) as job:
-            return pipeline.augment(job, given, KbChoice(kb_sources(kb, self.folder.path), profile), settings)
+            choice = KbChoice(kb_sources(kb, self.folder.path), profile, paths_of(graphs))
+            return pipeline.augment(job, given, choice, settings)
 
     def results(
         self,
@@ -135,9 +144,17 @@ class Workspace:
         """Return the means to accept, reject and correct facts, in the name of an author."""
         return Review(self, author)
 
-    def push(self, url: str, *, query_url: str = "", replace: bool = False, dry_run: bool = False) -> Pushed:
+    def push(
+        self,
+        url: str,
+        *,
+        query_url: str = "",
+        replace: bool = False,
+        accept_losses: bool = False,
+        dry_run: bool = False,
+    ) -> Pushed:
         """Bring the two named graphs of accepted facts and provenance up to date at a SPARQL Update endpoint."""
-        return push(self.folder, url, query_url, replace, dry_run, self.progress)
+        return push(self.folder, url, query_url, replace, dry_run, self.progress, accept_losses)
 
     # Reading it
 
@@ -167,11 +184,10 @@ class Workspace:
     def evaluate(self, pages: int = 500) -> evaluating.Evaluation:
         """Hide editors' links and some of the KB's facts, and measure what a sample of pages brings back."""
         with self.folder.reading() as ledger, self.progress.stage("Evaluating") as advance:
-            if not ledger.get("corpus"):
-                raise WorkspaceError(f"{self.folder.path}: no pages have been read; run `kgaug augment`")
-            keys = [key for (key,) in ledger.execute("SELECT key FROM pages ORDER BY digest LIMIT ?", [pages])]
+            if not (model := self._corpus_model()):
+                raise WorkspaceError(f"{self.folder.path}: this kgaug has read no pages here; run `kgaug augment`")
+            keys = Pages(ledger).sample(pages)
             articles = ((key, found) for key in counted(keys, advance) if (found := Pages(ledger).article(key)))
-            model = self.folder.part("corpus", ledger.get("corpus"))
             return evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
 
     def export(
@@ -183,9 +199,13 @@ class Workspace:
         whole: bool = False,
     ) -> None:
         """Write facts to a binary file; if asked, with their `provenance`, or after the `whole` KB."""
-        exporting.write_facts(
-            self.folder, out, one_of(form, exporting.Format, "format"), _statuses(statuses), provenance, whole
-        )
+        form = one_of(form, exporting.Format, "format")
+        with Outputs(self.folder).recorded(out) as recorded:
+            left_out = exporting.write_facts(self.folder, recorded, form, _statuses(statuses), provenance, whole)
+        if left_out:
+            facts = "1 fact is" if left_out == 1 else f"{left_out:,} facts are"
+            advice = "jsonl, csv, and RDF with --provenance have all"
+            self.progress.say(f"{facts} true only with qualifiers, and so left out; {advice}")
 
     def export_changes(self, out: IO[bytes], since: int, form: PatchFormat = "update") -> None:
         """Write the triples added and removed after a run, as SPARQL Update or RDF Patch."""
@@ -195,7 +215,7 @@ class Workspace:
         """Return what `export` writes, as an `rdflib.Graph`."""
         import rdflib
 
-        self.export(out := io.BytesIO(), "nt", provenance=provenance, whole=whole)
+        exporting.write_facts(self.folder, out := io.BytesIO(), "nt", ["accepted"], provenance, whole)
         graph = rdflib.Graph().parse(data=out.getvalue(), format="nt")
         for prefix, namespace in rdf.PREFIXES.items():
             graph.bind(prefix, namespace)
@@ -211,13 +231,15 @@ class Workspace:
     # Looking at tables
 
     def tables(
-        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = ""
+        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = "", sites: Paths = ()
     ) -> Iterator[inspecting.Shown | Skipped]:
         """Yield how each table is read. A KB is not needed, but its property names help."""
+        state = self.folder.state()
         pages = find_pages(inputs_of(inputs, subject), self.folder.path.resolve())
-        setup = self._setup(kb, profile) if kb or self._state("kb") else None
+        setup = self._setup(kb, profile) if kb or state.kb.name else None
+        markups = [read_site(Path(each)) for each in paths_of(sites) or state.sites]
         with Workers(*self._workers) as workers:
-            yield from inspecting.readings(pages, setup, workers)
+            yield from inspecting.readings(pages, setup, workers, markups)
 
     def match(
         self,
@@ -246,43 +268,42 @@ class Workspace:
 
     def loaded_kb(self) -> KnowledgeBase:
         """Return the KB as it was last loaded, whatever has become of its files."""
-        if not (name := self._state("kb")):
+        if not (name := self.folder.state().kb.name):
             raise WorkspaceError(f"{self.folder.path}: no KB has been loaded; run `kgaug load`")
         return open_kb(self.folder.part("kb", name))
 
     @contextmanager
     def job(self, action: str, dry_run: bool = False, create: bool = False, brief: bool = False) -> Iterator[Job]:
         """Hold the workspace for one run."""
-        if not create and not self._state("snapshot"):
+        if not create and not self.folder.state().snapshot:
             raise WorkspaceError(f"{self.folder.path}: no run has been made here; run `kgaug augment`")
         with (
             self.folder.writing(dry_run, brief) as ledger,
-            open_decisions(self.folder) as decisions,
+            self.folder.decisions() as decisions,
             Workers(*self._workers) as workers,
         ):
             yield Job(action, self.folder, ledger, decisions, workers, self.progress)
 
-    def _load(self, kb: KbSource, profile: str, replace: bool = False, remirror: bool = False) -> Path:
+    def _load(self, kb: KbSource, choice: KbChoice) -> Path:
         with self.folder.writing() as ledger:
-            choice = KbChoice(kb_sources(kb, self.folder.path), profile, replace, remirror)
+            choice = structs.replace(choice, sources=kb_sources(kb, self.folder.path))
             loaded = ensure_kb(self.folder, ledger, choice, self.progress)
             ledger.commit()
         return loaded
 
-    def _state(self, key: str) -> str:
-        if not self.folder.ledger_file.exists():
-            return ""
-        with self.folder.reading() as ledger:
-            return ledger.get(key)
+    def _corpus_model(self) -> Path | None:
+        """Return the corpus model, unless there is none or another release has learned it."""
+        state = self.folder.state()
+        model = self.folder.part("corpus", state.corpus)
+        return model if state.corpus_code == code_version() and model.is_file() else None
 
     def _setup(self, kb: KbSource, profile: str) -> Setup:
         """Return the KB, and the corpus model if there is one. The writer's lock is taken only to load."""
         loaded = None
-        if self._state("kb") and not hasattr(kb, "triples"):
+        if self.folder.state().kb.name and not hasattr(kb, "triples"):
             with self.folder.reading() as ledger:
                 loaded = current_kb(self.folder, ledger, KbChoice(paths_of(kb), profile))
-        model = self.folder.part("corpus", self._state("corpus"))
-        return Setup(loaded or self._load(kb, profile), model if model.is_file() else None)
+        return Setup(loaded or self._load(kb, KbChoice(profile=profile)), self._corpus_model())
 
 
 def _statuses(given: tuple[Status, ...]) -> list[Status]:

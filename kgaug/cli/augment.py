@@ -30,10 +30,16 @@ def augment(
     threshold: Annotated[float | None, Option(metavar="P", help="The least confidence of an accepted fact.")] = None,
     subject: options.Subject = "",
     profile: options.Profile = "",
+    graphs: options.Graphs = None,
     method: Annotated[str | None, Option(metavar="NAME", help=f"The matcher: {options.METHODS}")] = None,
     mappings: options.Mappings = None,
+    sites: options.Sites = None,
     relearn: Annotated[bool, Option("--relearn", help="Learn the corpus model again.")] = False,
-    accept_losses: Annotated[bool, Option("--accept-losses", help="Believe pages that have lost their facts.")] = False,
+    accept_losses: Annotated[bool, Option("--accept-losses", help="Believe all that a guard holds back.")] = False,
+    accepted: Annotated[
+        list[str] | None,
+        Option("--accept-loss", metavar="PAGE", help="Believe one page, by its URL, title or file. May be repeated."),
+    ] = None,
     dry_run: options.DryRun = False,
     workers: options.Workers = None,
     scheduler: Annotated[str, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = "",
@@ -41,22 +47,25 @@ def augment(
 ) -> None:
     """Find the facts that tables add to a KB, and write them back."""
     from kgaug.cli.console import output
+    from kgaug.workspace.own import require_free
 
     if dry_run and out:
         raise UsageError("a dry run records nothing, so it has nothing to write to --out")
-    for file in (each for each in (out, report) if each and each.exists()):
-        if any(Path(each).exists() and file.samefile(each) for each in (*(kb or ()), *(inputs or ()))):
-            raise UsageError(f"{file} is an input, and kgaug never changes those; write to another file")
+    if out and report and out.resolve() == report.resolve():
+        raise UsageError(f"{out} cannot take both the triples and the report")
     workspace = options.workspace(folder, workers, scheduler)
+    for file in filter(None, (out, report)):  # before the run, which may take hours
+        require_free(workspace.folder, file, [*(inputs or ()), str(mappings or "")], kb or ())
     run = workspace.augment(
-        inputs or (), kb or (), profile=profile, subject=subject, threshold=threshold, method=cast(Any, method),
-        mappings=mappings, relearn=relearn, accept_losses=accept_losses, dry_run=dry_run,
+        inputs or (), kb or (), profile=profile, graphs=graphs or (), subject=subject, threshold=threshold,
+        method=cast(Any, method), mappings=mappings, sites=sites or (), relearn=relearn,
+        accept_losses=accept_losses or accepted or (), dry_run=dry_run,
     )  # fmt: skip
     if out:
-        with output(out) as stream:
+        with output(out, workspace) as stream:
             workspace.export(stream, cast(Any, _FORMATS.get(out.suffix.lower(), "nt")))
     if report and not dry_run:
-        with output(report) as stream:
+        with output(report, workspace) as stream:
             stream.write(workspace.report(os.environ.get("LANG", "")).encode())
     summarise(run, folder, json)
     raise Exit(0 if not run.needs_attention else 3 if run.pages else 1)
@@ -66,15 +75,16 @@ def load(
     kb: options.Kb = None,
     folder: options.Folder = options.DEFAULT_FOLDER,
     profile: options.Profile = "",
+    graphs: options.Graphs = None,
     replace: Annotated[
-        bool, Option("--replace", help="Take another KB than the one that the facts were found for.")
+        bool, Option("--replace", help="Take the KB though it is another one, or has shrunk sharply.")
     ] = False,
     json: options.Json = False,
 ) -> None:
     """Load and index a KB, and nothing else."""
     from kgaug.cli.console import listed, print_json
 
-    census = options.workspace(folder).load(kb or (), profile=profile, replace=replace)
+    census = options.workspace(folder).load(kb or (), profile=profile, graphs=graphs or (), replace=replace)
     counts = {
         "triples": census.triples,
         "names": census.names,
@@ -92,9 +102,14 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
     from kgaug.cli.console import listed, print_json, say
 
     for problem in run.problems[:_SHOWN]:
-        say(f"Skipped {problem.file}: {problem.reason}")
-    if (more := run.skipped + run.kept - _SHOWN) > 0:
+        if problem.page:
+            say(f"Page {problem.page}{f' ({problem.title})' if problem.title else ''}: {problem.reason}")
+        else:
+            say(f"Skipped {problem.file}: {problem.reason}")
+    if (more := run.skipped + run.kept + run.gone + run.kb_kept - _SHOWN) > 0:
         say(f"… and {more:,} more; --json lists them")
+    if run.kept:
+        say("If a page's loss is real, run `kgaug augment --accept-loss PAGE`; --accept-losses takes them all.")
     if json:
         print_json(run)
         return
@@ -103,6 +118,8 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
         "skipped": run.skipped,
         "kept as before": run.kept,
         "missing, and kept": run.pages_missing,
+        "gone from their site": run.gone,
+        "files of other types passed over": run.passed_over,
     }
     changes = {
         "facts added": run.added,

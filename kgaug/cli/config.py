@@ -17,9 +17,11 @@ _KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
     "inputs": (list, ("augment",)),
     "kb": (list, _WITH_KB),
     "profile": (str, _WITH_KB),
+    "graphs": (list, ("augment", "load")),
     "threshold": ((int, float), ("augment",)),
     "method": (str, ("augment", "match")),
     "mappings": (str, ("augment", "match")),
+    "sites": (list, ("augment", "tables")),
     "scheduler": (str, ("augment",)),
     "report": (str, ("augment",)),
     "crawl.urls": (list, ("crawl",)),
@@ -32,7 +34,7 @@ _KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
     "push.url": (str, ("push",)),
     "push.query_url": (str, ("push",)),
 }
-_PATHS = ("workspace", "inputs", "kb", "mappings", "report", "crawl.out")
+_PATHS = ("workspace", "inputs", "kb", "mappings", "sites", "report", "crawl.out")
 
 
 def defaults(file: Path, command: str) -> dict[str, Any]:

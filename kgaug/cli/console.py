@@ -18,6 +18,8 @@ from kgaug.sources import Skipped
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from kgaug.api import Workspace
+
 _Result = TypeVar("_Result")
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|s)\b")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -108,8 +110,19 @@ def reporting(results: Iterable[_Result | Skipped]) -> Iterator[_Result]:
 
 
 @contextmanager
-def output(path: Path | None) -> Iterator[IO[bytes]]:
-    """Open standard output, or a file that replaces any earlier one only when it is whole."""
+def output(path: Path | None, workspace: "Workspace") -> Iterator[IO[bytes]]:
+    """Open standard output or a file, which is no input of the workspace and will never be taken for one."""
+    from kgaug.workspace.own import Outputs, require_free
+
+    if path:
+        require_free(workspace.folder, path)
+    with _opened(path) as out, Outputs(workspace.folder).recorded(out) as recorded:
+        yield recorded
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file replaces any earlier one only when it is whole."""
     if path is None or (path.exists() and not path.is_file()):
         with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as out:
             yield out

@@ -21,6 +21,7 @@ def tables(
     rows: Annotated[int, Option(min=0, metavar="N", help="How many records of each table to show.")] = 8,
     subject: options.Subject = "",
     profile: options.Profile = "",
+    sites: options.Sites = None,
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
@@ -28,7 +29,7 @@ def tables(
     from kgaug.cli.console import print_json, reporting
 
     for shown in reporting(
-        options.workspace(folder, workers).tables(inputs, kb or (), profile=profile, subject=subject)
+        options.workspace(folder, workers).tables(inputs, kb or (), profile=profile, subject=subject, sites=sites or ())
     ):
         if json:
             print_json(_reading_record(shown))
@@ -59,12 +60,17 @@ def match(
     from kgaug.cli.console import output, print_json, reporting
     from kgaug.match.semtab import Submission
     from kgaug.match.sssom import Mapping, write_mappings
+    from kgaug.workspace.own import require_free
 
     if targets and not semtab:
         raise UsageError("--targets needs --semtab, the folder for the answers")
     if sssom and mappings and sssom.resolve() == mappings.resolve():
         raise UsageError(f"{sssom} holds your own mappings; give --sssom another file")
-    results = options.workspace(folder, workers).match(
+    workspace = options.workspace(folder, workers)
+    answers = [semtab / name for name in ("cea.csv", "cta.csv", "cpa.csv")] if semtab else []
+    for file in filter(None, (sssom, *answers)):
+        require_free(workspace.folder, file, [*inputs, *map(str, targets or ())], kb or ())
+    results = workspace.match(
         inputs, kb or (), profile=profile, subject=subject, method=cast(Any, method), mappings=mappings
     )
     aligned: set[Mapping] = set()
@@ -82,7 +88,7 @@ def match(
                 for n, each in found.properties.items()
             }
     if sssom:
-        with output(sssom) as out:
+        with output(sssom, workspace) as out:
             write_mappings(aligned, out)
 
 

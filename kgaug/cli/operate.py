@@ -51,6 +51,7 @@ def crawl(
                 {
                     "new or changed": done.fetched,
                     "unchanged": done.unchanged,
+                    "gone": done.gone,
                     "disallowed": done.disallowed,
                     "failed": done.failed,
                 }
@@ -79,7 +80,7 @@ def runs(folder: options.Folder = options.DEFAULT_FOLDER, json: options.Json = F
             run.pages_read,
             run.added,
             run.removed,
-            run.skipped + run.kept,
+            run.skipped + run.kept + run.gone + run.kb_kept,
         )
         for run in found
     )
@@ -112,14 +113,23 @@ def push(
         str, Option(metavar="URL", help="Its query endpoint, if that is not the same or /query beside /update.")
     ] = "",
     replace: Annotated[bool, Option("--replace", help="Empty kgaug's two graphs there first.")] = False,
+    accept_losses: Annotated[bool, Option("--accept-losses", help="Push though it removes a large share.")] = False,
     dry_run: options.DryRun = False,
     folder: options.Folder = options.DEFAULT_FOLDER,
     json: options.Json = False,
 ) -> None:
     """Bring the accepted facts and their provenance up to date in a live KB, in two named graphs of their own."""
-    from kgaug.cli.console import many, print_json
+    from kgaug.cli.console import many, print_json, say
+    from kgaug.remote.push import LargeRemovalError
 
-    sent = options.workspace(folder).push(url, query_url=query_url, replace=replace, dry_run=dry_run)
+    workspace = options.workspace(folder)
+    try:
+        sent = workspace.push(url, query_url=query_url, replace=replace, accept_losses=accept_losses, dry_run=dry_run)
+    except LargeRemovalError as error:
+        say(f"kgaug: {error}")
+        raise Exit(3) from None
+    if sent.needs_acceptance:
+        say("This removes a large share of what was pushed, and so needs --accept-losses.")
     if json:
         print_json(sent)
     else:

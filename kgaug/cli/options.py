@@ -13,6 +13,9 @@ DEFAULT_FOLDER = Path("kgaug-workspace")
 Folder = Annotated[Path, Option("--workspace", "-w", envvar="KGAUG_WORKSPACE", metavar="FOLDER", help="The workspace.")]
 Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Pages and tables: files, folders or archives.")]
 Kb = Annotated[list[str] | None, Option("--kb", metavar="KB", help="A file or folder of the KB. May be repeated.")]
+Graphs = Annotated[
+    list[str] | None, Option("--graph", metavar="IRI", help="A graph of the endpoint, default or all. May be repeated.")
+]
 Profile = Annotated[str, Option(metavar="NAME", help="cndbpedia, dbpedia, rdfs or a TOML file. Detected if not given.")]
 Subject = Annotated[
     str, Option(metavar="NAME", help="What the tables are about, for files that do not say, such as CSV.")
@@ -22,6 +25,10 @@ Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many proces
 DryRun = Annotated[bool, Option("--dry-run", help="Report what would change, and change nothing.")]
 Mappings = Annotated[
     Path | None, Option(metavar="FILE", help="SSSOM mappings from headers to properties, which override kgaug's.")
+]
+Sites = Annotated[
+    list[str] | None,
+    Option("--site", metavar="FILE", help="A TOML file that describes a site's markup or templates. May be repeated."),
 ]
 METHODS = "default, t2k, t2k+m, t2k+c or t2k+mc."
 

@@ -71,8 +71,9 @@ def evaluate(
     if sample:
         if sample.exists():
             raise UsageError(f"{sample} exists, and may hold judgements; name another file")
-        with output(sample) as out:
-            write_sample(options.workspace(folder).sample(size, seed), out)
+        workspace = options.workspace(folder)
+        with output(sample, workspace) as out:
+            write_sample(workspace.sample(size, seed), out)
         say(f"Write yes or no in the column `correct`, then run: kgaug evaluate --judged {sample}")
     elif judged:
         marks = read_judgements(judged)

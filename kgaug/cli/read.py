@@ -28,7 +28,8 @@ def query(
     elif "{" not in sparql and "<" not in sparql and sparql.lower().endswith((".rq", ".sparql", ".txt")):
         sparql = Path(sparql).read_text("utf-8-sig", errors="replace")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Oxigraph does not return to Python to be interrupted
-    print_answer(options.workspace(folder).query(sparql), form.lower())
+    workspace = options.workspace(folder)
+    print_answer(workspace.query(sparql), form.lower(), workspace)
 
 
 def export(
@@ -57,7 +58,7 @@ def export(
     if since is not None and (status or provenance or whole):
         raise UsageError("--since writes the changes to the new triples alone, and takes no other choice of facts")
     workspace = options.workspace(folder)
-    with output(out) as file:
+    with output(out, workspace) as file:
         if since is None:
             workspace.export(
                 file, cast(Any, form.lower() or "nt"), *cast(Any, statuses), provenance=provenance, whole=whole

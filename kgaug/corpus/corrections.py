@@ -13,8 +13,25 @@ class ColumnFix(Struct, frozen=True):
 
 
 class Corrections(Struct, frozen=True):
-    columns: dict[tuple[str, str], ColumnFix] = {}  # by the table's signature and the column's header
+    # By the table's position, and both by the text of the header or key cell and by the name that was made of it.
+    columns: dict[tuple[int, str], ColumnFix] = {}
     links: dict[str, str] = {}  # by a name's match key: an IRI, or nothing for a new entity
 
+    def column(self, position: int, *labels: str) -> ColumnFix:
+        """Return what was said of a column, given the text of its header or key cell, its name, or both.
 
+        A column with no header has the empty name.
+        """
+        for label in labels if self.columns else ():
+            if fix := self.columns.get((position, squeezed(label))):
+                return fix
+        return NO_FIX
+
+
+NO_FIX = ColumnFix()
 NO_CORRECTIONS = Corrections()
+
+
+def squeezed(text: str) -> str:
+    """Return a cell's text without its spaces and line breaks."""
+    return "".join(text.split())

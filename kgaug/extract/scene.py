@@ -26,8 +26,6 @@ from kgaug.tables.items import Item
 from kgaug.tables.shapes import shape
 from kgaug.values import Header, Number, Text, fold, simplified, width
 
-_NO_FIX = ColumnFix()
-
 
 class Thing(Struct, frozen=True):
     """A subject or an object, and how it was linked."""
@@ -103,8 +101,7 @@ class Scene:
 
     def fix(self, header: Header) -> ColumnFix:
         """Return what a reviewer has said of a column."""
-        columns = self.page.corrections.columns
-        return columns.get((self._signature, header.name), _NO_FIX) if columns else _NO_FIX
+        return self.page.corrections.column(self.position, header.name)
 
     def header_name(self, header: Header) -> Name:
         return Name(header.name, "header", max(self.library.familiarity(header.name), 0.3))

@@ -11,11 +11,21 @@ from kgaug import models
 from kgaug.corpus import Node
 from kgaug.extract import Candidate
 from kgaug.fuse.duplicates import is_known, stated
-from kgaug.identity import digest, number_of
+from kgaug.identity import number_of
 from kgaug.kb import KnowledgeBase
-from kgaug.values import fold, synonyms
+from kgaug.values import synonyms
 
 Standing = Literal["new", "known", "conflict", "unplaced"]
+
+
+class Verdict(Struct, frozen=True, order=True):
+    """What a person has said of a fact. The later verdict wins."""
+
+    decision: int  # its number in the log of review
+    accepted: bool
+
+
+UNDONE = Verdict(0, False)  # on what an undone run added. Any review overrides it
 
 
 class Claim(Struct, frozen=True, array_like=True):
@@ -25,22 +35,7 @@ class Claim(Struct, frozen=True, array_like=True):
     why: str = ""
     sole: bool = False  # its property allows one value, and its table gives no other
     threshold: float | None = None  # of its own, as a paper's result has
-
-    @property
-    def topic(self) -> int:
-        return topic_of(self.candidate.subject, self.candidate.predicate)
-
-    def key(self, page: str) -> str:
-        """A key that outlives edits to the page, and changes of the KB and the models."""
-        said, place = self.candidate, self.candidate.place
-        return digest(
-            page,
-            place.signature,
-            place.header,
-            fold(said.written_subject),
-            fold(said.object_label),
-            *said.qualifiers.values(),
-        )
+    verdict: Verdict | None = None  # on its cell, which the workspace adds before fusing
 
 
 @lru_cache(maxsize=2**12)

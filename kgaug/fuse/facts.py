@@ -1,6 +1,6 @@
 """The claims on one topic, from any number of pages, fused into facts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from kgaug.corpus import Node
 from kgaug.extract import Datum
 from kgaug.fuse.calibration import Calibration
-from kgaug.fuse.claims import Claim
+from kgaug.fuse.claims import UNDONE, Claim, Verdict
 from kgaug.fuse.duplicates import value_of
 from kgaug.identity import digest
 from kgaug.values import Date, Number, Text, Value, fold, same
 
 Status = Literal["accepted", "known", "held", "conflict", "rejected", "retracted"]
 THRESHOLD = 0.8
+REFUSED = "refused in review"
 
 _NEAREST = 50  # figures that each is compared with
 
@@ -23,7 +24,7 @@ _NEAREST = 50  # figures that each is compared with
 class Source(Struct, frozen=True, array_like=True):
     """The cell that a fact's object came from."""
 
-    page: str  # the page's identity
+    page: str  # the page's key
     file: str
     url: str
     table: int | None  # among the page's `<table>` elements
@@ -61,17 +62,17 @@ class Policy(Struct, frozen=True):
 
     threshold: float = THRESHOLD
     calibration: Calibration = Calibration()
-    verdicts: dict[str, bool] = {}  # of review, by a claim's key or a fact's id
+    verdicts: dict[str, Verdict] = {}  # by a fact's id
 
 
 def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
     """Return a fact for each thing that is said."""
-    claims, verdicts = list(claims), policy.verdicts
+    claims = list(claims)
     groups = _groups(sorted(claims, key=_rank)) if len(claims) > 1 else [claims] * len(claims)
     facts = [_fact(group, policy) for group in groups]
+    said = [_verdict(fact, group, policy) for fact, group in zip(facts, groups, strict=True)]
     rivals = [n for n, group in enumerate(groups) if facts[n].status == "accepted" and group[0][0].sole]
-    said = [_verdict(fact, group, verdicts) if verdicts else None for fact, group in zip(facts, groups, strict=True)]
-    rivals = [n for n in rivals if said[n] is not False]
+    rivals = [n for n in rivals if _reviewed(facts[n], said[n]).why != REFUSED]
     for n in rivals if len(rivals) > 1 else ():
         if others := [facts[m].object_label for m in rivals[:5] if _contradict(facts[n], facts[m])]:
             why = f"{facts[n].predicate.label} has one value, and another table gives {others[0]}"
@@ -102,6 +103,11 @@ def _rank(sourced: Sourced) -> tuple[object, ...]:
         claim.standing == "unplaced",
         -precision,
         -claim.confidence,
+        # What the claims say goes before their pages' keys, which depend on how the files were once named.
+        claim.candidate.object_label,
+        claim.candidate.predicate.iri,
+        sorted(claim.candidate.qualifiers.items()),
+        source.file,
         source.page,
         source.position,
         source.row,
@@ -169,16 +175,23 @@ def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
     )
 
 
-def _verdict(fact: Fact, group: Sequence[Sourced], verdicts: Mapping[str, bool]) -> bool | None:
-    if fact.id in verdicts:
-        return verdicts[fact.id]
-    found = [verdicts[key] for claim, source in group if (key := claim.key(source.page)) in verdicts]
-    return all(found) if found else None
+def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> Verdict | None:
+    """Return the latest verdict on a fact or its claims. Accepting 7.5 does not accept the 7.53 that it has joined."""
+    found = [policy.verdicts[fact.id]] if fact.id in policy.verdicts else []
+    for claim, _ in group:
+        if claim.verdict:
+            is_exact = claim.candidate.object == fact.object or claim.candidate.object_label == fact.object_label
+            if is_exact or not claim.verdict.accepted:
+                found.append(claim.verdict)
+    return max(found, default=None)
 
 
-def _reviewed(fact: Fact, verdict: bool | None) -> Fact:
-    if verdict is None or (verdict and fact.status in ("known", "accepted")):
+def _reviewed(fact: Fact, verdict: Verdict | None) -> Fact:
+    if verdict is None:
         return fact
-    return replace(
-        fact, status="accepted" if verdict else "rejected", why=f"{'accepted' if verdict else 'refused'} in review"
-    )
+    if verdict == UNDONE:
+        is_in = fact.status == "accepted"
+        return replace(fact, status="rejected", why="the run that added it was undone") if is_in else fact
+    if not verdict.accepted:
+        return replace(fact, status="rejected", why=REFUSED)
+    return fact if fact.status in ("known", "accepted") else replace(fact, status="accepted", why="accepted in review")

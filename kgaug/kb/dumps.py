@@ -31,8 +31,8 @@ _HEAD = 500
 _Rule = Callable[..., Iterator[str]]
 
 
-def dump_chunks(file: Path, stream: IO[bytes], rejects: Rejects) -> Iterator[bytes]:
-    """Yield what a file of triples, mentions or concepts says."""
+def dump_chunks(file: Path, stream: IO[bytes], rejects: Rejects, is_own: Callable[[str], bool]) -> Iterator[bytes]:
+    """Yield what a file of triples, mentions or concepts says, apart from kgaug's own lines."""
     encoding = html_to_unicode(None, stream.peek(2**16).rpartition(b"\n")[0] or stream.peek(2**16))[0]  # type: ignore[attr-defined]
     text = io.TextIOWrapper(stream, _CODECS.get(encoding, encoding), errors="replace")
     lines = iter(lambda: text.readline(limits.DUMP_LINE + 1), "")
@@ -53,11 +53,17 @@ def dump_chunks(file: Path, stream: IO[bytes], rejects: Rejects) -> Iterator[byt
             elif len(fields) != size or not all(fields):
                 rejects.add(file, number, line, f"expected {size} fields")
             else:
-                triples |= dict.fromkeys(rule(*fields))
                 good += 1
+                if not is_own("\t".join(fields)):
+                    triples |= dict.fromkeys(rule(*fields))
         rejects.require_mostly_good(file, good, finished=False)
         yield "".join(triples).encode()
     rejects.require_mostly_good(file, good, finished=True)
+
+
+def named_as(file: Path) -> tuple[bool, bool]:
+    """Tell whether a file's name says that it holds mentions, and whether it says concepts."""
+    return words.has("mention_file", file.name), words.has("concept_file", file.name)
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
@@ -83,9 +89,8 @@ def _layout(file: Path, head: list[str]) -> tuple[str, int, _Rule]:
         return separator, 2, lambda parent, child: _subconcept(child, parent)
     pairs = [row for row in rows if len(row) == 2]
     echoes = sum(mention.casefold() == split_bracket(entity, "）)]")[0].casefold() for mention, entity in pairs)
-    mentions = words.has("mention_file", file.name) or (
-        not words.has("concept_file", file.name) and echoes * 10 > len(pairs)
-    )
+    named_mentions, named_concepts = named_as(file)
+    mentions = named_mentions or (not named_concepts and echoes * 10 > len(pairs))
     return separator, 2, _mention if mentions else _subconcept
 
 

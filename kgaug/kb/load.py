@@ -1,5 +1,6 @@
 """Load KB files into a folder: an Oxigraph store, a name index and a census of the schema."""
 
+import gc
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -8,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from pyoxigraph import Quad, RdfFormat, Store
+from pyoxigraph import RdfFormat, Store
 
 from kgaug.errors import InputError, KgaugError, one_line
 from kgaug.identity import digest
 from kgaug.kb.census import Census, count_uses, take_census
-from kgaug.kb.dumps import dump_chunks
+from kgaug.kb.dumps import dump_chunks, named_as
+from kgaug.kb.literals import keeping_literals
 from kgaug.kb.names import build_index
 from kgaug.kb.profile import Profile, detect_profile
 from kgaug.kb.rdf import rdf_chunks, syntax_of
@@ -22,46 +24,72 @@ from kgaug.kb.schema import Properties
 from kgaug.sources import list_files
 from kgaug.sources.streams import decompressed, file_type
 
-FORMAT = 1  # of the folder; a KB in another is loaded again
+FORMAT = 2  # of the folder; a KB in another is loaded again
 _SURVEYED = 1_000  # properties whose use is sampled once, and not by each worker of each run
 _DUMP_TYPES = ("txt", "tsv", "csv", "kb", "tab")
 _PROSE = ("readme", "license", "licence", "notice", "source")
 
 
-def kb_files(paths: Iterable[Path]) -> list[Path]:
+class Published:
+    """What kgaug itself has published, which is no part of a KB even if its files have it. By default, nothing."""
+
+    def has_line(self, line: str) -> bool:
+        """Tell whether a dump's line, with its fields between tabs, is one."""
+        return False
+
+    def has_file(self, file: Path) -> bool:
+        return False
+
+    def remove_from(self, store: Store) -> None:
+        """Take the published triples out of a store."""
+
+
+NOTHING_PUBLISHED = Published()
+
+
+def kb_files(paths: Iterable[Path], published: Published = NOTHING_PUBLISHED) -> list[Path]:
     """List the files that make up a KB. In a folder, only those of a type that holds one count."""
     found: list[Path] = []
     for path in paths:
-        inside = [file for file in list_files(path) if file == path or _holds_kb(file)]
+        inside = [
+            file for file in list_files(path) if file == path or (holds_kb(file) and not published.has_file(file))
+        ]
         if not inside:
             raise InputError(f"{path}: no RDF files or dumps are in this folder")
         found += inside
     return sorted({file.resolve(): file for file in found}.values(), key=Path.resolve)
 
 
-def fingerprint(files: Sequence[Path], profile: Profile | None) -> str:
-    """Return a key that changes whenever the KB has to be loaded again."""
-    stamps = [(file.resolve(), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]
-    return digest(FORMAT, profile, *stamps)
+def fingerprint(files: Sequence[Path], digests: Sequence[str], profile: Profile | None) -> str:
+    """Return a key that changes whenever the KB has to be loaded again, given the digests of its files."""
+    kinds = ((file_type(file.name), *named_as(file)) for file in files)
+    return digest(FORMAT, profile, *sorted(zip(digests, kinds, strict=True)))
 
 
 def load(
     files: Sequence[Path],
     folder: Path,
     profile: Profile | None = None,
-    leave_out: Iterable[Quad] = (),
+    published: Published = NOTHING_PUBLISHED,
     advance: Callable[[int], None] = lambda _: None,
 ) -> Census:
     """Build a KB in a new folder. `advance` is told how many more bytes of the files have been read."""
+    census = _build(files, folder, profile, published, advance)
+    gc.collect()  # caches hold the store in a cycle, and Windows renames no folder with an open file in it
+    return census
+
+
+def _build(
+    files: Sequence[Path], folder: Path, profile: Profile | None, published: Published, advance: Callable[[int], None]
+) -> Census:
     folder.mkdir(parents=True)
     store = Store(folder / "store")
-    with closing(Rejects(folder / "rejects.tsv")) as rejects:
-        stream = _Joined(_chunks(files, rejects, advance))
+    with closing(Rejects(folder / "rejects.tsv")) as rejects, keeping_literals(folder) as keep:
+        stream = _Joined(map(keep, _chunks(files, rejects, published, advance)))
         store.bulk_load(io.BufferedReader(stream, 2**20), RdfFormat.N_TRIPLES, lenient=True)  # validated already
     if stream.error:
         raise stream.error
-    for quad in leave_out:
-        store.remove(quad)
+    published.remove_from(store)
     store.flush()
     store.optimize()
     if not (uses := count_uses(store)):
@@ -75,14 +103,21 @@ def load(
     return census
 
 
-def _holds_kb(file: Path) -> bool:
+def may_be_dump(file: Path) -> bool:
+    kind = file_type(file.name)
+    return kind in _DUMP_TYPES or syntax_of(kind) is None
+
+
+def holds_kb(file: Path) -> bool:
     kind = file_type(file.name)
     return bool(syntax_of(kind) and kind != "json") or (
         kind in _DUMP_TYPES and not file.name.lower().startswith(_PROSE)
     )
 
 
-def _chunks(files: Sequence[Path], rejects: Rejects, advance: Callable[[int], None]) -> Iterator[bytes]:
+def _chunks(
+    files: Sequence[Path], rejects: Rejects, published: Published, advance: Callable[[int], None]
+) -> Iterator[bytes]:
     for number, file in enumerate(files):
         try:
             with file.open("rb") as packed:
@@ -93,7 +128,9 @@ def _chunks(files: Sequence[Path], rejects: Rejects, advance: Callable[[int], No
                     syntax = RdfFormat.N_TRIPLES
                 scope = f"f{number}x"
                 for chunk in (
-                    rdf_chunks(file, stream, syntax, scope, rejects) if syntax else dump_chunks(file, stream, rejects)
+                    rdf_chunks(file, stream, syntax, scope, rejects)
+                    if syntax
+                    else dump_chunks(file, stream, rejects, published.has_line)
                 ):
                     yield chunk
                     advance(packed.tell() - done)

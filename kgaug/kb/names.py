@@ -1,6 +1,10 @@
 """The name index: from a name, a misspelling or a page's address to entities."""
 
+import os
 import re
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -37,11 +41,20 @@ class Hit(NamedTuple):
 
 class NameIndex:
     def __init__(self, folder: Path) -> None:
-        index = tantivy.Index.open(str(folder))
+        index = tantivy.Index.open(str(folder if _may_lock(folder) else self._linked(folder)))
         index.config_reader(reload_policy="manual")
         self._searcher, self._schema = index.searcher(), index.schema
         self.exact = lru_cache(maxsize=2**14)(self._exact)
         self.near = lru_cache(maxsize=2**12)(self._near)
+
+    def _linked(self, folder: Path) -> Path:
+        """Even a reader of the index writes a lock file. One who may not do so gets a private folder of links."""
+        private = Path(tempfile.mkdtemp(prefix="kgaug-"))
+        weakref.finalize(self, shutil.rmtree, private, ignore_errors=True)
+        for file in folder.iterdir():
+            if file.suffix != ".lock":
+                (private / file.name).symlink_to(file.absolute())
+        return private
 
     def _exact(self, name: str) -> list[Hit]:
         """Find the entities with a name, whatever its case, script or punctuation."""
@@ -134,7 +147,13 @@ def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[
         count += via == "label"
     writer.commit()
     writer.wait_merging_threads()
+    for file in folder.glob("*.json"):  # tantivy writes these for their owner alone, and workers may be other users
+        file.chmod(folder.stat().st_mode & 0o666)
     return count
+
+
+def _may_lock(folder: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (folder, *folder.glob("*.lock")))
 
 
 def _names(store: Store, profile: Profile) -> Iterator[Hit]:

@@ -1,78 +1,101 @@
-"""Phase 3: extract from each page that is new, changed or out of date, with guards against losing facts."""
+"""Phase 3: extract from each page that is new, changed or out of date."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from kgaug.pipeline.job import Job, Settings
+from kgaug.pipeline.guarding import Guards
+from kgaug.pipeline.job import Job
 from kgaug.pipeline.learning import weight
-from kgaug.pipeline.steps import Setup, Stored, extract_step
+from kgaug.pipeline.steps import Correctable, Setup, extract_step
 from kgaug.sources import Skipped
-from kgaug.workspace.pages import Capture, Extraction
+from kgaug.workspace.captures import Capture
+from kgaug.workspace.decisions import Rulings
+from kgaug.workspace.keys import ensure_key
+from kgaug.workspace.pages import Extraction
+from kgaug.workspace.pending import Update
 
-_MANY = 3  # pages that lose most of their facts in one run look like a redesign
-_ADVICE = "; its facts stay (--accept-losses takes it as it is)"
 
-
-def extract_pages(job: Job, setup: Setup, settings: Settings) -> None:
-    ledger, pages = job.ledger, job.pages
-    job.take_decisions(corrections=True)
-    stale = "version != ? AND key NOT IN (SELECT key FROM staged)"
-    total = ledger.value("SELECT count(*) FROM staged") + ledger.value(
-        f"SELECT count(*) FROM pages WHERE {stale}", setup.version
-    )
+def extract_pages(job: Job, setup: Setup, guards: Guards) -> None:
+    job.take_decisions()
+    total = max(job.pages.count_stale(setup.version), len(job.pending))
     with job.progress.stage("Extracting facts", total) as advance:
-        _take_staged(job, setup, settings, advance)
-        for found in _extracted(job, setup, pages.articles("pages", stale, setup.version), advance):
-            pages.record(found, staged=False)
-    ledger.commit()
+        extractor = _Extractor(job, setup, advance)
+        for update, found in extractor.of_updates(_updates(job, guards, trusted=True)):
+            _put_in_force(job, update, found)
+        # These go before the guards weigh a page, so that its old and new captures are read by the same code and KB.
+        extractor.renew_stale()
+        for update, found in extractor.of_updates(_updates(job, guards, trusted=False)):
+            if guards.believes(update, len(found.topics)):
+                _put_in_force(job, update, found)
+        for update, found in extractor.of_updates(guards.few_losers()):
+            _put_in_force(job, update, found)
+    guards.report_going()
+    job.captures.drop_unused_parses()
+    job.ledger.state.settled = setup.version
+    job.ledger.commit()
 
 
-def _take_staged(job: Job, setup: Setup, settings: Settings, advance: Callable[[int], None]) -> None:
-    pages, changed = job.pages, 0
-    for found in _extracted(job, setup, pages.articles("staged"), advance):
-        old, new = pages.capture(found.key), pages.capture(found.key, "staged")
-        had = 0 if settings.accept_losses else sum(table.claims for table in pages.yields(found.key))
-        job.run.pages_read += 1
-        changed += bool(had)
-        if old and new and had and (doubt := _doubt(old, new, found)):
-            _keep(job, new, doubt)
-        elif found.size * 2 >= had:
-            pages.record(found, staged=True)
-    # What is still staged has lost most of its facts: an edit where few pages have, a redesign where many have.
-    losers = job.ledger.value("SELECT count(*) FROM staged")
-    if losers >= _MANY and losers * 10 >= changed:
-        for key, _ in pages.articles("staged"):
-            if capture := pages.capture(key, "staged"):
-                _keep(job, capture, f"it lost most of its facts, as did {losers - 1} other pages")
-    for found in _extracted(job, setup, pages.articles("staged"), lambda _: None):
-        pages.record(found, staged=True)
+def extract_corrected(job: Job, setup: Setup) -> None:
+    """Extract again from the pages that a reviewer has corrected."""
+    job.take_decisions()
+    if job.pages.any_corrected:
+        _Extractor(job, setup, lambda _: None).renew_stale()
 
 
-def _extracted(
-    job: Job, setup: Setup, stored: Iterable[Stored], advance: Callable[[int], None]
-) -> Iterator[Extraction]:
-    corrected = ((*each, job.decisions.corrections(each[0])) for each in stored)
-    for found in job.workers.map(partial(extract_step, setup), corrected, lambda each: weight(each[:2])):
-        if isinstance(found, Extraction):
+def _updates(job: Job, guards: Guards, trusted: bool) -> Iterator[Update]:
+    return (each for each in job.pending if each.new and not guards.holds(each) and guards.trusts(each) == trusted)
+
+
+def _put_in_force(job: Job, update: Update, found: Extraction) -> None:
+    assert update.new
+    job.pages.put(found.key, update.new)
+    job.pages.record(found)
+    job.pending.settle(update.name)
+    job.run.pages_read += 1
+
+
+class _Extractor:
+    def __init__(self, job: Job, setup: Setup, advance: Callable[[int], None]) -> None:
+        self._job, self._setup, self._advance = job, setup, advance
+        self._rulings = Rulings(job.ledger)
+
+    def of_updates(self, updates: Iterable[Update]) -> Iterator[tuple[Update, Extraction]]:
+        sent: deque[Update] = deque()
+
+        def captures() -> Iterator[tuple[str, Capture]]:
+            for update in updates:
+                assert update.new
+                sent.append(update)
+                yield ensure_key(self._job.ledger, update.new), update.new
+
+        for found in self._extracted(captures()):
+            update = sent.popleft()
+            if isinstance(found, Extraction):
+                yield update, found
+            elif update.new:
+                self._job.pending.hold(update.name, "failure")
+                self._report(update.new, found)
+
+    def renew_stale(self) -> None:
+        pages = self._job.pages
+        for found in self._extracted(pages.stale(self._setup.version)):
+            if isinstance(found, Extraction):
+                pages.record(found)
+            elif capture := pages.capture(found.file):
+                pages.mark_failed(found.file)
+                self._report(capture, found)
+
+    def _extracted(self, captures: Iterable[tuple[str, Capture]]) -> Iterator[Extraction | Skipped]:
+        job = self._job
+        items: Iterator[Correctable] = (
+            (key, job.captures.packed_article(capture), self._rulings.corrections(key, capture))
+            for key, capture in captures
+        )
+        for found in job.workers.map(partial(extract_step, self._setup), items, lambda each: weight(each[:2])):
             yield found
-        elif capture := job.pages.capture(found.file, "staged") or job.pages.capture(found.file):
-            job.problem(Skipped(capture.file, found.reason), capture.origin)
-            job.pages.unstage(capture.key)
-        advance(1)
-        job.checkpoint()
+            self._advance(1)
+            job.checkpoint()
 
-
-def _doubt(old: Capture, new: Capture, found: Extraction) -> str:
-    """Say why a capture looks like a fault of the crawl and not like an edit."""
-    if not found.size:
-        return "it no longer gives any fact"
-    if old.complete and not new.complete:
-        return "it is cut short"
-    if old.title != new.title and new.key.startswith(new.path) and old.title and new.digest != old.digest:
-        return f"it is now titled {new.title or 'nothing'}, not {old.title}"
-    return ""
-
-
-def _keep(job: Job, capture: Capture, doubt: str) -> None:
-    job.problem(Skipped(capture.file, doubt + _ADVICE), capture.origin, kept=True)
-    job.pages.unstage(capture.key)
+    def _report(self, capture: Capture, failure: Skipped) -> None:
+        self._job.run.skip(Skipped(capture.file, failure.reason, capture.label, capture.title))

@@ -1,7 +1,7 @@
 """Reading and matching tables without recording anything."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,9 +13,11 @@ from kgaug.corpus import view
 from kgaug.corpus.model import Lessons
 from kgaug.match.annotate import Annotation, annotate, read_for_matching
 from kgaug.pipeline.learning import learn_model
-from kgaug.pipeline.steps import Setup, page_key, parsed
+from kgaug.pipeline.parsing import page_key, parsed
+from kgaug.pipeline.steps import Setup
 from kgaug.pipeline.workers import Workers
 from kgaug.sources import Page, Skipped
+from kgaug.sources.sites import Markup
 from kgaug.tables import Library, Reading, read
 from kgaug.workspace.ledger import pack
 
@@ -31,8 +33,10 @@ class Shown(Struct, frozen=True):
     reading: Reading
 
 
-def readings(pages: Iterable[Found], setup: Setup | None, workers: Workers) -> Iterator[Shown | Skipped]:
-    return _flat(workers, partial(_read_step, setup), pages)
+def readings(
+    pages: Iterable[Found], setup: Setup | None, workers: Workers, sites: Sequence[Markup] = ()
+) -> Iterator[Shown | Skipped]:
+    return _flat(workers, partial(_read_step, setup, sites), pages)
 
 
 def annotations(
@@ -55,8 +59,8 @@ def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Itera
     return (each for found in workers.map(step, pages, weight) for each in found)
 
 
-def _read_step(setup: Setup | None, page: Found) -> list[Shown | Skipped]:
-    article = parsed(page) if isinstance(page, Page) else page
+def _read_step(setup: Setup | None, sites: Sequence[Markup], page: Found) -> list[Shown | Skipped]:
+    article = parsed(page, sites) if isinstance(page, Page) else page
     if isinstance(article, Skipped):
         return [article]
     library = setup.open().library if setup else _built_in()

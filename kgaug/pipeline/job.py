@@ -1,20 +1,39 @@
 """What the phases of one run share."""
 
 import time
+from pathlib import PurePath
 
 from msgspec import Struct
 
 from kgaug.match import Method
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
-from kgaug.sources import Skipped
-from kgaug.workspace.decisions import Decisions
+from kgaug.workspace.captures import Captures
+from kgaug.workspace.decisions import Decisions, take
+from kgaug.workspace.files import Files, real_path
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
+from kgaug.workspace.pending import Pending
 from kgaug.workspace.runs import next_run
 
 _SECONDS_A_COMMIT = 2
+
+
+class Losses(Struct, frozen=True):
+    """The losses that the user has said are real: all, or those of some pages, files or folders."""
+
+    all: bool = False
+    names: frozenset[str] = frozenset()
+    paths: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, names: tuple[str, ...]) -> "Losses":
+        return cls(False, frozenset(names), frozenset(real_path(name) for name in names if "://" not in name))
+
+    def cover(self, path: str, *names: str) -> bool:
+        """Tell whether they include something in a file that goes by any of these names."""
+        return self.all or not self.names.isdisjoint(names) or any(map(PurePath(path).is_relative_to, self.paths))
 
 
 class Settings(Struct, frozen=True):
@@ -23,8 +42,10 @@ class Settings(Struct, frozen=True):
     threshold: float | None = None
     method: Method | None = None
     overrides: dict[str, str] | None = None
+    mappings: str = ""  # the file that the overrides came from
+    sites: tuple[str, ...] | None = None
     relearn: bool = False
-    accept_losses: bool = False
+    losses: Losses = Losses()
 
 
 class Job:
@@ -32,31 +53,19 @@ class Job:
         self, action: str, folder: Folder, ledger: Ledger, decisions: Decisions, workers: Workers, progress: Progress
     ) -> None:
         self.folder, self.ledger, self.workers, self.progress = folder, ledger, workers, progress
-        self.pages, self.decisions = Pages(ledger), decisions
+        self.files, self.captures, self.pages = Files(ledger), Captures(ledger), Pages(ledger)
+        self.pending, self.decisions = Pending(ledger), decisions
         self.run = next_run(ledger, action)
         self.started = self._committed = time.monotonic()
-        ledger.execute("CREATE TEMP TABLE IF NOT EXISTS troubled (path TEXT PRIMARY KEY)")
 
-    def take_decisions(self, corrections: bool) -> None:
-        """Mark what the verdicts, or the `corrections`, made since they were last taken have put out of date."""
-        cursor = "corrections_taken" if corrections else "verdicts_taken"
-        for each in self.decisions.since(int(self.ledger.get(cursor) or 0)):
-            if corrections:
-                self.ledger.execute("UPDATE pages SET version = '' WHERE key = ?", [each.page])
-            else:
-                self.ledger.execute("INSERT OR IGNORE INTO dirty VALUES (0, ?)", [each.topic])
-                for page in each.pages:
-                    self.pages.touch(page)
-            self.ledger.set(**{cursor: each.id})
+    def take_decisions(self) -> int:
+        """Take over the decisions made so far, and return the number of the last."""
+        made = self.decisions.since(0)
+        take(self.ledger, made)
+        return made[-1].id if made else 0
 
     def checkpoint(self) -> None:
         """Commit now and then, between pages, so that a run that is killed resumes near where it was."""
         if time.monotonic() - self._committed > _SECONDS_A_COMMIT:
             self.ledger.commit()
             self._committed = time.monotonic()
-
-    def problem(self, problem: Skipped, origin: str, kept: bool = False) -> None:
-        """Report an input that was not taken, and have the next run read its file again."""
-        self.run.note(problem, kept)
-        self.ledger.execute("INSERT OR IGNORE INTO troubled VALUES (?)", [origin])
-        self.ledger.execute("DELETE FROM files WHERE path = ?", [origin])

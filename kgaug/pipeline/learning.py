@@ -1,21 +1,21 @@
 """Phase 2: learn the corpus model, unless the one in force still fits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from secrets import token_hex
 
-import msgspec
-
-from kgaug.corpus import learn
+from kgaug.corpus import Survey, learn
 from kgaug.corpus.model import Lessons
-from kgaug.identity import digest
+from kgaug.identity import code_version, digest
 from kgaug.pipeline.job import Job, Settings
-from kgaug.pipeline.steps import Setup, Stored, code_version, survey_step
+from kgaug.pipeline.steps import Setup, Stored, survey_step
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import counted
+from kgaug.sources import Skipped
+from kgaug.workspace.captures import Capture
 from kgaug.workspace.folder import built_aside
+from kgaug.workspace.keys import ensure_key
 
 
 def weight(stored: Stored) -> float:
@@ -25,30 +25,59 @@ def weight(stored: Stored) -> float:
 
 def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
     """The model stays fixed until the corpus has doubled, so that one changed page disturbs no other's facts."""
-    ledger = job.ledger
-    known = msgspec.json.decode(ledger.get("lessons") or "{}", type=Lessons)
-    given = Lessons(
-        settings.method or known.method, overrides=known.overrides if settings.overrides is None else settings.overrides
-    )
-    basis, path = digest(code_version(), kb.name, given), job.folder.part("corpus", ledger.get("corpus"))
-    size = ledger.value("SELECT count(*) FROM (SELECT key FROM pages UNION SELECT key FROM staged)")
+    state = job.ledger.state
+    state.method = settings.method or state.method
+    if settings.overrides is not None:
+        state.overrides, state.mappings = settings.overrides, settings.mappings
+    given = Lessons(state.method, overrides=state.overrides)
+    basis, size = digest(kb.name, given), job.pages.count_with_new()
+    fits = (state.corpus_code, state.corpus_basis) == (code_version(), basis) and size < 2 * state.corpus_size
     if (
         settings.relearn
-        or basis != ledger.get("corpus_basis")
-        or size >= 2 * int(ledger.get("corpus_size"))
-        or not path.exists()
+        or not fits
+        or not job.folder.part("corpus", state.corpus).is_file()
+        or _can_learn_more(job, kb)
     ):
         path = job.folder.part("corpus", token_hex(6))
-        stored = chain(job.pages.articles("staged"), job.pages.articles("pages", "key NOT IN (SELECT key FROM staged)"))
+        stored = ((key, job.captures.packed_article(capture)) for key, capture in _corpus(job))
         with built_aside(path) as scratch, job.progress.stage("Learning from the corpus", size) as advance:
-            learn_model(job.workers, kb, counted(stored, advance), given, scratch)
-        ledger.set(
-            corpus=path.name, corpus_basis=basis, corpus_size=max(size, 1), lessons=msgspec.json.encode(given).decode()
-        )
-        ledger.commit()
-    return Setup(kb, path)
+            failures = learn_model(job.workers, kb, counted(stored, advance), given, scratch)
+        for failure in failures:
+            job.progress.say(f"Nothing was learned from {failure.file}: {failure.reason}")
+        state.corpus, state.corpus_code, state.corpus_basis = path.name, code_version(), basis
+        state.corpus_size, state.corpus_lacks = max(size, 1), tuple(each.file for each in failures)
+        job.ledger.commit()
+    return Setup(kb, job.folder.part("corpus", state.corpus))
 
 
-def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: Lessons, path: Path) -> None:
-    setup = Setup(kb)
-    learn(workers.map(partial(survey_step, setup, given.method), pages, weight), setup.open(), given, path)
+def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: Lessons, path: Path) -> list[Skipped]:
+    """Write a corpus model, and return the pages that could not be surveyed for it, by their keys."""
+    setup, failures = Setup(kb), []
+
+    def surveys() -> Iterator[Survey]:
+        for found in workers.map(partial(survey_step, setup, given.method), pages, weight):
+            if isinstance(found, Skipped):
+                failures.append(found)
+            else:
+                yield found
+
+    learn(surveys(), setup.open(), given, path)
+    return failures
+
+
+def _corpus(job: Job) -> Iterator[tuple[str, Capture]]:
+    """Yield the pages as they will be if this run believes all their changes."""
+    for update in job.pending:
+        if capture := update.new or update.old:
+            yield update.key or ensure_key(job.ledger, capture), capture
+    yield from job.pages.untouched()
+
+
+def _can_learn_more(job: Job, kb: Path) -> bool:
+    """Tell whether a page that failed when the model was learned no longer does."""
+    state = job.ledger.state
+    if not state.corpus_lacks:
+        return False
+    lacking = set(state.corpus_lacks)
+    stored = ((key, job.captures.packed_article(capture)) for key, capture in _corpus(job) if key in lacking)
+    return any(isinstance(survey_step(Setup(kb), state.method, each), Survey) for each in stored)

@@ -1,93 +1,175 @@
-"""Which KB a workspace uses, and loading it when it has changed."""
+"""Which KB a workspace uses, and loading it when it has changed. A KB is known by its content."""
 
-from collections.abc import Iterator, Sequence
 from importlib import resources
-from pathlib import Path
-from urllib.parse import urlsplit
+from pathlib import Path, PurePath
 
-import msgspec
-from pyoxigraph import Quad
+from msgspec import Struct
+from msgspec.structs import replace
 
-from kgaug.errors import UsageError, WorkspaceError
-from kgaug.kb import read_profile
-from kgaug.kb.load import fingerprint, kb_files, load
+from kgaug.errors import InputError, UsageError, WorkspaceError
+from kgaug.identity import digest, public_url
+from kgaug.kb import Profile, read_census, read_profile
+from kgaug.kb.load import fingerprint, kb_files, load, may_be_dump
 from kgaug.kb.profile import BUILT_IN
+from kgaug.pipeline.job import Job, Losses
 from kgaug.progress import Progress
-from kgaug.remote.endpoint import authorization, checked, is_url
+from kgaug.remote.endpoint import checked, is_url, require_one_host
 from kgaug.remote.mirror import mirror, mirror_of
-from kgaug.workspace import rdf
-from kgaug.workspace.facts import ever_accepted
+from kgaug.sources import Skipped
+from kgaug.workspace.facts import any_facts
+from kgaug.workspace.files import kb_digests, real_path
 from kgaug.workspace.folder import Folder, built_aside
 from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.runs import read_runs
-from kgaug.workspace.snapshot import quads, writer_for
+from kgaug.workspace.own import OwnFacts
+from kgaug.workspace.relocation import locator
+from kgaug.workspace.state import LoadedKb
+
+# Releases of a KB seldom lose this share of its triples, while a half-copied file does. A tiny KB may lose a few.
+_SHARP_LOSS = 0.1
+_FEW_TRIPLES = 10
 
 
-class KbChoice(msgspec.Struct, frozen=True):
+class KbChoice(Struct, frozen=True):
     """A KB as the user names it. What is left empty is as the workspace remembers."""
 
     sources: tuple[str, ...] = ()
     profile: str = ""
-    replace: bool = False
+    graphs: tuple[str, ...] = ()  # of an endpoint
+    replace: bool = False  # take it though it is another KB, or has shrunk
     remirror: bool = False  # copy endpoints again
     optional: bool = False  # papers need no KB: then kgaug's own vocabulary stands for one
 
 
+class ShrunkError(InputError):
+    """The KB has lost so much that its files may be cut short."""
+
+
 def current_kb(folder: Folder, ledger: Ledger, choice: KbChoice) -> Path | None:
-    """Return the workspace's loaded KB, if it is the one chosen and is up to date."""
-    choice = _completed(ledger, choice)
-    if not all(
-        path.exists() for path, source in zip(_paths(folder, choice), choice.sources, strict=True) if is_url(source)
-    ):
+    """Return the workspace's loaded KB, if it is the one chosen and is up to date. This writes nothing."""
+    known, sources = _known(folder, ledger), _sources(folder, ledger, choice)
+    graphs = _graphs(ledger, choice, sources)
+    if not all(mirror_of(folder.path, source, graphs).exists() for source in sources if is_url(source)):
         return None
-    loaded = folder.part("kb", ledger.get("kb"))
-    return loaded if ledger.get("kb") and loaded.name == _name(folder, ledger, choice) and loaded.exists() else None
+    wanted = _wanted(folder, ledger, choice, sources, keep=False)
+    loaded = folder.part("kb", known.name)
+    return loaded if known.name and wanted.name in (known.name, ledger.state.shrunk_kb[0]) and loaded.exists() else None
 
 
-def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progress) -> Path:
+def refresh_kb(job: Job, choice: KbChoice, losses: Losses) -> Path:
+    """Return the KB for a run: the one chosen, or if that has shrunk sharply, the one before."""
+    known = job.ledger.state.kb
+    is_accepted = any(losses.cover(real_path(source), source) for source in choice.sources or known.sources)
+    try:
+        return ensure_kb(job.folder, job.ledger, choice, job.progress, may_shrink=is_accepted)
+    except ShrunkError as error:
+        if not job.folder.part("kb", known.name).exists():
+            raise
+        job.run.kb_kept = True
+        job.run.note(Skipped(_listed(choice.sources or known.sources), str(error)))
+        return job.folder.part("kb", known.name)
+
+
+def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progress, may_shrink: bool = False) -> Path:
     """Return the chosen KB, loaded. Until that is done, the workspace keeps the one it had."""
-    remirror, choice = choice.remirror, _completed(ledger, choice)
-    urls = list(filter(is_url, choice.sources))
-    if authorization("KB") and len({urlsplit(url).netloc for url in urls}) > 1:
-        raise UsageError("the KB's credentials would go to several hosts; give the other endpoints as dumps")
+    state, sources = ledger.state, _sources(folder, ledger, choice)
+    urls = list(filter(is_url, sources))
+    require_one_host(urls)
+    if urls:  # before the copy, which may take hours
+        _require_same(ledger, choice, LoadedKb(sources=tuple(map(_public, sources))))
+    graphs = _graphs(ledger, choice, sources)
     for url in urls:
-        if remirror or not mirror_of(folder.path, url).exists():
-            mirror(url, mirror_of(folder.path, url), progress)
-    target = folder.part("kb", _name(folder, ledger, choice))
+        if choice.remirror or not mirror_of(folder.path, url, graphs).exists():
+            mirror(url, mirror_of(folder.path, url, graphs), progress, graphs)
+    wanted = _wanted(folder, ledger, choice, sources, keep=True)
+    _require_same(ledger, choice, wanted)
+    target, is_guarded = folder.part("kb", wanted.name), not (may_shrink or choice.replace) and any_facts(ledger)
+    if is_guarded and wanted.name == state.shrunk_kb[0]:  # it need not be loaded each night
+        _require_size(folder, ledger, wanted.name, state.shrunk_kb[1])
     if not target.exists():
-        files = kb_files(_paths(folder, choice))
-        with (
-            built_aside(target) as scratch,
-            progress.stage("Loading the KB", sum(file.stat().st_size for file in files)) as advance,
-        ):
-            census = load(
-                files, scratch, read_profile(choice.profile) if choice.profile else None, _ours(ledger), advance
-            )
-        rejects = f"; {census.rejected:,} bad lines are listed in {target / 'rejects.tsv'}" if census.rejected else ""
-        progress.say(f"Loaded {census.triples:,} triples with the profile {census.profile.name}{rejects}")
-    ledger.set(kb=target.name, kb_choice=msgspec.json.encode(choice).decode())
+        _load(folder, ledger, wanted, progress)
+    triples = read_census(target).triples
+    if is_guarded:
+        _require_size(folder, ledger, wanted.name, triples)
+    state.kb, state.shrunk_kb = replace(wanted, triples=triples), ("", 0)
     return target
 
 
-def _completed(ledger: Ledger, choice: KbChoice) -> KbChoice:
-    known = msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice)
-    sources = tuple(sorted(set(map(_absolute, choice.sources)))) or known.sources
+def _load(folder: Folder, ledger: Ledger, kb: LoadedKb, progress: Progress) -> None:
+    target, own = folder.part("kb", kb.name), OwnFacts(folder, ledger)
+    files = kb_files(_paths(folder, kb.sources, kb.graphs), own)
+    if any(map(may_be_dump, files)):
+        own.gather_lines()
+    size = sum(file.stat().st_size for file in files)
+    with built_aside(target) as scratch, progress.stage("Loading the KB", size) as advance:
+        census = load(files, scratch, _profile(kb.profile), own, advance)
+    rejects = f"; {census.rejected:,} bad lines are listed in {target / 'rejects.tsv'}" if census.rejected else ""
+    progress.say(f"Loaded {census.triples:,} triples with the profile {census.profile.name}{rejects}")
+
+
+def _known(folder: Folder, ledger: Ledger) -> LoadedKb:
+    """Return the KB in force, with its files where they are now."""
+    kb, located = ledger.state.kb, locator(ledger.state.home, folder.path.resolve())
+    return replace(kb, sources=tuple(map(located, kb.sources)), profile=located(kb.profile))
+
+
+def _sources(folder: Folder, ledger: Ledger, choice: KbChoice) -> tuple[str, ...]:
+    sources = tuple(sorted(set(map(_absolute, choice.sources)))) or _known(folder, ledger).sources
     if not sources and not choice.optional:
         raise UsageError("no KB has been named; give --kb")
-    same = _resolved(sources) == _resolved(known.sources)
-    if (
-        not same
-        and known.sources
-        and not choice.replace
-        and ledger.value("SELECT 1 FROM pages LIMIT 1")
-        and ledger.value("SELECT 1 FROM facts LIMIT 1")
-    ):
-        advice = "run `kgaug load --replace --kb …`, or name another workspace"
-        raise WorkspaceError(
-            f"this workspace holds facts for {', '.join(each.partition('?')[0] for each in known.sources)}; {advice}"
-        )
+    return sources
+
+
+def _graphs(ledger: Ledger, choice: KbChoice, sources: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the graphs chosen, or those remembered for the same endpoints. `all` takes a choice back."""
+    urls, known = {public_url(each) for each in sources if is_url(each)}, ledger.state.kb
+    if choice.graphs and not urls:
+        raise UsageError("--graph chooses among the graphs of an endpoint, and the KB has none")
+    is_remembered = bool(urls) and urls.issubset(known.sources)
+    graphs = tuple(sorted(set(choice.graphs))) or (known.graphs if is_remembered else ())
+    return () if "all" in graphs else graphs
+
+
+def _wanted(folder: Folder, ledger: Ledger, choice: KbChoice, sources: tuple[str, ...], keep: bool) -> LoadedKb:
+    """Work out which KB some files hold. With `keep`, their digests are noted for the next time."""
+    known, graphs = _known(folder, ledger), _graphs(ledger, choice, sources)
+    paths = _paths(folder, sources, graphs)
+    if not any(path.exists() for path in paths) and folder.part("kb", known.name).exists():
+        return known  # a dump may be deleted once it is loaded
+    files = kb_files(paths, OwnFacts(folder, ledger))
+    digests = kb_digests(ledger, files, keep)
+    kb = LoadedKb(sources=tuple(map(_public, sources)), graphs=graphs, content=digest(*sorted(digests)))
     profile = choice.profile if choice.profile in ("", *BUILT_IN) else str(Path(choice.profile).absolute())
-    return KbChoice(sources, profile or (known.profile if same else ""))
+    profile = profile or (known.profile if _is_same(known, kb) else "")
+    return replace(kb, name=fingerprint(files, digests, _profile(profile)), profile=profile)
+
+
+def _is_same(known: LoadedKb, kb: LoadedKb) -> bool:
+    """A KB is the same with the same content, at the same place, or if its files have moved."""
+    if kb.content and kb.content == known.content:
+        return True
+    before, now = ({each if is_url(each) else real_path(each) for each in one.sources} for one in (known, kb))
+    left, come = before - now, now - before
+    has_moved = not any(is_url(each) or Path(each).exists() for each in left)
+    return has_moved and sorted(PurePath(each).name for each in left) == sorted(PurePath(each).name for each in come)
+
+
+def _require_same(ledger: Ledger, choice: KbChoice, kb: LoadedKb) -> None:
+    known = ledger.state.kb
+    if known.sources and not choice.replace and not _is_same(known, kb) and any_facts(ledger):
+        advice = "run `kgaug load --replace --kb …`, or name another workspace"
+        raise WorkspaceError(f"this workspace holds facts for {_listed(known.sources)}; {advice}")
+
+
+def _require_size(folder: Folder, ledger: Ledger, name: str, triples: int) -> None:
+    known = ledger.state.kb
+    loaded = folder.part("kb", known.name)
+    had = read_census(loaded).triples if known.name and loaded.exists() else known.triples
+    if known.sources and had - triples > max(_SHARP_LOSS * had, _FEW_TRIPLES):
+        ledger.state.shrunk_kb = name, triples
+        raise ShrunkError(
+            f"the KB has shrunk from {had:,} triples to {triples:,}, so the earlier one stays;"
+            " if that is right, run `kgaug load --replace`"
+        )
 
 
 def _absolute(source: str) -> str:
@@ -97,29 +179,18 @@ def _absolute(source: str) -> str:
     return str(Path(source).absolute())
 
 
-def _resolved(sources: Sequence[str]) -> set[Path]:
-    return {Path(source).resolve() for source in sources}
+def _public(source: str) -> str:
+    return public_url(source) if is_url(source) else source
 
 
-def _paths(folder: Folder, choice: KbChoice) -> list[Path]:
-    paths = [mirror_of(folder.path, source) if is_url(source) else Path(source) for source in choice.sources]
+def _listed(sources: tuple[str, ...]) -> str:
+    return ", ".join(_public(each) for each in sources)
+
+
+def _paths(folder: Folder, sources: tuple[str, ...], graphs: tuple[str, ...]) -> list[Path]:
+    paths = [mirror_of(folder.path, source, graphs) if is_url(source) else Path(source) for source in sources]
     return paths or [Path(str(resources.files("kgaug.ontology") / "kgaug.ttl"))]
 
 
-def _name(folder: Folder, ledger: Ledger, choice: KbChoice) -> str:
-    paths = _paths(folder, choice)
-    if not any(path.exists() for path in paths):  # a dump may be deleted once it is loaded
-        same = choice.sources == msgspec.json.decode(ledger.get("kb_choice") or "{}", type=KbChoice).sources
-        if same and folder.part("kb", ledger.get("kb")).exists():
-            return ledger.get("kb")
-    return fingerprint(kb_files(paths), read_profile(choice.profile) if choice.profile else None)
-
-
-def _ours(ledger: Ledger) -> Iterator[Quad]:
-    """Yield all that this workspace has ever published. If it comes back in a dump, it is still no evidence."""
-    writer = writer_for(ledger)
-    for fact in ever_accepted(ledger):
-        published = msgspec.structs.replace(fact, status="accepted")
-        yield from quads("".join(rdf.lines(block, named=False) for block in writer.blocks(published)))
-    for run in read_runs(ledger):
-        yield from quads(rdf.lines(rdf.run_block(run.id, run.started), named=False))
+def _profile(name: str) -> Profile | None:
+    return read_profile(name) if name else None

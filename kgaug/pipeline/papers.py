@@ -47,7 +47,7 @@ class PaperOptions(msgspec.Struct, frozen=True):
 
 def paper_page(given: Input) -> Page | Skipped:
     path, options = Path(given.path), msgspec.json.decode(given.paper, type=PaperOptions)
-    name = printable(given.path)
+    name = given.name or printable(given.path)
     try:
         options = replace(options, taxonomy_time=Path(options.taxonomy).stat().st_mtime_ns if options.taxonomy else 0)
         content = encode((load_paper(path), options))

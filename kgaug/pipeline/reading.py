@@ -1,99 +1,211 @@
-"""Phase 1: parse the pages that are new or changed, and stage them."""
+"""Phase 1: read the files that are new or changed, and work out which pages that bears on."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePath
 
+import msgspec
 from msgspec.structs import replace
 
-from kgaug.errors import InputError
-from kgaug.identity import digest
-from kgaug.pipeline.job import Job
-from kgaug.pipeline.steps import code_version, content_digest, parse_step
-from kgaug.sources import Input, Page, Skipped, list_files, read_file
-from kgaug.sources.files import printable
-from kgaug.workspace.pages import Capture
+from kgaug.errors import InputError, one_line
+from kgaug.identity import code_version, digest, public_url
+from kgaug.kb.load import holds_kb
+from kgaug.pipeline.job import Job, Settings
+from kgaug.pipeline.parsing import Unparsed, parse_key, parse_step
+from kgaug.sources import Input, Page, Skipped, Visit, list_files, read_file
+from kgaug.sources.files import OWN_FILE, may_hold_pages, printable
+from kgaug.sources.sites import read_site
+from kgaug.workspace.captures import Intake
+from kgaug.workspace.files import File, content_of, lineage, real_path, stamp_of
+from kgaug.workspace.keys import hand_over
+from kgaug.workspace.own import Outputs
 
 _BATCH_BYTES = 2**21
 
 
 def remember(job: Job, inputs: Sequence[Input]) -> list[Input]:
-    """Note the inputs for later runs. Without any, return those that were noted."""
-    ledger = job.ledger
+    """Note the inputs for later runs, and return those to read: these, or without any, all that were noted."""
     for given in inputs:
-        path = _absolute(given)
-        subject = given.subject or ledger.value("SELECT subject FROM inputs WHERE path = ?", path) or ""
-        ledger.execute("INSERT OR REPLACE INTO inputs VALUES (?, ?, ?)", [path, subject, given.paper])
-        ledger.execute("DELETE FROM forgotten WHERE name = ?", [printable(str(Path(given.path).resolve()))])
-    known = {row[0]: Input(*row) for row in ledger.execute("SELECT path, subject, paper FROM inputs ORDER BY path")}
-    if not known and not ledger.get("snapshot"):
+        _bring_back(job, given)
+    named = [replace(job.files.remember(each), path=each.path) for each in inputs if "://" not in each.path]
+    known = job.files.inputs()
+    if not known and not job.ledger.state.snapshot:
         raise InputError("no pages have been named; give files or folders")
-    if inputs:
-        return [replace(known[_absolute(each)], path=each.path) for each in inputs]
-    for path in (path for path in known if not Path(path).exists()):
-        job.run.note(Skipped(path, "no such file or folder; its facts stay until `kgaug forget` is run"))
-    return [each for path, each in known.items() if Path(path).exists()]
+    return named or known
 
 
-def read_pages(job: Job, inputs: Sequence[Input]) -> None:
-    ledger = job.ledger
-    ledger.execute("CREATE TEMP TABLE IF NOT EXISTS opened (path TEXT PRIMARY KEY, stamp TEXT)")
-    forgotten = {name for (name,) in ledger.execute("SELECT name FROM forgotten")}
+def read_pages(job: Job, inputs: Sequence[Input], settings: Settings) -> None:
+    state = job.ledger.state
+    if settings.sites is not None:
+        state.sites = tuple(str(Path(each).absolute()) for each in settings.sites)
+    sites = tuple(read_site(Path(each)) for each in state.sites)
+    job.files.look_for_missing()
+    intake = Intake(job.ledger)
+    reader = _Reader(job, intake, digest(code_version(), msgspec.json.encode(sites)))
     with job.progress.stage("Reading pages") as advance:
-        for found, result in job.workers.map(parse_step, _changed(job, inputs, forgotten), _weight):
-            if isinstance(found, Capture) and isinstance(result, bytes):
-                if forgotten.isdisjoint((found.key, found.url)):
-                    job.pages.stage(found, result)
-            elif isinstance(found, str) and isinstance(result, Skipped):
-                job.problem(result, found)
+        for file, key, result in job.workers.map(partial(parse_step, sites), reader.unparsed(inputs), _weight):
+            if isinstance(result, Skipped):
+                job.run.skip(result)
+                intake.fail(file)
+            else:
+                job.captures.keep_parse(key, *result)
             advance(1)
             job.checkpoint()
-    # A file with a problem gets no stamp, so that each run reports it.
-    ledger.execute("INSERT OR REPLACE INTO files SELECT * FROM opened WHERE path NOT IN (SELECT path FROM troubled)")
-    origins = ledger.execute("SELECT origin, count(*) FROM pages GROUP BY origin")
-    job.run.pages_missing = sum(count for origin, count in origins if not Path(origin).exists())
-    ledger.commit()
+    intake.finish()
+    for url, count in job.captures.refresh():
+        job.progress.say(f"{count:,} pages with different titles give {url} as their address; they are kept apart")
+    hand_over(job.ledger)
+    _report_missing(job, inputs, reader.moved)
+    job.ledger.commit()
 
 
-def _weight(found: tuple[str, Page]) -> float:
-    """Weigh a page for batching. LaTeX is slow to read for its size."""
-    return len(found[1].content) / _BATCH_BYTES * (8 if found[1].format == "paper" else 1)
+def _bring_back(job: Job, given: Input) -> None:
+    """What the user names is no longer forgotten.
+
+    A file brings back the pages in it that were forgotten by URL, unless it is a bundle that is named every night.
+    """
+    if "://" in given.path:
+        if not job.files.let_in(public_url(given.path)):
+            raise InputError(f"{public_url(given.path)}: no such file or folder; `kgaug crawl` fetches pages")
+        job.captures.touch_unplaced()
+        return
+    path = real_path(given.path)
+    job.files.let_in(path)
+    if not (file := job.files.at(path)) or not (forgotten := job.files.forgotten()):
+        return
+    pages = job.captures.declared_by(file.id)
+    if len(pages) == 1 or all(real_path(each.path) != path for each in job.files.inputs()):
+        for name in forgotten.intersection(name for page in pages for name in (page.address, page.url)):
+            job.files.let_in(name)
+        job.captures.touch_unplaced()
 
 
-def _changed(job: Job, inputs: Sequence[Input], forgotten: set[str]) -> Iterator[tuple[str, Page]]:
-    for given in inputs:
-        if given.paper:
-            yield from _changed_paper(job, given)
+def _report_missing(job: Job, inputs: Sequence[Input], moved: list[str]) -> None:
+    """An input whose files have all turned up elsewhere was renamed. Any other that is gone is reported."""
+    vacated = {path for old in moved for path in lineage(old)}
+    asked = {each.name for each in inputs}
+    for given in job.files.inputs():
+        if Path(given.path).exists():
             continue
-        for file in list_files(Path(given.path), exclude=job.folder.path.resolve()):
-            origin, stamp = printable(str(file.resolve())), _stamp(file, given)
-            if forgotten and not forgotten.isdisjoint(map(str, (origin, *Path(origin).parents))):
+        path = real_path(given.path)
+        left = sum(job.pages.count_in_file(file.id) for file in job.files.under(path))
+        if path in vacated and not left:
+            job.files.drop_inputs([given])
+        elif given.name in asked:
+            job.run.skip(Skipped(given.name, "no such file or folder; its facts stay until `kgaug forget` is run"))
+
+
+def _weight(found: Unparsed) -> float:
+    """Weigh a page for batching. LaTeX is slow to read for its size."""
+    return len(found.page.content) / _BATCH_BYTES * (8 if found.page.format == "paper" else 1)
+
+
+class _Reader:
+    """Walks the inputs, notes all that their changed files hold, and yields the pages that were never parsed."""
+
+    def __init__(self, job: Job, intake: Intake, version: str) -> None:
+        self._job, self._intake, self._version = job, intake, version
+        self._inputs = {real_path(each.path): each for each in job.files.inputs()}
+        self._forgotten = job.files.forgotten()
+        self._kb = {real_path(source) for source in job.ledger.state.kb.sources}
+        self._outputs = Outputs(job.folder)
+        self.moved: list[str] = []  # the paths that files have left
+
+    def unparsed(self, inputs: Sequence[Input]) -> Iterator[Unparsed]:
+        for given in inputs:
+            if not (root := Path(given.path)).exists():
                 continue
-            if stamp == job.ledger.value("SELECT stamp FROM files WHERE path = ?", origin):
+            if given.paper:
+                yield from self._of_paper(given)
                 continue
-            if job.ledger.execute("INSERT OR IGNORE INTO opened VALUES (?, ?)", [origin, stamp]).rowcount:
-                for page in read_file(file, given):
-                    if isinstance(page, Skipped):
-                        job.problem(page, origin)
-                    elif isinstance(page, Page) and not job.pages.has(content_digest(page), page.path):
-                        yield origin, page
+            for file in list_files(root, exclude=self._job.folder.path.resolve()):
+                name = printable(str(given.name / file.relative_to(root)))
+                try:
+                    yield from self._of_file(file, name, given)
+                except FileNotFoundError as error:  # a broken link, or a file that went away meanwhile
+                    self._job.run.skip(Skipped(name, error.strerror or one_line(error)))
 
+    def _of_file(self, file: Path, name: str, given: Input) -> Iterator[Unparsed]:
+        path, is_named = real_path(file), file == Path(given.path)
+        above = lineage(path)
+        if self._is_forgotten(above) or (not is_named and not self._kb.isdisjoint(above) and holds_kb(file)):
+            return
+        name, subject = self._name(above) or name, self._subject(above) or given.subject
+        known, written = self._job.files.at(path), stamp_of(file)
+        if known and (known.stamp == self._stamp(written, name, subject) or self._intake.is_open(known)):
+            return
+        if not known and not is_named and not may_hold_pages(file):
+            self._job.run.passed_over += 1
+            return
+        try:
+            content = content_of(file)
+        except OSError:
+            content = ""  # reading it names the cause
+        is_output = bool(content) and self._outputs.has(file, content)
+        if is_output and is_named:
+            self._job.run.skip(Skipped(name, OWN_FILE))
+        if not known and is_output:
+            return
+        if not known and (old := self._job.files.moved_to(path, content)):
+            subject = self._carry_over(old, path, name, subject)
+            if self._is_forgotten(above):
+                return
+        opened = self._job.files.note(path, name, subject, content)
+        self._intake.open(opened, self._stamp(written, name, subject))
+        if not is_output:
+            yield from self._noted(opened, read_file(file, replace(given, subject=subject), name))
 
-def _changed_paper(job: Job, given: Input) -> Iterator[tuple[str, Page]]:
-    from kgaug.pipeline.papers import paper_page
+    def _of_paper(self, given: Input) -> Iterator[Unparsed]:
+        from kgaug.pipeline.papers import paper_page
 
-    if isinstance(page := paper_page(given), Skipped):
-        job.problem(page, given.path)
-    elif not job.pages.has(content_digest(page), page.path):
-        yield page.path, page
+        file = self._job.files.note(real_path(given.path), given.name, "", "")
+        if not self._intake.is_open(file):
+            self._intake.open(file, "")
+            yield from self._noted(file, iter([paper_page(given)]))
 
+    def _noted(self, file: File, records: Iterator[Page | Visit | Skipped]) -> Iterator[Unparsed]:
+        for record in records:
+            if isinstance(record, Skipped):
+                self._job.run.skip(record)
+                self._intake.fail(file.id)
+            elif isinstance(record, Visit):
+                self._intake.add_visit(file, record)
+            else:
+                key = parse_key(record, self._version)
+                self._intake.add_page(file, record, key)
+                if not self._job.captures.is_parsed(key):
+                    yield Unparsed(file.id, key, record)
 
-def _absolute(given: Input) -> str:
-    return printable(str(Path(given.path).absolute()))
+    def _carry_over(self, old: File, path: str, name: str, subject: str) -> str:
+        """Let a moved file stay forgotten, or keep its subject. Return its subject."""
+        self.moved.append(old.path)
+        if self._is_forgotten(lineage(old.path)):
+            for before, now in zip(lineage(old.path), lineage(path), strict=False):
+                if now in self._inputs:
+                    break
+                if before in self._forgotten:
+                    self._job.files.leave_out(now)
+                    self._forgotten.add(now)
+                    break
+        elif old.subject and not subject:
+            self._job.files.remember(Input(path, old.subject, name=name))
+        return subject or old.subject
 
+    def _is_forgotten(self, above: list[str]) -> bool:
+        """The nearest word counts: a file may be named inside a forgotten folder."""
+        return next(
+            (path in self._forgotten for path in above if path in self._forgotten or path in self._inputs), False
+        )
 
-def _stamp(file: Path, given: Input) -> str:
-    try:
-        status = file.stat()
-    except OSError:
-        return ""  # reading it names the cause
-    return digest(code_version(), given.subject, status.st_size, status.st_mtime_ns, status.st_ctime_ns)[:16]
+    def _name(self, above: list[str]) -> str:
+        """Name a file by an input that holds it, whichever is being read: the widest with a relative name, if any."""
+        inputs = [path for path in reversed(above) if path in self._inputs]
+        names = [self._inputs[path].name / PurePath(above[0]).relative_to(path) for path in inputs]
+        return str(min(names, key=PurePath.is_absolute)) if names else ""
+
+    def _subject(self, above: list[str]) -> str:
+        subjects = (self._inputs[path].subject for path in above if path in self._inputs)
+        return next(filter(None, subjects), "")
+
+    def _stamp(self, written: str, name: str, subject: str) -> str:
+        return digest(self._version, written, name, subject)

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
-
 from kgaug.errors import BusyError, UsageError
 from kgaug.fuse.calibration import calibrate
-from kgaug.pipeline.extracting import extract_pages
-from kgaug.pipeline.job import Job, Settings
-from kgaug.pipeline.settling import conclude, fuse_all_again
+from kgaug.identity import public_url
+from kgaug.pipeline.extracting import extract_corrected, extract_pages
+from kgaug.pipeline.guarding import Guards
+from kgaug.pipeline.job import Job, Losses
+from kgaug.pipeline.settling import conclude
 from kgaug.pipeline.steps import Setup
-from kgaug.sources.files import printable
 from kgaug.workspace import history
+from kgaug.workspace.files import File, real_path
+from kgaug.workspace.keys import hand_over, key_of, keys_from, name_of
 from kgaug.workspace.runs import Run
 
 _FEWEST_VERDICTS = 20
@@ -20,12 +21,10 @@ _FEWEST_VERDICTS = 20
 
 def apply_decisions(job: Job) -> Run:
     """Bring the graph in line with the decisions made since the last run."""
-    ledger = job.ledger
-    setup = Setup(job.folder.part("kb", ledger.get("kb")), job.folder.part("corpus", ledger.get("corpus")))
-    if ledger.get("settled") != setup.version or ledger.value("SELECT 1 FROM staged LIMIT 1"):
-        raise BusyError(f"{job.folder.path}: the facts are behind the KB or the pages; run `kgaug augment` first")
-    extract_pages(job, setup, Settings())
-    return conclude(job)
+    if setup := _settled_setup(job):
+        extract_corrected(job, setup)
+        return conclude(job)
+    raise BusyError(f"{job.folder.path}: the facts are behind the KB or the pages; run `kgaug augment` first")
 
 
 def recalibrate(job: Job) -> Run:
@@ -34,9 +33,8 @@ def recalibrate(job: Job) -> Run:
         raise UsageError(
             f"recalibrating takes {_FEWEST_VERDICTS} accepted or rejected facts, and there are {len(judged)}"
         )
-    line = calibrate([(each.confidence, each.action == "accept") for each in judged.values()])
-    job.ledger.set(calibration=msgspec.json.encode(line).decode())
-    fuse_all_again(job.ledger)
+    job.ledger.state.calibration = calibrate([(each.confidence, each.action == "accept") for each in judged.values()])
+    job.pages.touch_all()
     return apply_decisions(job)
 
 
@@ -47,26 +45,62 @@ def undo(job: Job, number: int) -> Run:
 
 def forget(job: Job, names: Sequence[str], missing: bool) -> Run:
     """Drop pages by file, folder or URL, and those whose files are `missing`. Later runs leave them out too."""
-    ledger = job.ledger
-    for name in names:
-        path = name if "://" in name else printable(str(Path(name).resolve()))
-        rows = ledger.execute("SELECT key, origin, url FROM pages").fetchall()
-        keys = [key for key, origin, url in rows if path in (key, url) or Path(origin).is_relative_to(path)]
-        inputs = [
-            each for (each,) in ledger.execute("SELECT path FROM inputs") if Path(each).resolve().is_relative_to(path)
-        ]
-        if not keys and not inputs:
-            raise UsageError(f"{name}: the workspace has no page from here")
-        _drop(job, keys, inputs)
-        ledger.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", [path])
+    setup = _settled_setup(job)
+    job.files.look_for_missing()
+    keys = [key for name in names for key in (_forget_url(job, name) if "://" in name else _forget_path(job, name))]
     if missing:
-        keys = [key for key, origin in ledger.execute("SELECT key, origin FROM pages") if not Path(origin).exists()]
-        _drop(job, keys, [each for (each,) in ledger.execute("SELECT path FROM inputs") if not Path(each).exists()])
-    ledger.execute("DELETE FROM files")  # an older capture of a forgotten file's page may now be the newest
+        keys += _forget_files(job, job.files.missing())
+        job.files.drop_inputs(each for each in job.files.inputs() if not Path(each.path).exists())
+    job.captures.refresh()
+    for key in keys:
+        old, new = job.pages.capture(key), job.captures.newest(name_of(job.ledger, key))
+        if old and new and new.reads_as(old):  # another file has it too
+            job.pages.put(key, new)
+        else:
+            job.pages.drop(key)
+    hand_over(job.ledger)
+    if setup:  # an older capture of a page may now be its newest
+        guards = Guards(job, Losses())
+        guards.sift()
+        extract_pages(job, setup, guards)
     return conclude(job)
 
 
-def _drop(job: Job, keys: Sequence[str], inputs: Sequence[str]) -> None:
-    for key in keys:
-        job.pages.forget(key)
-    job.ledger.executemany("DELETE FROM inputs WHERE path = ?", [(each,) for each in inputs])
+def _forget_url(job: Job, given: str) -> list[str]:
+    url = public_url(given)
+    addresses, keys = job.captures.addresses_of(given), keys_from(job.ledger, url=url)
+    if not addresses and not keys:
+        raise UsageError(f"{url}: the workspace has no page from here")
+    job.files.leave_out(url)
+    job.captures.touch_url(given)
+    for address in addresses:
+        job.files.leave_out(address, url)
+        job.captures.touch_address(address)
+        keys += filter(None, [key_of(job.ledger, address)])
+    return keys
+
+
+def _forget_path(job: Job, name: str) -> list[str]:
+    path = real_path(name)
+    files = job.files.under(path)
+    inputs = [each for each in job.files.inputs() if Path(real_path(each.path)).is_relative_to(path)]
+    if not files and not inputs:
+        raise UsageError(f"{name}: the workspace has no page from here; name a whole file, a folder or a URL")
+    job.files.drop_inputs(inputs)
+    job.files.leave_out(path)
+    return _forget_files(job, files)
+
+
+def _forget_files(job: Job, files: list[File]) -> list[str]:
+    """Drop what files hold, and return the keys of the pages that were last seen in them."""
+    job.captures.drop_files(file.id for file in files)
+    return keys_from(job.ledger, files=[file.id for file in files])
+
+
+def _settled_setup(job: Job) -> Setup | None:
+    """Return the KB and the corpus model, if this code has made a whole refresh with them, and none since."""
+    state = job.ledger.state
+    kb, corpus = job.folder.part("kb", state.kb.name), job.folder.part("corpus", state.corpus)
+    setup = Setup(kb, corpus)
+    is_whole = state.settled == setup.version and not job.pending.unexamined and kb.exists() and corpus.is_file()
+    return setup if is_whole else None

@@ -1,9 +1,10 @@
 """The work on one page. Steps write nothing, so they give the same in any process."""
 
-import hashlib
 from collections import Counter
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -12,15 +13,17 @@ from kgaug.corpus.corrections import Corrections
 from kgaug.errors import KgaugError, one_line
 from kgaug.extract import extract
 from kgaug.fuse import Claim, judge
-from kgaug.identity import digest
+from kgaug.identity import code_version, digest
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
-from kgaug.sources import Page, Skipped
-from kgaug.tables import Article, Reading, parse_page
-from kgaug.workspace.ledger import pack, unpack
-from kgaug.workspace.pages import Capture, Extraction, TableYield, extraction
+from kgaug.sources import Skipped
+from kgaug.tables import Article, Reading
+from kgaug.workspace.ledger import unpack
+from kgaug.workspace.pages import Extraction, TableYield, extraction
 
 Stored = tuple[str, bytes]  # a page's key and its packed article
+Correctable = tuple[str, bytes, Corrections]  # the same, with what a reviewer has put right
+_Result = TypeVar("_Result")
 _Found = tuple[tuple[TableYield, ...], list[Claim]]
 
 
@@ -38,51 +41,32 @@ class Setup(Struct, frozen=True):
         return _corpus(self.kb, self.corpus)
 
 
-def parse_step(found: tuple[str, Page]) -> tuple[Capture, bytes] | tuple[str, Skipped]:
-    """Parse a page from a file on disk."""
-    origin, page = found
-    article = parsed(page)
-    if isinstance(article, Skipped):
-        return origin, article
-    subject = article.subject
-    key, url = page_key(page, article), subject.url or page.url
-    capture = Capture(
-        key,
-        content_digest(page),
-        origin,
-        page.path,
-        page.file,
-        url,
-        subject.title,
-        page.captured,
-        bool(page.url),
-        article.complete,
-    )
-    return capture, pack(article)
+def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey | Skipped:
+    corpus, (key, article) = setup.open(), stored
+    return _guarded(key, lambda: survey(key, unpack(article, Article), corpus, method))
 
 
-def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey:
-    try:
-        return survey(stored[0], unpack(stored[1], Article), setup.open(), method)
-    except Exception:  # extraction meets the same fault, and reports it
-        return Survey(stored[0], (), None, (), ())
-
-
-def extract_step(setup: Setup, stored: tuple[str, bytes, Corrections]) -> Extraction | Skipped:
+def extract_step(setup: Setup, stored: Correctable) -> Extraction | Skipped:
     """Return what the tables of one page claim."""
-    corpus, (key, article, corrections) = setup.open(), stored
+    corpus, (key, packed, corrections) = setup.open(), stored
+
+    def extracted() -> Extraction:
+        article = unpack(packed, Article)
+        found = _of_paper(key, article, corpus) if article.paper else _of_page(key, article, corpus, corrections)
+        return extraction(key, setup.version, *found)
+
+    return _guarded(key, extracted)
+
+
+def _guarded(key: str, work: Callable[[], _Result]) -> _Result | Skipped:
+    """One odd page must not end a night's run. A fault of the machine does."""
     try:
-        found = unpack(article, Article)
-        return extraction(
-            key,
-            setup.version,
-            *(_of_paper(key, found, corpus) if found.paper else _of_page(key, found, corpus, corrections)),
-        )
-    except OSError:
+        return work()
+    except (OSError, MemoryError):
         raise
     except KgaugError as error:
         return Skipped(key, str(error))
-    except Exception as error:  # one odd page must not end a night's run
+    except Exception as error:
         return Skipped(key, f"kgaug failed on it ({type(error).__name__}: {one_line(error)})")
 
 
@@ -104,40 +88,6 @@ def _of_paper(key: str, article: Article, corpus: Corpus) -> _Found:
     counts = Counter(claim.candidate.place.position for claim in claims)
     numbers = range(len(article.tables))
     return tuple(TableYield(n, "matrix", counts[n], "" if counts[n] else "it has no result") for n in numbers), claims
-
-
-def parsed(page: Page) -> Article | Skipped:
-    try:
-        if page.format == "paper":
-            from kgaug.pipeline.papers import paper_article
-
-            return paper_article(page)
-        return parse_page(page)
-    except Exception as error:  # each format's parser has errors of its own
-        cause = (
-            str(error) if isinstance(error, KgaugError) else f"it cannot be read as {page.format} ({one_line(error)})"
-        )
-        return Skipped(f"{page.file}:{page.line}" if page.line else page.file, cause)
-
-
-def page_key(page: Page, article: Article) -> str:
-    """Identify a page by its article's id or its address, and else by its path."""
-    if page.format == "json":
-        return f"{page.path}#{article.tables[0].id}"
-    return article.subject.target.key if article.subject.target else article.subject.url or page.url or page.path
-
-
-def content_digest(page: Page) -> str:
-    return digest(
-        code_version(), hashlib.sha1(page.content).hexdigest(), page.format, page.url, page.content_type, page.title
-    )
-
-
-@cache
-def code_version() -> str:
-    """Return a key that changes with the code, its models and its words, also between releases."""
-    parts = sorted(file for file in Path(__file__).parents[1].rglob("*") if file.suffix in (".py", ".json", ".toml"))
-    return hashlib.sha1(b"".join(file.read_bytes() for file in parts)).hexdigest()
 
 
 @lru_cache(maxsize=1)

@@ -1,11 +1,14 @@
 """Runs a step over many items: in this process, in a pool of them, or on Dask. It knows nothing of the steps."""
 
 import gc
+import os
 import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain, islice
 from typing import Self, TypeVar
 
@@ -17,7 +20,8 @@ _Result = TypeVar("_Result")
 _BATCH_ITEMS = 48
 _OBJECTS_A_COLLECTION = 200_000  # records have no cycles, and looking for some in the caches took a fifth of a run
 _FEW_BATCHES = 3  # fewer are done before a pool has started
-_IDLE_SECONDS = 60  # after which a worker leaves, so that none outlives a killed run for long
+_IDLE_SECONDS = 60  # after which a worker leaves
+_SECONDS_A_LOOK = 0.5  # at whether the run is still there
 
 
 class Workers:
@@ -70,6 +74,7 @@ class Workers:
                 self._count,
                 timeout=_IDLE_SECONDS,
                 initializer=_prepare_worker,
+                initargs=(os.getpid(),),
                 env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # it takes our bounded caches for a leak
             )
         return self._pool
@@ -107,6 +112,18 @@ def _run(step: Callable[[_Item], _Result], batch: list[_Item]) -> list[_Result]:
     return [step(item) for item in batch]
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
+
+
+def _leave_with(parent: int) -> None:
+    """End this worker once its run has ended. A run that is killed cannot see to that itself."""
+    import psutil  # type: ignore[import-untyped]
+
+    with suppress(psutil.NoSuchProcess):
+        run = psutil.Process(parent)
+        while run.is_running() and run.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_SECONDS_A_LOOK)
+    os._exit(1)

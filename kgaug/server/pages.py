@@ -19,7 +19,6 @@ from kgaug.server.queries import PREVIEW, PREVIEW_ROWS, Question
 from kgaug.server.state import Fields, Shared
 from kgaug.views.render import asset, render
 from kgaug.workspace import browse
-from kgaug.workspace.decisions import open_decisions
 from kgaug.workspace.explain import explain
 from kgaug.workspace.export import write_csv
 from kgaug.workspace.facts import find_fact
@@ -47,13 +46,13 @@ def home(request: Request, state: Shared) -> Response:
 def facts(request: Request, fields: Fields, state: Shared) -> Response:
     kb = state.workspace.loaded_kb()
     wanted, query = _filter(fields, kb)
-    with state.workspace.folder.reading() as ledger, open_decisions(state.workspace.folder) as decisions:
+    with state.workspace.folder.reading() as ledger, state.workspace.folder.decisions() as decisions:
         numbered = browse.listed(ledger, wanted, _PAGE + 1)
         shown = [fact for _, fact in numbered[:_PAGE]]
         chosen = find_fact(ledger, fields["fact"]) if fields.get("fact") else next(iter(shown), None)
         place = next((n for n, fact in enumerate(shown) if chosen and fact.id == chosen.id), -1)
         # A verdict shows at once, though the graph follows a moment later.
-        waiting = {each.fact: each.action for each in decisions.since(int(ledger.get("verdicts_taken") or 0))}
+        waiting = {each.fact: each.action for each in decisions.since(ledger.state.decisions_applied)}
 
         def link(fact: str) -> str:
             return "/facts?" + urlencode(query | {"fact": fact})

@@ -17,6 +17,7 @@ from kgaug.views import overview
 from kgaug.views.overview import Overview
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.query import published
+from kgaug.workspace.runs import last_run
 
 _SECONDS_A_LOOK = 0.5
 
@@ -33,7 +34,7 @@ class State:
 
     def overview(self, ledger: Ledger) -> Overview:
         """Count once for each run."""
-        run = ledger.value("SELECT max(id) FROM runs")
+        run = last_run(ledger)
         with self._counting:
             if not self._overview or self._overview[0] != run:
                 self._overview = run, overview(ledger)

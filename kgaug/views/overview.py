@@ -1,15 +1,15 @@
 """The figures that describe a workspace."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from msgspec import Struct
 
-from kgaug.fuse import THRESHOLD, Status
+from kgaug.fuse import Status
 from kgaug.workspace import browse
+from kgaug.workspace.captures import Capture
 from kgaug.workspace.facts import count_facts
-from kgaug.workspace.ledger import Ledger, decode
-from kgaug.workspace.pages import Capture, TableYield
+from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.pages import Pages, TableYield
 from kgaug.workspace.runs import Run, read_runs
 
 _LISTED = 200
@@ -26,7 +26,7 @@ class Overview(Struct, frozen=True):
 
 def overview(ledger: Ledger) -> Overview:
     statuses, steps = count_facts(ledger), Counter[str]()
-    for _, table in _tables(ledger):
+    for _, table in Pages(ledger).tables():
         steps.update(
             {
                 "tables": 1,
@@ -37,13 +37,12 @@ def overview(ledger: Ledger) -> Overview:
         )
     live = sum(statuses.values()) - statuses.get("retracted", 0)
     funnel = [*steps.items(), ("distinct facts", live), ("accepted", statuses.get("accepted", 0))]
-    threshold = float(ledger.get("threshold") or THRESHOLD)
     return Overview(
         list(read_runs(ledger)),
         statuses,
         funnel,
         browse.confidence_counts(ledger),
-        threshold,
+        ledger.state.threshold,
         browse.property_counts(ledger, 12),
     )
 
@@ -52,14 +51,9 @@ def silent_tables(ledger: Ledger) -> tuple[list[tuple[str, int]], list[tuple[Cap
     """Count why tables gave nothing, and list the first that hold knowledge."""
     causes = Counter[str]()
     listed: list[tuple[Capture, TableYield]] = []
-    for capture, table in _tables(ledger):
+    for capture, table in Pages(ledger).tables():
         if not table.claims:
             causes[table.why_none] += 1
             if table.kind != "layout" and len(listed) < _LISTED:
-                listed.append((decode(capture, Capture), table))
+                listed.append((capture, table))
     return causes.most_common(), listed
-
-
-def _tables(ledger: Ledger) -> Iterator[tuple[bytes, TableYield]]:
-    for capture, tables in ledger.execute("SELECT capture, tables FROM pages"):
-        yield from ((capture, table) for table in decode(tables, tuple[TableYield, ...]))

@@ -10,7 +10,7 @@ from kgaug.fuse import Fact
 from kgaug.identity import number_of
 from kgaug.values import fold
 from kgaug.workspace.ledger import Ledger, decode
-from kgaug.workspace.pages import Capture, Pages
+from kgaug.workspace.pages import Pages
 
 _Key = Annotated[int, Meta(ge=0, le=2**62)]
 
@@ -23,7 +23,7 @@ class Filter(Struct, frozen=True):
     high: float = 1.0
     property: str = ""
     entity: str = ""
-    page: str = ""  # its title, URL or identity
+    page: str = ""  # its title, URL or key
     column: _Key = 0
     after: _Key = 0  # the number of the last fact on the page before
 
@@ -47,7 +47,7 @@ def listed(ledger: Ledger, wanted: Filter, most: int | None) -> list[tuple[int, 
     terms += [("col = ?", [wanted.column])] * bool(wanted.column)
     pages = _pages_named(ledger, wanted.page) if wanted.page else []
     if wanted.page:
-        topics = sorted({claim.topic for key in pages for claim in Pages(ledger).claims(key)})
+        topics = sorted({topic for key in pages for topic in Pages(ledger).topics(key)})
         terms.append(("topic IN (SELECT value FROM json_each(?))", [str(topics)]))
     where, values = " AND ".join(term for term, _ in terms), [value for _, found in terms for value in found]
     rows = ledger.execute(f"SELECT number, record FROM facts WHERE {where} ORDER BY number", values)
@@ -115,5 +115,4 @@ def column_key(fact: Fact) -> int:
 
 
 def _pages_named(ledger: Ledger, name: str) -> list[str]:
-    rows = ledger.execute("SELECT capture FROM pages WHERE key = ?1 OR title = ?1 OR url = ?1 LIMIT 20", [name])
-    return [decode(blob, Capture).key for (blob,) in rows] or [name]
+    return ledger.column("SELECT key FROM pages WHERE key = ?1 OR title = ?1 OR url = ?1 LIMIT 20", name) or [name]

@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from kgaug import models
 from kgaug.fuse import Claim, Fact, Source
-from kgaug.fuse.claims import topic_of
 from kgaug.fuse.evidence import EVIDENCE
 from kgaug.tables import Table
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
+from kgaug.workspace.support import Supports
 
 _SOURCES = 10
 _AROUND = 4  # rows on each side of the cell
@@ -36,29 +36,14 @@ class Explanation(Struct, frozen=True):
 
 
 def explain(ledger: Ledger, fact: Fact) -> Explanation:
-    supports, pages = [], Pages(ledger)
-    for source, claim in claims_of(pages, fact, _SOURCES):
-        article = pages.article(source.page) if claim else None
+    supports, claims = [], Supports(ledger)
+    for source in fact.sources[:_SOURCES]:
+        claim = claims.claim(fact, source)
+        article = Pages(ledger).article(source.page) if claim else None
         excerpt = _excerpt(article.tables[source.position], source.row) if article else None
-        supports.append(
-            Support(source, claim, excerpt, _weights(claim) if claim and not (article and article.paper) else {})
-        )
+        weights = _weights(claim) if claim and article and not article.paper else {}
+        supports.append(Support(source, claim, excerpt, weights))
     return Explanation(fact, tuple(supports))
-
-
-def claims_of(pages: Pages, fact: Fact, most: int | None = None) -> list[tuple[Source, Claim | None]]:
-    """Find the claim behind each source of a fact."""
-    topic = topic_of(fact.subject, fact.predicate)
-    found: list[tuple[Source, Claim | None]] = []
-    for source in fact.sources[:most]:
-        page = pages.number(source.page)
-        here = (source.position, source.row, source.column, source.text)
-        on_topic = pages.sourced(page).get(topic, ()) if page else ()
-        claims = [claim for claim, at in on_topic if (at.position, at.row, at.column, at.text) == here]
-        found.append(
-            (source, max(claims, key=lambda each: each.candidate.object_label == fact.object_label, default=None))
-        )
-    return found
 
 
 def _excerpt(table: Table, row: int) -> Excerpt:
@@ -70,5 +55,5 @@ def _excerpt(table: Table, row: int) -> Excerpt:
 def _weights(claim: Claim) -> dict[str, float]:
     model = models.load("confidence", dict[str, models.Logistic])[claim.candidate.kind]
     found = {name: round(model.weights.get(name, 0.0) * value, 2) for name, value in claim.candidate.evidence.items()}
-    strong = {EVIDENCE[name]: each for name, each in found.items() if abs(each) >= 0.05}
+    strong = {EVIDENCE.get(name, name): each for name, each in found.items() if abs(each) >= 0.05}
     return {claim.candidate.kind: round(model.bias, 2)} | strong

@@ -14,6 +14,7 @@ from kgaug.corpus import Node
 from kgaug.corpus.entities import known_entity
 from kgaug.fuse import Fact
 from kgaug.kb import KnowledgeBase
+from kgaug.kb.literals import as_written
 from kgaug.workspace import rdf
 from kgaug.workspace.ledger import first_times
 
@@ -100,18 +101,30 @@ def write_rdf(
 
 def write_dump(facts: Iterable[Fact], kb: KnowledgeBase | None, out: IO[bytes]) -> None:
     """Write `entity<TAB>attribute<TAB>value`, after the lines of a KB. The layout has no place for qualifiers."""
-    own = ((fact.subject, fact.predicate.label, _dumped(fact)) for fact in facts if fact.holds_alone)
+    base = (_dump_line(*row) for row in _dump_rows(kb)) if kb else ()
     with first_times() as is_new:
-        for subject, attribute, value in chain(_dump_rows(kb) if kb else (), own):
-            tail = f"<a>{_title(value)}</a>" if isinstance(value, Node) else re.sub(r"<(/?a\b)", r"＜\1", value)
-            line = "\t".join(" ".join(field.split()) for field in (_title(subject), attribute, tail))
-            if is_new(line):
-                out.write(line.encode() + b"\n")
+        for line in filter(is_new, chain(base, dump_lines(facts))):
+            out.write(line.encode() + b"\n")
+
+
+def dump_lines(facts: Iterable[Fact]) -> Iterator[str]:
+    return (_dump_line(fact.subject, fact.predicate.label, _dumped(fact)) for fact in facts if fact.holds_alone)
+
+
+def _dump_line(subject: Node, attribute: str, value: Node | str) -> str:
+    tail = f"<a>{_title(value)}</a>" if isinstance(value, Node) else re.sub(r"<(/?a\b)", r"＜\1", value)
+    return "\t".join(" ".join(field.split()) for field in (_title(subject), attribute, tail))
+
+
+def kb_triples(kb: KnowledgeBase) -> Iterator[ox.Quad]:
+    """Yield each triple of a KB once, spelled as its files spell it."""
+    with first_times() as is_new:
+        yield from as_written(kb.folder, kb.store, is_new)
 
 
 def _dump_rows(kb: KnowledgeBase) -> Iterator[tuple[Node, str, Node | str]]:
     profile = kb.profile
-    for subject, predicate, value, _ in kb.store:
+    for subject, predicate, value, _ in kb_triples(kb):
         iri = predicate.value
         if not isinstance(subject, ox.NamedNode) or not isinstance(value, ox.NamedNode | ox.Literal):
             continue

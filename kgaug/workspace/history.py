@@ -1,37 +1,22 @@
 """What runs changed: as a patch for another store, and taking one back."""
 
 from collections.abc import Iterator
-from itertools import groupby, islice
-from typing import IO, Literal
 
 from pyoxigraph import Store
 
 from kgaug.errors import UsageError
-from kgaug.fuse import Fact
+from kgaug.fuse import Fact, Source
 from kgaug.workspace import rdf
 from kgaug.workspace.ledger import Ledger, decode, first_times
-from kgaug.workspace.runs import read_runs, save_run
-from kgaug.workspace.snapshot import quads, writer_for
-
-PatchFormat = Literal["update", "patch"]
-
-_STATEMENT = 1000  # triples in one INSERT or DELETE
+from kgaug.workspace.runs import last_run, read_runs, save_run
+from kgaug.workspace.support import Supports
 
 
-def write_changes(ledger: Ledger, store: Store, since: int, form: PatchFormat, out: IO[bytes]) -> None:
-    """Write what turns the new triples as they stood after a run into those of now."""
-    if not 0 <= since <= ledger.value("SELECT coalesce(max(id), 0) FROM runs"):
+def changes_since(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, str]]:
+    """Give the triples that have left the graph of facts after a run, then those that have entered it (True)."""
+    if not 0 <= since <= last_run(ledger):
         raise UsageError(f"there is no run {since}; `kgaug runs` lists them")
-    out.write(b"TX .\n" if form == "patch" else b"")
-    for added, changes in groupby(_changes(ledger, store, since), lambda change: change[0]):
-        while triples := [triple for _, triple in islice(changes, _STATEMENT)]:
-            if form == "patch":
-                out.write("".join(f"{'A' if added else 'D'} {triple} .\n" for triple in triples).encode())
-            else:
-                out.write(
-                    (f"{'INSERT' if added else 'DELETE'} DATA {{\n" + " .\n".join(triples) + " .\n} ;\n").encode()
-                )
-    out.write(b"TC .\n" if form == "patch" else b"")
+    return _changes(ledger, store, since)
 
 
 def undo(ledger: Ledger, number: int) -> None:
@@ -43,22 +28,48 @@ def undo(ledger: Ledger, number: int) -> None:
         )
     if run.action == "review":
         raise UsageError(f"run {number} applied review decisions; take those back with `kgaug review undo`")
-    rows = ledger.execute(
-        "SELECT id, topic, added, record FROM changes JOIN facts ON number = fact"
+    changed = ledger.execute(
+        "SELECT topic, added, record FROM changes JOIN facts ON number = fact"
         " WHERE run = ? AND added = (status = 'accepted')",
         [number],
     )
-    for key, topic, added, record in rows:
-        page = decode(record, Fact).sources[0].page
-        if not ledger.execute("DELETE FROM undone WHERE fact = ? AND kept = ?", [key, added]).rowcount:
-            ledger.execute("INSERT OR REPLACE INTO undone VALUES (?, ?, ?)", [key, not added, page])
+    for topic, added, record in changed:
+        fact = decode(record, Fact)
+        ledger.execute("DELETE FROM undone_cells WHERE fact = ?", [fact.id])
+        if not ledger.execute("DELETE FROM undone WHERE fact = ? AND kept = ?", [fact.id, added]).rowcount:
+            ledger.execute("INSERT OR REPLACE INTO undone VALUES (?, ?, ?)", [fact.id, not added, fact.sources[0].page])
         ledger.execute("INSERT OR IGNORE INTO dirty VALUES (0, ?)", [topic])
+    note_undone_cells(ledger, number)
     run.undone = True
     save_run(ledger, run)
 
 
+def note_undone_cells(ledger: Ledger, run: int) -> None:
+    """Note the cells behind what an undone run added, so that it stays out under any other id.
+
+    Where the run had only put a fact in place of another from the same cell, that cell is not at fault.
+    """
+    query = (
+        "SELECT record FROM changes JOIN facts ON number = changes.fact JOIN undone ON undone.fact = id"
+        " WHERE run = ?1 AND added = ?2 AND kept != ?2"
+    )
+    removed = (decode(record, Fact) for (record,) in ledger.execute(query, [run, False]))
+    replaced = {_value_at(fact, source) for fact in removed for source in fact.sources}
+    supports = Supports(ledger)
+    for (record,) in ledger.execute(query, [run, True]):
+        fact = decode(record, Fact)
+        for source in fact.sources:
+            if _value_at(fact, source) not in replaced:
+                rows = [(source.page, page.cell_key(n), fact.id) for page, n in supports.numbered(fact, source)]
+                ledger.executemany("INSERT OR IGNORE INTO undone_cells VALUES (?, ?, ?)", rows)
+
+
+def _value_at(fact: Fact, source: Source) -> tuple[object, ...]:
+    return source.page, source.text, fact.object_label
+
+
 def _changes(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, str]]:
-    writer = writer_for(ledger)
+    writer = rdf.writer_for(ledger.state)
     # SQLite takes the other columns from the row that has the least run.
     query = (
         "SELECT min(run), before, status, record FROM changes JOIN facts ON number = fact WHERE run > ? GROUP BY fact"
@@ -69,5 +80,5 @@ def _changes(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, s
                 blob = status == "accepted" and record if added else before
                 blocks = writer.plain(decode(blob, Fact), qualified_too=False) if blob else ()
                 for triple in filter(is_new, (each for block in blocks for each in block.triples)):
-                    if added or next(quads(rdf.lines(rdf.Block(rdf.FACTS, (triple,))))) not in store:
+                    if added or next(rdf.quads(rdf.lines(rdf.Block(rdf.FACTS, (triple,))))) not in store:
                         yield added, triple

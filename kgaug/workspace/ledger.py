@@ -1,10 +1,12 @@
-"""The SQLite ledger, and how records are packed into it."""
+"""The SQLite ledger, and how records are packed into it. Only this package speaks SQL to it."""
 
+import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,52 +15,91 @@ import msgspec
 
 from kgaug.errors import WorkspaceError
 from kgaug.identity import number_of
+from kgaug.workspace.state import State
 
-FORMAT = 1
+FORMAT = 2
 
 _Record = TypeVar("_Record")
 
 
-class Ledger(sqlite3.Connection):
+class Database(sqlite3.Connection):
     """Readers see the last commit, whatever a writer is doing."""
 
-    rehearsal = False  # in a dry run, nothing is committed
-
-    def commit(self) -> None:
-        if not self.rehearsal:
-            super().commit()
+    unlocked = False  # it was opened with no means to keep a writer from changing it
 
     def value(self, query: str, *values: object) -> Any:  # noqa: ANN401
         """Return the first column of the first row, or None."""
         row = self.execute(query, values).fetchone()
         return row[0] if row else None
 
-    def get(self, key: str) -> str:
-        return str(self.value("SELECT value FROM state WHERE key = ?", key) or "")
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.execute(query, values)]
 
-    def set(self, **state: object) -> None:
-        self.executemany(
-            "INSERT OR REPLACE INTO state VALUES (?, ?)", [(key, str(each)) for key, each in state.items()]
-        )
+    @property
+    def format(self) -> int:
+        """The workspace's format, or 0 while this has no tables."""
+        return int(self.value("PRAGMA user_version"))
+
+    def create(self, schema: str) -> None:
+        """Add the tables and indexes of a schema that are not there yet, and take the present format."""
+        script = re.sub("--.*", "", files(__package__).joinpath(schema).read_text("utf-8"))
+        for statement in re.sub("CREATE (TABLE|INDEX)", r"\g<0> IF NOT EXISTS", script).split(";"):
+            self.execute(statement)
+        self.execute(f"PRAGMA user_version = {FORMAT}")
 
 
-def open_ledger(path: Path, schema: str = "ledger.sql") -> Ledger:
-    """Open one of the workspace's databases, creating it if need be."""
-    ledger = sqlite3.connect(path, factory=Ledger, timeout=30)
-    found = ledger.value("PRAGMA user_version")
-    if found > FORMAT:
-        ledger.close()
+class Ledger(Database):
+    rehearsal = False  # in a dry run, nothing is committed
+
+    @cached_property
+    def state(self) -> State:
+        return msgspec.json.decode(self.value("SELECT record FROM state") or b"{}", type=State)
+
+    def commit(self) -> None:
+        if not self.rehearsal:
+            self.execute(
+                "INSERT OR REPLACE INTO state (rowid, record) VALUES (1, ?)", [msgspec.json.encode(self.state)]
+            )
+            super().commit()
+
+    def rollback(self) -> None:
+        super().rollback()
+        vars(self).pop("state", None)
+
+
+_Database = TypeVar("_Database", bound=Database)
+
+
+def is_writable(path: Path) -> bool:
+    """Tell whether this user may change a database, for which SQLite makes files beside it."""
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+def connect(path: Path, kind: type[_Database]) -> _Database:
+    """Open one of the workspace's databases, in whichever format up to the present one."""
+    if is_writable(path):
+        database = sqlite3.connect(path, factory=kind, timeout=30)
+    else:
+        # Readers and the writer meet in the `-shm` file. It is there only while someone who may write has this open.
+        unlocked = not path.with_name(path.name + "-shm").exists()
+        address = f"{path.resolve().as_uri()}?{'immutable=1' if unlocked else 'mode=ro'}"
+        database = sqlite3.connect(address, factory=kind, timeout=30, uri=True)
+        database.unlocked = unlocked
+    if (found := database.format) > FORMAT:
+        database.close()
         raise WorkspaceError(
             f"{path.parent} has workspace format {found}; this kgaug reads up to {FORMAT}. Upgrade kgaug"
         )
-    if not found:
-        tables = files(__package__).joinpath(schema).read_text("utf-8").replace(" TABLE ", " TABLE IF NOT EXISTS ")
-        tables = tables.replace(" INDEX ", " INDEX IF NOT EXISTS ")  # another process may be here too
-        ledger.executescript(
-            f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {tables} PRAGMA user_version = {FORMAT}; COMMIT"
-        )
-    ledger.executescript("PRAGMA cache_size = -131072; PRAGMA journal_size_limit = 0")
-    return ledger
+    database.executescript("PRAGMA cache_size = -131072; PRAGMA journal_size_limit = 0")
+    return database
+
+
+def private_copy(database: _Database) -> _Database:
+    """Close a database that may not be changed, and return a temporary copy that may."""
+    with closing(database):
+        copy = sqlite3.connect("", factory=type(database))
+        database.backup(copy)
+    return copy
 
 
 @contextmanager

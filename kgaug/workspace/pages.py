@@ -1,37 +1,15 @@
-"""Pages in the ledger: which capture of each is in force, and what it claims."""
+"""Pages in the ledger: the capture of each that is in force, and what it claims."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from kgaug.corpus import Node
 from kgaug.fuse import Claim, Source
+from kgaug.fuse.claims import topic_of
 from kgaug.tables import Article, Kind
+from kgaug.workspace.captures import Capture, Captures
 from kgaug.workspace.ledger import Ledger, decode, encode, pack, unpack
-
-
-class Capture(Struct, frozen=True):
-    """One copy of a page."""
-
-    key: str  # the page's identity
-    digest: str
-    origin: str  # the file on disk
-    path: str  # the same, with the name inside an archive
-    file: str  # as the user named it
-    url: str
-    title: str
-    time: float
-    dated: bool  # its time is that of a crawl or a revision, and not merely its file's
-    complete: bool
-
-    def supersedes(self, other: "Capture") -> bool:
-        """The newest wins. A file that is put back to an older copy still speaks for itself."""
-        return (self.path == other.path and not self.dated) or (self.time, self.path, self.digest) >= (
-            other.time,
-            other.path,
-            other.digest,
-        )
 
 
 class TableYield(Struct, frozen=True, array_like=True):
@@ -49,143 +27,196 @@ class Extraction(Struct, frozen=True):
     key: str
     version: str
     tables: tuple[TableYield, ...]
-    topics: frozenset[int]
+    topics: tuple[int, ...]  # one for each claim. They depend on the word lists, and so are stored
     claims: bytes
 
-    @property
-    def size(self) -> int:
-        return sum(table.claims for table in self.tables)
+
+def extraction(key: str, version: str, tables: tuple[TableYield, ...], claims: list[Claim]) -> Extraction:
+    topics = tuple(topic_of(claim.candidate.subject, claim.candidate.predicate) for claim in claims)
+    return Extraction(key, version, tables, topics, pack(claims))
+
+
+def source_of(key: str, capture: Capture, claim: Claim) -> Source:
+    at = claim.candidate.place
+    return Source(key, capture.file, capture.url, at.table, at.position, at.row, at.column, at.text)
 
 
 class Pages:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self.sourced = lru_cache(maxsize=256)(self._sourced)
 
-    def number(self, key: str) -> int:
-        return int(self._ledger.value("SELECT id FROM pages WHERE key = ?", key) or 0)
+    # One page
 
-    def capture(self, key: str, table: str = "pages") -> Capture | None:
-        blob = self._ledger.value(f"SELECT capture FROM {table} WHERE key = ?", key)
+    def capture(self, key: str) -> Capture | None:
+        blob = self._ledger.value("SELECT capture FROM pages WHERE key = ?", key)
         return decode(blob, Capture) if blob else None
 
     def article(self, key: str) -> Article | None:
-        blob = self._ledger.value("SELECT article FROM pages WHERE key = ?", key)
-        return unpack(blob, Article) if blob else None
+        capture = self.capture(key)
+        return Captures(self._ledger).article(capture) if capture else None
 
     def claims(self, key: str) -> list[Claim]:
         blob = self._ledger.value("SELECT claims FROM pages WHERE key = ?", key)
         return unpack(blob, list[Claim]) if blob else []
 
-    def yields(self, key: str) -> tuple[TableYield, ...]:
-        blob = self._ledger.value("SELECT tables FROM pages WHERE key = ?", key)
-        return decode(blob, tuple[TableYield, ...]) if blob else ()
+    def topics(self, key: str) -> list[int]:
+        """Return the topic of each of a page's claims."""
+        blob = self._ledger.value("SELECT topics FROM pages WHERE key = ?", key)
+        return decode(blob, list[int]) if blob else []
 
-    def has(self, digest: str, path: str) -> bool:
-        """Tell whether this very capture is in force."""
-        rows = self._ledger.execute("SELECT capture FROM pages WHERE digest = ?", [digest])
-        return any(decode(blob, Capture).path == path for (blob,) in rows)
+    # All pages
 
-    def stage(self, capture: Capture, article: bytes) -> None:
-        """Queue a capture, unless a newer one is known. One that reads as the page already does only renews it."""
-        current, staged = self.capture(capture.key), self.capture(capture.key, "staged")
-        if any(other and not capture.supersedes(other) for other in (current, staged)):
+    def __len__(self) -> int:
+        return int(self._ledger.value("SELECT count(*) FROM pages"))
+
+    def __iter__(self) -> Iterator[tuple[str, Capture]]:
+        return self._each("1")
+
+    def untouched(self) -> Iterator[tuple[str, Capture]]:
+        """Yield the pages that have no update pending."""
+        return self._each("NOT EXISTS (SELECT 1 FROM keys JOIN pending USING (name) WHERE keys.key = pages.key)")
+
+    def stale(self, version: str) -> Iterator[tuple[str, Capture]]:
+        """Yield the pages whose claims are not those of a version."""
+        return self._each("version != ?", version)
+
+    def count_stale(self, version: str) -> int:
+        return int(self._ledger.value("SELECT count(*) FROM pages WHERE version != ?", version))
+
+    def count_with_new(self) -> int:
+        """Count the pages as they will be once the pending ones are in force."""
+        new = "SELECT count(*) FROM pending LEFT JOIN keys USING (name) LEFT JOIN pages USING (key) WHERE id IS NULL"
+        return len(self) + int(self._ledger.value(new))
+
+    def count_missing(self) -> int:
+        return int(self._ledger.value("SELECT count(*) FROM files JOIN pages ON file = files.id WHERE missing"))
+
+    def count_in_file(self, file: int) -> int:
+        return int(self._ledger.value("SELECT count(*) FROM pages WHERE file = ?", file))
+
+    def count_on_site(self, root: str) -> int:
+        """Count the pages whose URLs start so."""
+        return int(self._ledger.value("SELECT count(*) FROM pages WHERE url BETWEEN ?1 AND ?1 || char(1114111)", root))
+
+    def going(self) -> list[tuple[str, Capture]]:
+        """Return the pages whose URLs have lately answered 404 or 410."""
+        rows = self._ledger.execute("SELECT key, capture FROM pages WHERE nights_gone > 0")
+        return [(key, decode(blob, Capture)) for key, blob in rows]
+
+    def sample(self, size: int) -> list[str]:
+        return self._ledger.column("SELECT key FROM pages ORDER BY digest LIMIT ?", size)
+
+    def tables(self) -> Iterator[tuple[Capture, TableYield]]:
+        """Yield what became of each table."""
+        for blob, tables in self._ledger.execute("SELECT capture, tables FROM pages"):
+            capture = decode(blob, Capture)
+            for table in decode(tables, tuple[TableYield, ...]):
+                yield capture, table
+
+    @property
+    def any_corrected(self) -> bool:
+        """Whether some page has yet to be extracted under a reviewer's correction."""
+        return bool(self._ledger.value("SELECT 1 FROM pages WHERE version = ''"))
+
+    # Changes
+
+    def put(self, key: str, capture: Capture) -> None:
+        """Put a capture in force. Unless it reads as the last one did, `record` must follow before a commit."""
+        old = self.capture(key)
+        if old == capture:
             return
-        self.unstage(capture.key)
-        if self._ledger.value("SELECT 1 FROM pages WHERE key = ? AND article = ?", capture.key, article):
-            self._renew(capture, article)
-            if current and (current.file, current.url) != (capture.file, capture.url):
-                self._ledger.execute(
-                    "UPDATE pages SET version = '' WHERE key = ?", [capture.key]
-                )  # sources name the file
-        else:
-            self._ledger.execute("INSERT INTO staged VALUES (?, ?, ?)", [capture.key, encode(capture), article])
+        self._ledger.execute(
+            "INSERT INTO pages (key, file, digest, title, url, nights_gone, capture)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+            " ON CONFLICT DO UPDATE SET file = ?2, digest = ?3, title = ?4, url = ?5, nights_gone = ?6, capture = ?7",
+            [key, capture.source, capture.digest, capture.title, capture.url, capture.nights_gone, encode(capture)],
+        )
+        self._ledger.execute("UPDATE keys SET file = ?, url = ? WHERE key = ?", [capture.source, capture.url, key])
+        if old and (old.file, old.url) != (capture.file, capture.url):  # which its facts' sources name
+            self.touch(key)
+        if not old or not (capture.reads_as(old) or capture.has_bytes_of(old)):
+            self._release(key)
 
-    def unstage(self, key: str) -> None:
-        self._ledger.execute("DELETE FROM staged WHERE key = ?", [key])
-
-    def articles(self, table: str, where: str = "1", *values: object) -> Iterator[tuple[str, bytes]]:
-        """Yield keys and packed articles. The table may be written to meanwhile."""
-        last = ""
-        query = f"SELECT key, article FROM {table} WHERE key > ? AND {where} ORDER BY key LIMIT 64"
-        while rows := self._ledger.execute(query, [last, *values]).fetchall():
-            yield from rows
-            last = rows[-1][0]
-
-    def record(self, found: Extraction, staged: bool) -> None:
-        """Replace a page's claims in one step, and put its `staged` capture in force."""
-        ledger, old = self._ledger, self.claims(found.key)
-        if staged and (capture := self.capture(found.key, "staged")):
-            article = ledger.value("SELECT article FROM staged WHERE key = ?", found.key)
-            ledger.execute(
-                "INSERT OR IGNORE INTO pages (key, origin, capture, digest, version, tables, article, claims)"
-                " VALUES (?, '', x'', '', '', x'', x'', x'')",
-                [found.key],
-            )
-            self._renew(capture, article)
-            self.unstage(found.key)
-            pins = "FROM undone WHERE page = ? AND kept"
-            ledger.execute(
-                f"INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id IN (SELECT fact {pins})", [found.key]
-            )
-            ledger.execute(f"DELETE {pins}", [found.key])
-        values = [found.version, encode(found.tables), found.claims, found.key]
-        ledger.execute("UPDATE pages SET version = ?, tables = ?, claims = ? WHERE key = ?", values)
-        self._retopic(found.key, {claim.topic for claim in old}, found.topics)
+    def record(self, found: Extraction) -> None:
+        """Replace a page's claims in one step."""
+        old, old_topics = self.claims(found.key), self.topics(found.key)
+        self._ledger.execute(
+            "UPDATE pages SET version = ?, tables = ?, topics = ?, claims = ? WHERE key = ?",
+            [found.version, encode(found.tables), encode(found.topics), found.claims, found.key],
+        )
+        self._retopic(found.key, set(old_topics), set(found.topics))
         if old:
-            replaced = _replacements(found.key, old, unpack(found.claims, list[Claim]))
-            ledger.executemany("INSERT OR REPLACE INTO redirects VALUES (?, ?)", replaced.items())
-            ledger.executemany("DELETE FROM redirects WHERE old = ?", [(iri,) for iri in replaced.values()])
+            self._redirect(old, unpack(found.claims, list[Claim]))
+
+    def drop(self, key: str) -> None:
+        """Retract a page's claims, and what an undone run had kept of them. Its key stays reserved."""
+        self._retopic(key, set(self.topics(key)), set())
+        self._release(key)
+        self._ledger.execute("DELETE FROM pages WHERE key = ?", [key])
 
     def touch(self, key: str) -> None:
         """Have all that a page claims fused again."""
-        page = self.number(key)
-        self._ledger.executemany(
-            "INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, each.topic) for each in self.claims(key)]
-        )
+        self._mark_dirty(self._number(key), self.topics(key))
 
-    def forget(self, key: str) -> None:
-        self._retopic(key, {claim.topic for claim in self.claims(key)}, frozenset())
-        self._ledger.execute("DELETE FROM pages WHERE key = ?", [key])
-        self.unstage(key)
+    def touch_all(self) -> None:
+        self._ledger.execute("INSERT OR IGNORE INTO dirty SELECT page, topic FROM topics")
 
-    def _renew(self, capture: Capture, article: bytes) -> None:
-        self._ledger.execute(
-            "UPDATE pages SET origin = ?, title = ?, url = ?, capture = ?, digest = ?, article = ? WHERE key = ?",
-            [capture.origin, capture.title, capture.url, encode(capture), capture.digest, article, capture.key],
-        )
+    def mark_corrected(self, key: str) -> None:
+        self._ledger.execute("UPDATE pages SET version = '' WHERE key = ?", [key])
 
-    def _retopic(self, key: str, old: set[int], new: frozenset[int]) -> None:
-        page, many = self.number(key), self._ledger.executemany
+    def mark_failed(self, key: str) -> None:
+        """Note that a page keeps its old claims, since extraction failed on it. The next run tries again."""
+        self._ledger.execute("UPDATE pages SET version = 'failed' WHERE key = ?", [key])
+
+    def _each(self, where: str, *values: object) -> Iterator[tuple[str, Capture]]:
+        """Yield pages by key. They may be written to meanwhile."""
+        last = ""
+        query = f"SELECT key, capture FROM pages WHERE key > ? AND {where} ORDER BY key LIMIT 64"
+        while rows := self._ledger.execute(query, [last, *values]).fetchall():
+            yield from ((key, decode(blob, Capture)) for key, blob in rows)
+            last = rows[-1][0]
+
+    def _number(self, key: str) -> int:
+        return int(self._ledger.value("SELECT id FROM pages WHERE key = ?", key) or 0)
+
+    def _retopic(self, key: str, old: set[int], new: set[int]) -> None:
+        page, many = self._number(key), self._ledger.executemany
         many("DELETE FROM topics WHERE topic = ? AND page = ?", [(topic, page) for topic in old - new])
         many("INSERT INTO topics VALUES (?, ?)", [(topic, page) for topic in new - old])
-        many("INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, topic) for topic in old | new])
+        self._mark_dirty(page, old | new)
 
-    def _sourced(self, page: int) -> dict[int, list[tuple[Claim, Source]]]:
-        """Return a page's claims with their sources, by topic."""
-        blob, claims = self._ledger.execute("SELECT capture, claims FROM pages WHERE id = ?", [page]).fetchone()
-        capture = decode(blob, Capture)
-        found: dict[int, list[tuple[Claim, Source]]] = {}
-        for claim in unpack(claims, list[Claim]):
-            at = claim.candidate.place
-            source = Source(capture.key, capture.file, capture.url, at.table, at.position, at.row, at.column, at.text)
-            found.setdefault(claim.topic, []).append((claim, source))
-        return found
+    def _mark_dirty(self, page: int, topics: Iterable[int]) -> None:
+        self._ledger.executemany("INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, topic) for topic in topics])
+
+    def _release(self, key: str) -> None:
+        """Let go of the facts of a page that an undone run has kept in."""
+        kept = "FROM undone WHERE page = ? AND kept"
+        self._ledger.execute(
+            f"INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id IN (SELECT fact {kept})", [key]
+        )
+        self._ledger.execute(f"DELETE {kept}", [key])
+
+    def _redirect(self, old: list[Claim], new: list[Claim]) -> None:
+        """Point each minted entity that a page no longer uses at the one that now bears its name there."""
+        before, now = _entities(old), _entities(new)
+        used = {node.iri for nodes in now.values() for node in nodes}
+        self._ledger.executemany("DELETE FROM redirects WHERE old = ?", [(iri,) for iri in used])
+        for name, nodes in before.items():
+            dropped = [node for node in nodes if node.new and node.iri not in used]
+            kept = {node.iri for node in nodes}
+            heirs = {node.iri for node in now.get(name, ())}
+            heirs = heirs - kept or heirs
+            if len(heirs) == 1:  # among namesakes, nothing says which it became
+                rows = [(node.iri, *heirs) for node in dropped]
+                self._ledger.executemany("INSERT OR REPLACE INTO redirects VALUES (?, ?)", rows)
 
 
-def extraction(key: str, version: str, tables: tuple[TableYield, ...], claims: list[Claim]) -> Extraction:
-    return Extraction(key, version, tables, frozenset(claim.topic for claim in claims), pack(claims))
-
-
-def _replacements(page: str, old: list[Claim], new: list[Claim]) -> dict[str, str]:
-    """Find the minted entities that a page no longer uses, and those that now stand in their cells."""
-
-    def ends(claim: Claim) -> tuple[object, object]:
-        return claim.candidate.subject, claim.candidate.object
-
-    now = {claim.key(page): ends(claim) for claim in new}
-    used = {end.iri for pair in now.values() for end in pair if isinstance(end, Node)}
-    pairs = (pair for claim in old for pair in zip(ends(claim), now.get(claim.key(page), ()), strict=False))
-    return {
-        a.iri: b.iri for a, b in pairs if isinstance(a, Node) and isinstance(b, Node) and a.new and a.iri not in used
-    }
+def _entities(claims: list[Claim]) -> dict[str, set[Node]]:
+    """Return the entities that each name stands for, as the page writes it."""
+    found: dict[str, set[Node]] = {}
+    for claim in claims:
+        said = claim.candidate
+        found.setdefault(said.written_subject, set()).add(said.subject)
+        if isinstance(said.object, Node):
+            found.setdefault(said.object_label, set()).add(said.object)
+    return found

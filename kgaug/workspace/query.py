@@ -22,7 +22,7 @@ _NOT_KEYWORDS = re.compile(
 def published(folder: Folder) -> Path:
     """Return the store that queries read now."""
     with folder.reading() as ledger:
-        snapshot, kb = ledger.get("snapshot"), ledger.get("kb")
+        snapshot, kb = ledger.state.snapshot, ledger.state.kb.name
     if not kb:
         raise WorkspaceError(f"{folder.path}: no KB has been loaded; run `kgaug augment` with --kb")
     path = folder.part("snapshots", snapshot) if snapshot else folder.part("kb", kb) / "store"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
+from pyoxigraph import parse as parse_rdf
 from w3lib.url import safe_url_string
 
 from kgaug.corpus import Node
@@ -12,6 +13,7 @@ from kgaug.extract import Datum
 from kgaug.fuse import Fact, Source
 from kgaug.identity import digest, segment
 from kgaug.values import HAN, Number, parse
+from kgaug.workspace.state import State
 
 FACTS = "urn:kgaug:graph:facts"
 PROVENANCE = "urn:kgaug:graph:provenance"
@@ -79,6 +81,10 @@ class Writer:
             yield from _table_blocks(source.page, source.file, source.url, source.table, source.position)
 
 
+def writer_for(state: State) -> Writer:
+    return Writer(state.label_property, state.type_property)
+
+
 def run_block(run: int, started: str) -> Block:
     return _about(
         f"<urn:kgaug:run:{run}>",
@@ -94,6 +100,10 @@ def lines(block: Block, named: bool = True) -> str:
     """Return a block as N-Quads, or without its graph's name as N-Triples."""
     end = f" <{block.graph}> .\n" if named else " .\n"
     return end.join(block.triples) + end
+
+
+def quads(text: str) -> Iterator[Quad]:
+    yield from parse_rdf(text, RdfFormat.N_QUADS)
 
 
 def spell(term: Node | Datum) -> str:

@@ -10,6 +10,10 @@ from kgaug.sources import Skipped
 from kgaug.tables import Kind
 from kgaug.workspace.ledger import Ledger
 
+# Trouble with this many pages, and this share of those at stake, looks like a fault of the site or the crawl.
+MANY_PAGES = 3
+LARGE_SHARE = 0.1
+
 _LISTED = 1000
 
 
@@ -26,7 +30,11 @@ class Run(msgspec.Struct):
     pages_missing: int = 0  # their files are gone; their facts stay
     skipped: int = 0  # inputs that could not be read
     kept: int = 0  # pages whose new capture was not believed; their facts stay
-    problems: list[Skipped] = []  # the first thousand of those skipped or kept
+    newly_kept: int = 0  # those of them that no earlier refresh has reported
+    gone: int = 0  # pages that answer 404 or 410, and have been retracted or soon will be
+    passed_over: int = 0  # files of a type that is not read
+    kb_kept: bool = False  # the KB has shrunk sharply, and the one before stays in force
+    problems: list[Skipped] = []  # the first thousand of all these, each with its cause
     tables: dict[Kind, int] = {}
     facts: dict[Status, int] = {}
     added: int = 0
@@ -37,11 +45,16 @@ class Run(msgspec.Struct):
 
     @property
     def needs_attention(self) -> bool:
-        """Whether a person should look: a guard held pages back, or many inputs were skipped."""
-        return self.kept > 0 or self.skipped * 5 > max(self.pages, self.pages_read) + self.skipped
+        """Whether a person should look. A few pages that are held back ask for that once, and many each night."""
+        many_kept = self.kept >= MANY_PAGES and self.kept >= LARGE_SHARE * self.pages
+        many_skipped = self.skipped * 5 > max(self.pages, self.pages_read) + self.skipped
+        return self.kb_kept or self.newly_kept > 0 or many_kept or many_skipped
 
-    def note(self, problem: Skipped, kept: bool = False) -> None:
-        self.kept, self.skipped = self.kept + kept, self.skipped + (not kept)
+    def skip(self, problem: Skipped) -> None:
+        self.skipped += 1
+        self.note(problem)
+
+    def note(self, problem: Skipped) -> None:
         if len(self.problems) < _LISTED:
             self.problems.append(problem)
 
@@ -50,9 +63,12 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def last_run(ledger: Ledger) -> int:
+    return int(ledger.value("SELECT coalesce(max(id), 0) FROM runs"))
+
+
 def next_run(ledger: Ledger, action: str) -> Run:
-    number = ledger.value("SELECT coalesce(max(id), 0) + 1 FROM runs")
-    return Run(number, now(), action, dry_run=ledger.rehearsal)
+    return Run(last_run(ledger) + 1, now(), action, dry_run=ledger.rehearsal)
 
 
 def save_run(ledger: Ledger, run: Run) -> None:

@@ -7,9 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 from secrets import token_hex
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, Store, parse
+from pyoxigraph import NamedNode, RdfFormat, Store
 
-from kgaug.identity import number_of
+from kgaug.errors import WorkspaceError
+from kgaug.identity import code_version, number_of
 from kgaug.kb import read_census
 from kgaug.workspace import rdf
 from kgaug.workspace.facts import Change, read_facts
@@ -23,33 +24,48 @@ _BULK = 200_000  # characters of N-Quads from which a bulk load is quicker
 _REPLACED_BY = NamedNode(rdf.PREFIXES["dcterms"] + "isReplacedBy")
 
 
-def writer_for(ledger: Ledger) -> rdf.Writer:
-    return rdf.Writer(ledger.get("label_property"), ledger.get("type_property"))
-
-
 def publish(folder: Folder, ledger: Ledger, changes: Iterator[Change], run: Block) -> None:
     """Make a snapshot with the changes. It is in force once the ledger commits."""
-    kb, last = ledger.get("kb"), ledger.get("snapshot")
+    state = ledger.state
+    kb, last = state.kb.name, state.snapshot
     source = folder.part("snapshots", last)
     changes = (change for change in changes if any(change))
     added = [run]
-    if kb != ledger.get("published_kb") or not last or not source.exists():
+    # Other code may spell a fact in other triples, and so could not take the old ones out.
+    if (kb, code_version()) != (state.published_kb, state.published_code) or not last or not source.exists():
+        if not (source := folder.part("kb", kb) / "store").exists():
+            raise WorkspaceError(f"{folder.path}: the loaded KB is missing; `kgaug augment` loads it again")
         if last:  # the facts of earlier runs go in too
             for _ in changes:
                 pass
             changes = ((None, fact) for fact in read_facts(ledger, ["accepted"]))
         profile = read_census(folder.part("kb", kb)).profile
-        ledger.set(label_property=profile.labels[0], type_property=profile.types[0])
+        state.label_property, state.type_property = profile.labels[0], profile.types[0]
         ledger.execute("DELETE FROM shared")
-        source = folder.part("kb", kb) / "store"
         added += [rdf.run_block(each.id, each.started) for each in read_runs(ledger) if each.added]
     elif first := next(changes, None):
         changes = chain([first], changes)
     else:
         return
     with built_aside(folder.part("snapshots", name := token_hex(6))) as scratch:
-        _build(source, scratch, ledger, writer_for(ledger), changes, added)
-    ledger.set(snapshot=name, previous_snapshot=last, published_kb=kb)
+        _build(source, scratch, ledger, rdf.writer_for(state), changes, added)
+    state.snapshot, state.previous_snapshot = name, last
+    state.published_kb, state.published_code = kb, code_version()
+
+
+def redirects(ledger: Ledger, store: Store) -> Iterator[Block]:
+    """Yield the redirects of the minted entities that no fact in a store uses. One that is used has its label there."""
+    for old, new in ledger.execute("SELECT old, new FROM redirects ORDER BY old"):
+        if not any(store.quads_for_pattern(NamedNode(old), None, None, NamedNode(rdf.FACTS))):
+            yield rdf.redirect_block(old, new)
+
+
+def open_snapshot(folder: Folder, ledger: Ledger) -> Store:
+    """Open the snapshot in force. Before the first run, that is empty."""
+    path = folder.part("snapshots", ledger.state.snapshot)
+    if ledger.state.snapshot and not path.exists():
+        raise WorkspaceError(f"{folder.path}: the graph is missing; `kgaug augment` rebuilds it")
+    return Store.read_only(str(path)) if ledger.state.snapshot else Store()
 
 
 def _build(
@@ -66,8 +82,7 @@ def _build(
         applied.result()
     for quad in list(store.quads_for_pattern(None, _REPLACED_BY, None, NamedNode(rdf.PROVENANCE))):
         store.remove(quad)
-    redirects = (rdf.redirect_block(*row) for row in ledger.execute("SELECT old, new FROM redirects"))
-    _apply(store, [], list(map(rdf.lines, chain(added, redirects))))
+    _apply(store, [], list(map(rdf.lines, chain(added, redirects(ledger, store)))))
     store.flush()
     for log in target.glob("LOG.old*"):
         log.unlink()
@@ -104,14 +119,10 @@ def _difference(ledger: Ledger, writer: rdf.Writer, changes: list[Change]) -> tu
 
 
 def _apply(store: Store, gone: list[str], come: list[str]) -> None:
-    for quad in quads("".join(gone)):
+    for quad in rdf.quads("".join(gone)):
         store.remove(quad)
     text = "".join(come)
     if len(text) > _BULK:
         store.bulk_load(text, RdfFormat.N_QUADS, lenient=True)
     else:
-        store.extend(quads(text))
-
-
-def quads(text: str) -> Iterator[Quad]:
-    yield from parse(text, RdfFormat.N_QUADS)
+        store.extend(rdf.quads(text))

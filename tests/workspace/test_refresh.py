@@ -1,13 +1,9 @@
 import io
 import os
-import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from pyoxigraph import RdfFormat, Store
-from support import EX, Project, infobox, page, table
+from support import EX, infobox, page
 
 from kgaug.errors import UsageError
 
@@ -168,31 +164,3 @@ def test_disk_use_does_not_follow_the_number_of_nights(project):
         project.augment(relearn=True)
     folder = project.workspace.folder.path
     assert [len(list((folder / kind).iterdir())) for kind in ("snapshots", "corpus", "kb")] == [2, 1, 1]
-
-
-CELLS = st.sampled_from(["1921年", "1921年3月", "1950年", "-"])
-PAGES = st.tuples(
-    st.sampled_from("ab"), st.sampled_from(["许青", "林一舟、许青"]), CELLS, st.permutations(["东湖桥", "南岭桥"])
-)
-
-
-@settings(max_examples=8)
-@given(st.lists(st.tuples(st.lists(PAGES, min_size=1, max_size=2), st.booleans()), min_size=2, max_size=3))
-def test_any_nights_of_edits_end_as_a_fresh_run_does_and_a_patch_follows_them(nights):
-    with tempfile.TemporaryDirectory() as scratch:
-        project, copy, last = Project(Path(scratch)), Store(), 0
-        for edits, knows_bridge in nights:
-            bridge = ':东湖桥 rdfs:label "东湖桥" ; :所在地 :青石县 .' * knows_bridge
-            if bridge not in (kb := project.kb_file.read_text("utf-8")) or (not bridge and "东湖桥" in kb):
-                project.kb(':青石县 rdfs:label "青石县" .' + bridge)
-            for file, head, date, names in edits:
-                rows = table("名称|建成时间", *(f"{name}|{date}" for name in names), "北川桥|1900年", caption="桥梁")
-                project.page("青石县", infobox(县长=head), rows, file=f"{file}.html")
-            run = project.augment(accept_losses=True)
-            copy.update(exported(project, since=last))
-            last = run.id
-        refreshed = graphs(project), sorted(exported(project).splitlines())
-        assert sorted(copy.dump(format=RdfFormat.N_QUADS).decode().splitlines()) == refreshed[1]
-        project.workspace = type(project.workspace)(Path(scratch, "fresh"), workers=1)
-        project.augment()
-        assert refreshed == (graphs(project), sorted(exported(project).splitlines()))

@@ -42,7 +42,7 @@ def test_one_action_judges_a_column_and_one_undoes_it(project, review):
 
 def test_a_decision_made_during_a_refresh_is_kept(project, review):
     with project.workspace.job("augment") as job:
-        job.ledger.set(busy=1)
+        job.pages.touch_all()
         review.reject(project.facts()[HOUSTON].id)
         assert review.apply() is None
     assert project.augment().removed == 1

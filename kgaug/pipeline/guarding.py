@@ -1,0 +1,158 @@
+"""The guards: which changes to pages are believed, and which look like faults of the crawl or of a copy.
+
+A page that is held back keeps its facts. Each run looks at it again, until it recovers or the user accepts its loss.
+"""
+
+from collections import defaultdict
+from urllib.parse import urlsplit
+
+from kgaug.pipeline.job import Job, Losses
+from kgaug.sources import Skipped
+from kgaug.workspace.captures import Capture
+from kgaug.workspace.keys import resembles
+from kgaug.workspace.pending import NIGHTS_GONE, Update
+from kgaug.workspace.runs import LARGE_SHARE, MANY_PAGES
+
+_MASS_LOSS = "mass loss"
+
+
+class Guards:
+    def __init__(self, job: Job, losses: Losses) -> None:
+        self._job, self._losses = job, losses
+        self._held: set[str] = set()
+        self._changed = 0  # pages with facts whose new capture has been weighed
+        self._losers: list[Update] = []
+
+    # Before extraction
+
+    def sift(self) -> None:
+        """Settle the updates that need no extraction: pages that read as before, and those that have left."""
+        job = self._job
+        leaving: dict[str | int, list[Update]] = defaultdict(list)
+        for update in job.pending:
+            old, new = update.old, update.new
+            if old and new and new.reads_as(old):
+                job.pages.put(update.key, new)
+                job.pending.settle(update.name)
+            elif old and not self.trusts(update) and self._is_displaced(update, old):
+                continue
+            elif old and not new and not self.trusts(update):
+                leaving[_site(old) if update.is_gone else old.source].append(update)
+            elif not new:
+                self._drop(update)
+        for origin, updates in leaving.items():
+            self._let_leave(origin, updates)
+
+    def trusts(self, update: Update) -> bool:
+        """Tell whether an update is safe: it has no facts to lose, its bytes are the same, or it is accepted."""
+        old, new = update.old, update.new
+        if not old or (new and new.has_bytes_of(old)) or not self._job.pages.topics(update.key):
+            return True
+        return any(self._is_accepted(capture) for capture in (old, new) if capture)
+
+    def holds(self, update: Update) -> bool:
+        return update.name in self._held
+
+    def _is_displaced(self, update: Update, old: Capture) -> bool:
+        """Hold back a page whose place is now taken by another, or is empty in a file that may be damaged."""
+        job, new = self._job, update.new
+        if update.is_gone or (new and (new.place == old.place or new.time > old.time)):
+            return False
+        other = job.captures.at(old.place)
+        if other and other.page_name != update.name and not resembles(job.captures, old, other):
+            self._hold(update, "another page", _retitled(old, other))
+            if not job.pending.of(other.page_name).old:
+                job.pending.hold(other.page_name, "in another's place")
+                self._held.add(other.page_name)
+            return True
+        if not other and (flaw := job.files.numbered(old.source).flaw):
+            self._hold(update, "damaged file", f"its file {flaw}")
+            return True
+        return False
+
+    def _let_leave(self, origin: str | int, updates: list[Update]) -> None:
+        """Retract pages that have left a file or a site, unless too many of its pages have."""
+        pages = self._job.pages
+        size = pages.count_in_file(origin) if isinstance(origin, int) else pages.count_on_site(origin)
+        for update in updates:
+            if _is_mass(len(updates), size) or update.trouble == _MASS_LOSS:
+                loss = "it answers 404 or 410" if update.is_gone else "it is no longer in its file"
+                self._hold(update, _MASS_LOSS, f"{loss}, like many other pages")
+            else:
+                self._drop(update)
+
+    def _drop(self, update: Update) -> None:
+        job = self._job
+        if update.old:
+            job.pages.drop(update.key)
+        if update.old and update.is_gone:
+            job.run.gone += 1
+            job.run.note(_problem(update.old, "it has kept answering 404 or 410; its facts are retracted"))
+        job.pending.settle(update.name)
+
+    # After extraction
+
+    def believes(self, update: Update, claims: int) -> bool:
+        """Weigh a changed page by its number of claims. One that has lost most of them waits for `few_losers`."""
+        old, new = update.old, update.new
+        assert old and new
+        self._changed += 1
+        if not claims:
+            self._hold(update, "no facts", "it no longer gives any fact")
+        elif old.parse.complete and not new.parse.complete:
+            self._hold(update, "cut short", "it is cut short")
+        elif old.title and old.title != new.title and (not new.parse.address or new.shares_address):
+            self._hold(update, "another title", _retitled(old, new))
+        elif claims * 2 < len(self._job.pages.topics(update.key)):
+            self._losers.append(update)
+        else:
+            return True
+        return False
+
+    def few_losers(self) -> list[Update]:
+        """Return the pages that have lost most of their facts by an edit. Where many have, it is a redesign."""
+        is_mass = _is_mass(len(self._losers), self._changed)
+        for update in self._losers:
+            if is_mass or update.trouble == _MASS_LOSS:
+                self._hold(update, _MASS_LOSS, "it has lost most of its facts, like many other pages")
+        return [update for update in self._losers if not self.holds(update)]
+
+    def report_going(self) -> None:
+        """List the pages that will be retracted if they keep answering 404 or 410."""
+        for _, capture in self._job.pages.going():
+            if capture.page_name not in self._held:
+                nights = f"night {capture.nights_gone} of the {NIGHTS_GONE} after which its facts are retracted"
+                self._job.run.gone += 1
+                self._job.run.note(_problem(capture, f"it answers 404 or 410; this is {nights}"))
+
+    def _hold(self, update: Update, guard: str, doubt: str) -> None:
+        assert update.old
+        run = self._job.run
+        self._held.add(update.name)
+        run.kept += 1
+        run.newly_kept += self._job.pending.hold(update.name, guard)
+        file = (update.new or update.old).file
+        run.note(Skipped(file, f"{doubt}; its facts stay", update.old.label, update.old.title))
+
+    def _is_accepted(self, capture: Capture) -> bool:
+        if self._losses.all or not self._losses.names:
+            return self._losses.all
+        path = self._job.files.numbered(capture.source).path
+        return self._losses.cover(path, capture.label, capture.file, capture.fetched, capture.title)
+
+
+def _is_mass(count: int, among: int) -> bool:
+    return count >= MANY_PAGES and count >= LARGE_SHARE * among
+
+
+def _site(capture: Capture) -> str:
+    parts = urlsplit(capture.url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _retitled(old: Capture, new: Capture) -> str:
+    return f"it is now titled {new.title or 'nothing'}, not {old.title or 'nothing'}"
+
+
+def _problem(capture: Capture, reason: str) -> Skipped:
+    return Skipped(capture.file, reason, capture.label, capture.title)

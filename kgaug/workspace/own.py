@@ -1,0 +1,165 @@
+"""What is kgaug's own and what is the user's: no output overwrites an input, and none is read back as one."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from pyoxigraph import NamedNode, Store
+
+from kgaug.errors import UsageError
+from kgaug.kb.load import Published, holds_kb
+from kgaug.sources.files import is_workspace, may_hold_pages
+from kgaug.sources.own import is_own
+from kgaug.workspace import rdf
+from kgaug.workspace.export import dump_lines
+from kgaug.workspace.facts import ever_accepted
+from kgaug.workspace.files import Files, content_of, real_path
+from kgaug.workspace.folder import Folder
+from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.relocation import locator
+
+# Each node of the provenance graph has one of these properties, and an IRI that starts so.
+_PROVENANCE_NODES = {
+    "rdf:subject": "urn:kgaug:fact:",
+    "prov:value": "urn:kgaug:cell:",
+    "dcterms:isPartOf": "urn:kgaug:table:",
+    "kgaug:file": "urn:kgaug:page:",
+    "prov:startedAtTime": "urn:kgaug:run:",
+}
+
+
+class Outputs:
+    """The sizes and digests of all that has been exported, by which a copy is known wherever it lies.
+
+    They are lines of a plain file, since an export does not wait for the ledger's writer.
+    """
+
+    def __init__(self, folder: Folder) -> None:
+        self._file = folder.path / "outputs.txt"
+
+    @contextmanager
+    def recorded(self, out: IO[bytes]) -> Iterator[IO[bytes]]:
+        """Give a stream that passes on to `out`, and note what went through it."""
+        tap = _Tap(out)
+        with io.BufferedWriter(tap, 2**16) as stream:
+            yield stream
+        line = f"{tap.size} {tap.digest.hexdigest()}"
+        if tap.size and is_workspace(self._file.parent) and line not in self._lines:
+            with suppress(OSError), self._file.open("a") as file:  # a user may export without leave to write here
+                file.write(line + "\n")
+
+    def has(self, file: Path, content: str = "") -> bool:
+        """Tell whether kgaug wrote a file, of which the digest may be known already."""
+        size = str(file.stat().st_size)
+        return size in self._sizes and f"{size} {content or content_of(file)}" in self._lines
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        return set(self._file.read_text().splitlines()) if self._file.exists() else set()
+
+    @cached_property
+    def _sizes(self) -> set[str]:
+        return {line.partition(" ")[0] for line in self._lines}
+
+
+class OwnFacts(Published):
+    """All that a workspace has ever published. If it comes back in a dump, it is still no evidence."""
+
+    def __init__(self, folder: Folder, ledger: Ledger) -> None:
+        self._ledger, self._outputs = ledger, Outputs(folder)
+        # Oxigraph asks for a dump's lines from threads of its own, which may not use the ledger.
+        self._lines: set[int] = set()
+
+    def gather_lines(self) -> None:
+        self._lines = set(map(hash, dump_lines(ever_accepted(self._ledger))))
+
+    def has_line(self, line: str) -> bool:
+        return hash(line) in self._lines
+
+    def has_file(self, file: Path) -> bool:
+        """An export of the whole KB is taken for a KB, and so only files that are signed as ours count."""
+        return _is_signed(file)
+
+    def remove_from(self, store: Store) -> None:
+        writer = rdf.writer_for(self._ledger.state)
+        for fact in ever_accepted(self._ledger):
+            for quad in rdf.quads("".join(rdf.lines(block, named=False) for block in writer.plain(fact))):
+                store.remove(quad)
+        for name, start in _PROVENANCE_NODES.items():
+            for node in {quad.subject for quad in store.quads_for_pattern(None, _iri(name), None)}:
+                if isinstance(node, NamedNode) and node.value.startswith(start):
+                    for quad in list(store.quads_for_pattern(node, None, None)):
+                        store.remove(quad)
+        redirected = set(self._ledger.column("SELECT old FROM redirects"))
+        for quad in list(store.quads_for_pattern(None, _iri("dcterms:isReplacedBy"), None)):
+            iri = quad.subject.value if isinstance(quad.subject, NamedNode) else ""
+            if iri in redirected or iri.startswith("urn:kgaug:"):
+                store.remove(quad)
+
+
+def require_free(folder: Folder, target: Path, inputs: Iterable[str] = (), kbs: Iterable[str] = ()) -> None:
+    """Refuse to write to a workspace, or over a file that it reads. `inputs` and `kbs` add to those it remembers."""
+    real = Path(real_path(target))
+    if any(each == folder.path.resolve() or is_workspace(each) for each in (real, *real.parents)):
+        raise UsageError(f"{target} is inside the workspace, which only kgaug arranges; write to another place")
+    if target.is_file() and _is_input(folder, target, [*inputs], [*kbs]):
+        raise UsageError(f"{target} is an input, and kgaug never changes those; write to another file")
+
+
+def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> bool:
+    if file.suffix.lower() == ".toml":  # settings, a profile or a site: kgaug writes none of these
+        return True
+    papers: list[str] = []
+    if folder.ledger_file.exists():
+        with folder.reading() as ledger:
+            state, files = ledger.state, Files(ledger)
+            located, known = locator(state.home, folder.path.resolve()), files.at(real_path(file))
+            if known and not known.flaw and known.content == content_of(file):  # it may be linked into a folder
+                return True
+            kbs += map(located, state.kb.sources)
+            inputs += (located(each.path) for each in files.inputs())
+            inputs += (located(json.loads(each.paper)["taxonomy"]) for each in files.inputs() if each.paper)
+            inputs.append(located(state.mappings))
+            papers += (located(each.path) for each in files.inputs() if each.paper)
+    if _is_among([file], inputs + kbs):
+        return True
+    if _is_signed(file) or Outputs(folder).has(file):
+        return False
+    above = [*file.absolute().parents, *file.resolve().parents]
+    is_page = _is_among(above, inputs) and may_hold_pages(file)
+    return is_page or (_is_among(above, kbs) and holds_kb(file)) or _is_among(above, papers)
+
+
+def _is_among(paths: list[Path], names: list[str]) -> bool:
+    """Compare files and not their names, which links and letter case can vary."""
+    named = [Path(name) for name in names if name and "://" not in name]
+    return any(path.samefile(each) for each in named if each.exists() for path in paths)
+
+
+def _is_signed(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return is_own(stream.read(2**12))
+
+
+def _iri(name: str) -> NamedNode:
+    prefix, _, rest = name.partition(":")
+    return NamedNode(rdf.PREFIXES[prefix] + rest)
+
+
+class _Tap(io.RawIOBase):
+    def __init__(self, out: IO[bytes]) -> None:
+        self._out, self.digest, self.size = out, hashlib.sha1(), 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:  # noqa: ANN401
+        self._out.write(bytes(data))
+        self.digest.update(data)
+        self.size += len(data)
+        return len(data)

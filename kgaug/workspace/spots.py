@@ -1,0 +1,221 @@
+"""Where on its page a decision was made, in the page's own words, and how to find that again after edits.
+
+Nothing here rests on how a table is read. A verdict therefore holds when a new KB or release gives the same value
+another property, direction or qualifier.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from zlib import crc32
+
+from msgspec import Struct
+
+from kgaug.corpus.corrections import squeezed
+from kgaug.fuse import Claim, Fact, Source
+from kgaug.identity import number_of
+from kgaug.tables import Article, Table
+from kgaug.values import fold
+
+_NEAREST_TWINS = 100  # on each side, that a claim is told from by its row
+_SAMPLED_CELLS = 40  # by which a table or a line of headers is known
+_PAGE_SUBJECT = ""  # stands for the page's own name, so that a new title loses no rejection
+
+
+class Spot(Struct, frozen=True, omit_defaults=True):
+    """A cell's claim: two names or values, exactly as written, under a header or beside a key.
+
+    The rest of its row counts only where the page has *twins*, which say the same in other rows.
+    """
+
+    page: str
+    names: tuple[str, ...]
+    label: str = ""  # the text of the header or key, if it has one
+    title: str = ""  # of its table
+    subject: str = ""  # of its page
+    context: tuple[int, ...] = ()  # checksums of what stands around it
+    rivalry: int = -1  # the most of that context that a twin had too
+    twins: int = 0  # the sum of the checksums of its twins' rows
+
+
+class ColumnSpot(Struct, frozen=True, omit_defaults=True):
+    """A column, or a key with its values."""
+
+    title: str = ""
+    label: str = ""  # the text of its header or key, if one cell names it
+    beside: tuple[int, ...] = ()  # checksums of the other headers or keys
+    cells: tuple[int, ...] = ()  # and of the table's first cells
+
+
+class Spots:
+    """The claims of one page, on its tables."""
+
+    def __init__(self, key: str, article: Article, claims: Sequence[Claim]) -> None:
+        self._key, self._article, self.claims = key, article, claims
+        self._by_names: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._by_cell: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for number, claim in enumerate(claims):
+            place = claim.candidate.place
+            self._by_names[self._names(claim)].append(number)
+            self._by_cell[place.position, place.row, place.column].append(number)
+        self._alike = cache(self._find_alike)
+        self._row = cache(self._find_row)
+        self._context = cache(self._find_context)
+
+    def behind(self, fact: Fact, source: Source) -> list[int]:
+        """Return the numbers of the claims by which a source supports a fact."""
+        here = self._by_cell.get((source.position, source.row, source.column), [])
+        scores = {
+            n: _agreement(self.claims[n], fact) for n in here if self.claims[n].candidate.place.text == source.text
+        }
+        return [number for number, score in scores.items() if score == max(scores.values())]
+
+    def spot(self, number: int) -> Spot:
+        claim = self.claims[number]
+        place, table = claim.candidate.place, self._table(number)
+        names, title = self._names(claim), _title(table)
+        cell = label_cell(table, place.row, place.column, place.header)
+        label = _text(table, *cell) if cell else ""
+        alike = self._alike(names, label, title)
+        at, context = alike.index(number), self._context(number)
+        near = alike[max(at - _NEAREST_TWINS, 0) : at + _NEAREST_TWINS]
+        shared = [len(context & self._context(twin)) for twin in near if self._context(twin) != context]
+        twins = sum(map(self._row, alike)) - self._row(number)
+        subject = self._article.subject.name
+        return Spot(self._key, names, label, title, subject, tuple(sorted(context)), max(shared, default=-1), twins)
+
+    def find(self, spot: Spot, strictly: bool) -> list[int]:
+        """Return the numbers of the claims that a spot stands for now. `strictly`, its titles must be the same too."""
+        alike = self._alike(spot.names, spot.label, spot.title)
+        if strictly:
+            same_page = spot.subject == self._article.subject.name
+            alike = [n for n in alike if same_page and _is_titled(self._table(n), spot.title)]
+        shared = {number: len(self._context(number).intersection(spot.context)) for number in alike}
+        most = max(shared.values(), default=-1)
+        if most > spot.rivalry:
+            return [number for number in alike if shared[number] == most]
+        # Its row has changed too much to tell. If its twins' rows have not, it is the one that is left over.
+        total = sum(map(self._row, alike))
+        return [number for number in alike if total - self._row(number) == spot.twins]
+
+    def cell_key(self, number: int) -> int:
+        """Return a key of a claim together with its whole row."""
+        claim = self.claims[number]
+        return number_of(*self._names(claim), claim.candidate.place.column, self._row(number))
+
+    def _names(self, claim: Claim) -> tuple[str, ...]:
+        return names_of(claim.candidate.written_subject, claim.candidate.object_label, self._article.subject.name)
+
+    def _table(self, number: int) -> Table:
+        return self._article.tables[self.claims[number].candidate.place.position]
+
+    def _find_alike(self, names: tuple[str, ...], label: str, title: str) -> list[int]:
+        """Return the claims with these names that stand under the label, or without one in a table of the title."""
+        found = []
+        for number in self._by_names.get(names, ()):
+            place, table = self.claims[number].candidate.place, self._table(number)
+            texts = (_text(table, *cell) for cell in _leading_cells(table, place.row, place.column))
+            if (label in texts) if label else _is_titled(table, title):
+                found.append(number)
+        return found
+
+    def _find_row(self, number: int) -> int:
+        row = self._table(number).grid[self.claims[number].candidate.place.row]
+        return _checksum("\t".join(cell.text for cell in row))
+
+    def _find_context(self, number: int) -> frozenset[int]:
+        said, table = self.claims[number].candidate, self._table(number)
+        texts = [cell.text for cell in table.grid[said.place.row]]
+        texts += [f"title {_title(table)}", f"top {table.grid[0][said.place.column].text}"]
+        # Only these tell apart the claims of one cell, such as the two offices in 书记、市长.
+        texts += [f"property {said.predicate.label}", *(f"qualifier {text}" for text in said.qualifiers.values())]
+        return frozenset(map(_checksum, texts))
+
+
+def names_of(subject: str, value: str, page_subject: str) -> tuple[str, ...]:
+    """Return the two ends of a claim, in an order that does not depend on its direction."""
+    ends = (_PAGE_SUBJECT if name == page_subject else " ".join(name.split()) for name in (subject, value))
+    return tuple(sorted(ends))
+
+
+def label_cell(table: Table, row: int, column: int, header: str) -> tuple[int, int] | None:
+    """Find the cell that is a value's header or key, given the name that extraction made of it."""
+    wanted, partial = fold(header), None
+    for cell in _leading_cells(table, row, column) if wanted else ():
+        text = fold(_text(table, *cell))
+        if text == wanted:
+            return cell
+        if text and not partial and (wanted in text or text in wanted):
+            partial = cell
+    return partial
+
+
+def column_spot(table: Table, row: int, column: int | None, header: str) -> ColumnSpot:
+    """Describe the column with a header: that of the cell at `row` and `column`, or without one, any of the row's."""
+    columns = range(len(table.grid[row])) if column is None else [column]
+    cells = [cell for each in columns if (cell := label_cell(table, row, each, header))]
+    named = [cell for cell in cells if fold(header) in fold(_text(table, *cell))]  # and not made up, as 出生地 of 出生
+    if not named:
+        return ColumnSpot(_title(table), cells=_sample(table))
+    top, left = min(named, key=lambda cell: len(_text(table, *cell)))
+    line = [each[left] for each in table.grid] if top == row else table.grid[top]
+    beside = tuple(_checksum(cell.text) for cell in line[:_SAMPLED_CELLS])
+    return ColumnSpot(_title(table), _text(table, top, left), beside, _sample(table))
+
+
+def find_tables(article: Article, spot: ColumnSpot) -> list[int]:
+    """Return the positions of the tables that have a column: by their title and headers, or else by their cells."""
+    titled, similar = [], []
+    for position, table in enumerate(article.tables):
+        checksums = {_checksum(cell.text) for row in table.grid for cell in row}
+        if spot.label and _checksum(spot.label) not in checksums:
+            continue
+        if _is_titled(table, spot.title) and _has_most(checksums, spot.beside):
+            titled.append(position)
+        elif spot.cells and _has_most(checksums, spot.cells):
+            similar.append(position)
+    return titled or (similar if len(similar) == 1 else [])
+
+
+def _agreement(claim: Claim, fact: Fact) -> tuple[bool, ...]:
+    said = claim.candidate
+    return (
+        said.object == fact.object or said.object_label == fact.object_label,
+        said.subject.iri == fact.subject.iri,
+        said.predicate.iri == fact.predicate.iri,
+        said.qualifiers == fact.qualifiers,
+    )
+
+
+def _leading_cells(table: Table, row: int, column: int) -> Iterator[tuple[int, int]]:
+    """Yield the cells that could name a cell: those to its left, the nearest first, then those above, from the top."""
+    yield from ((row, left) for left in reversed(range(column)))
+    yield from ((top, column) for top in range(row))
+
+
+def _text(table: Table, row: int, column: int) -> str:
+    return squeezed(table.grid[row][column].text)
+
+
+def _title(table: Table) -> str:
+    return squeezed(table.owner or table.caption or "".join(table.headings[-1:]))
+
+
+def _is_titled(table: Table, title: str) -> bool:
+    """A title may gain or lose an ending, such as a count or an edit button."""
+    short, long = sorted((_title(table), title), key=len)
+    return short == long or (bool(short) and long.startswith(short))
+
+
+def _sample(table: Table) -> tuple[int, ...]:
+    texts = (cell.text for row in table.grid for cell in row if cell.text)
+    return tuple(sorted(set(map(_checksum, islice(texts, _SAMPLED_CELLS)))))
+
+
+def _has_most(checksums: set[int], wanted: tuple[int, ...]) -> bool:
+    return not wanted or sum(each in checksums for each in wanted) * 2 > len(wanted)
+
+
+def _checksum(text: str) -> int:
+    return crc32(squeezed(text).encode(errors="replace"))

@@ -1,0 +1,50 @@
+"""What a workspace remembers as a whole: its settings, and which projections are in force."""
+
+from msgspec import Struct
+
+from kgaug.fuse import THRESHOLD
+from kgaug.fuse.calibration import Calibration
+from kgaug.match import Method
+
+
+class LoadedKb(Struct, frozen=True):
+    """The KB in force."""
+
+    name: str = ""  # of its folder
+    sources: tuple[str, ...] = ()  # absolute paths, and URLs
+    profile: str = ""  # a built-in one's name or a file's path, unless it was detected
+    graphs: tuple[str, ...] = ()  # of an endpoint
+    content: str = ""  # a digest of its files
+    triples: int = 0
+
+
+class State(Struct):
+    """Changes to it are stored when the ledger commits."""
+
+    home: str = ""  # where the workspace lay when its paths were noted
+
+    kb: LoadedKb = LoadedKb()
+    shrunk_kb: tuple[str, int] = ("", 0)  # the name and size of a KB that was held back
+
+    threshold: float = THRESHOLD
+    calibration: Calibration = Calibration()
+    method: Method = "default"
+    overrides: dict[str, str] = {}
+    mappings: str = ""  # the file that the overrides came from
+    sites: tuple[str, ...] = ()  # the user's site files
+
+    corpus: str = ""  # the name of the corpus model
+    corpus_code: str = ""  # the version of kgaug that learned it
+    corpus_basis: str = ""  # all else that it depends on
+    corpus_size: int = 0
+    corpus_lacks: tuple[str, ...] = ()  # the pages that it failed to learn from
+
+    settled: str = ""  # the version of the claims that the last whole refresh left
+    decisions_applied: int = 0  # the last decision that the graph follows
+
+    snapshot: str = ""
+    previous_snapshot: str = ""
+    published_kb: str = ""  # the KB in the snapshot
+    published_code: str = ""  # the version of kgaug that spelled its triples
+    label_property: str = ""
+    type_property: str = ""
