@@ -122,8 +122,8 @@ class Endpoint:
         """Return a query's rows. A server may cap their number without a sign, so callers count."""
         return self._tried(self._query_url, lambda: self._select(query))
 
-    def count(self, pattern: str) -> int:
-        rows = list(self.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}"))
+    def count(self, pattern: str, prologue: str = "") -> int:
+        rows = list(self.select(f"{prologue}SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}"))
         if len(rows) != 1 or "n" not in rows[0] or not rows[0]["n"].value.isdigit():
             raise RemoteError(f"{self.name}: it gave no count")
         return int(rows[0]["n"].value)

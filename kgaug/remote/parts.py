@@ -18,6 +18,7 @@ class Part(NamedTuple):
     pattern: str  # SPARQL that binds ?s, ?p and ?o
     size: int  # how many solutions it has
     indivisible: bool = False  # it has blank nodes whose labels hold for one answer only
+    prologue: str = ""  # what each query for it begins with
 
 
 class ChangedError(RemoteError):
@@ -27,10 +28,10 @@ class ChangedError(RemoteError):
 
 def rows_of(endpoint: Endpoint, part: Part, columns: str = "?s ?p ?o") -> Iterator[Row]:
     """Yield a part's rows: from one answer if the endpoint gives that many, and otherwise page by page."""
-    rows = endpoint.select(f"SELECT {columns} WHERE {{ {part.pattern} }}")
+    rows = endpoint.select(f"{part.prologue}SELECT {columns} WHERE {{ {part.pattern} }}")
     if len(rows) == part.size:
         yield from rows
-    elif len(rows) > part.size or endpoint.count(part.pattern) != part.size:
+    elif len(rows) > part.size or endpoint.count(part.pattern, part.prologue) != part.size:
         raise ChangedError(endpoint)
     elif part.indivisible:
         raise RemoteError(
@@ -38,16 +39,16 @@ def rows_of(endpoint: Endpoint, part: Part, columns: str = "?s ?p ?o") -> Iterat
             "which cannot be joined across answers; raise its limit, or give the KB as a dump"
         )
     else:
-        yield from _paged(endpoint, part.pattern, columns)
+        yield from _paged(endpoint, part, columns)
 
 
-def _paged(endpoint: Endpoint, pattern: str, columns: str) -> Iterator[Row]:
+def _paged(endpoint: Endpoint, part: Part, columns: str) -> Iterator[Row]:
     """Yield each distinct row once. The offset follows the rows that came, whatever the endpoint's cap."""
-    distinct = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {pattern} }}"
-    expected = endpoint.count(f"{{ {distinct} }}")
+    distinct = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {part.pattern} }}"
+    expected = endpoint.count(f"{{ {distinct} }}", part.prologue)
     seen: set[int] = set()
     while (offset := len(seen)) < expected:
-        rows = list(endpoint.select(page(columns, f"{distinct} ORDER BY ?s ?p ?o", offset)))
+        rows = list(endpoint.select(part.prologue + page(columns, f"{distinct} ORDER BY ?s ?p ?o", offset)))
         seen.update(hash(frozenset(row.items())) for row in rows)
         if not rows or len(seen) != offset + len(rows) or len(seen) > expected:
             raise RemoteError(f"{endpoint.name}: it gave {len(seen):,} distinct triples of {expected:,}")

@@ -29,6 +29,8 @@ _HOST_GRAPHS = """SELECT DISTINCT ?g WHERE {
 _BLOCK_BITS = 8  # so a block has 256 numbers, and most blocks' triples fit in a page
 _BLOCKS = 200  # in one request
 _OFFSETS = " ".join(map(str, range(2**_BLOCK_BITS)))
+# Left to itself, it may take a new graph for a small one, and go through all of that for each number.
+_NUMBERS_FIRST = 'DEFINE sql:select-option "order, loop" '
 
 _PROBED_DOUBLE = "1.2345678901"
 _FLOATING = (XSD + "double", XSD + "float")
@@ -80,7 +82,8 @@ class Virtuoso(RemoteStore):
         for blocks, size in batches(counts_by(self.endpoint, "block", numbered, total), _BLOCKS):
             starts = " ".join(str(int(block) << _BLOCK_BITS) for block in blocks)
             numbers = f"VALUES ?offset {{ {_OFFSETS} }} VALUES ?start {{ {starts} }}"
-            parts.append(Part(f"{numbers} BIND (<bif:iri_id_from_num>(?start + ?offset) AS ?s) {pattern}", size))
+            subjects = f"{numbers} BIND (<bif:iri_id_from_num>(?start + ?offset) AS ?s)"
+            parts.append(Part(f"{subjects} {pattern}", size, prologue=_NUMBERS_FIRST))
         return parts
 
     def lines(self, part: Part) -> Iterator[str]:

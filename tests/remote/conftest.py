@@ -88,7 +88,7 @@ def _virtuoso(tmp_path_factory):
     (folder / "virtuoso.ini").write_text(
         f"[Database]\nDatabaseFile=v.db\n[Parameters]\nServerPort={sql}\nDisableUnixSocket=1\nNumberOfBuffers=10000\n"
         f"[HTTPServer]\nServerPort={http}\nMaxClientConnections=10\n[URIQA]\nDefaultHost=localhost:8890\n"
-        "[SPARQL]\nResultSetMaxRows=10000\n[Zero Config]\nServerName=\n"
+        "[SPARQL]\nResultSetMaxRows=10000\nMaxQueryExecutionTime=60\n[Zero Config]\nServerName=\n"
     )
     with running([program, "+foreground"], f"http://{http}/sparql", cwd=folder):
         yield Server(f"http://{http}/sparql", f"http://{http}/sparql-auth")

@@ -1,8 +1,9 @@
 import pytest
-from pyoxigraph import NamedNode, Store
-from support import EX, EXAMPLES, infobox
+from pyoxigraph import NamedNode, RdfFormat, Store
+from support import EX, EXAMPLES, PREFIXES, infobox
 
 from kgaug.errors import RemoteError
+from kgaug.identity import digest
 from kgaug.progress import Progress
 from kgaug.remote.push import LargeRemovalError, Pushed, push
 from kgaug.workspace.query import published
@@ -20,6 +21,22 @@ def our_quads(store):
 
 def is_equal(stand_in, project):
     return our_quads(stand_in.store) == our_quads(Store.read_only(str(published(project.workspace.folder))))
+
+
+@pytest.fixture
+def push_triples(project, monkeypatch):
+    """Push Turtle as if it were the graph of facts."""
+
+    def pushed(server, turtle, replace=False):
+        snapshot = project.folder / digest(turtle)
+        store = Store(snapshot)
+        store.load(PREFIXES + turtle, RdfFormat.TURTLE, to_graph=NamedNode(FACTS))
+        store.flush()
+        del store
+        monkeypatch.setattr("kgaug.remote.push.published", lambda _: snapshot)
+        return push(project.workspace.folder, server.update_url, "", replace, False, Progress(), accept_losses=True)
+
+    return pushed
 
 
 def test_pushed_facts_are_no_evidence_and_are_retracted(server, project):
@@ -44,7 +61,7 @@ def test_pushed_facts_are_no_evidence_and_are_retracted(server, project):
 
 
 @pytest.mark.parametrize("name", ["oxigraph", "virtuoso"])
-def test_values_that_stores_respell_merge_or_refuse_are_pushed_once_and_retracted(request, name, project, monkeypatch):
+def test_values_that_stores_respell_merge_or_refuse_are_pushed_once_and_retracted(request, name, push_triples):
     server = request.getfixturevalue(name)
     values = [
         '"-0221"^^xsd:gYear',
@@ -60,24 +77,19 @@ def test_values_that_stores_respell_merge_or_refuse_are_pushed_once_and_retracte
         "0.000000000000000000000000000000910938",
     ]
 
-    def pushed(values):
-        snapshot = project.folder / f"snapshot{len(values)}"
-        if not snapshot.exists():
-            triples = "".join(f"<{EX}s> <{EX}p{number}> {value} ." for number, value in enumerate(values))
-            store = Store(snapshot)
-            store.update(
-                f"PREFIX xsd: <http://www.w3.org/2001/XMLSchema#> INSERT DATA {{ GRAPH <{FACTS}> {{ {triples} }} }}"
-            )
-            store.flush()
-        monkeypatch.setattr("kgaug.remote.push.published", lambda _: snapshot)
-        return push(project.workspace.folder, server.update_url, "", False, False, Progress(), accept_losses=True)
-
-    assert pushed(values).added >= len(values)
-    assert pushed(values) == Pushed(0, 0)
+    triples = "".join(f"<{EX}s> <{EX}p{number}> {value} ." for number, value in enumerate(values))
+    assert push_triples(server, triples).added >= len(values)
+    assert push_triples(server, triples) == Pushed(0, 0)
     [electron] = server.column(f"SELECT ?mass {{ GRAPH <{FACTS}> {{ ?s <{EX}p{len(values) - 1}> ?mass }} }}")
     assert float(electron) / 9.10938e-31 == pytest.approx(1)
-    pushed([])
+    push_triples(server, "")
     assert server.column(f"SELECT ?o {{ GRAPH <{FACTS}> {{ ?s ?p ?o }} }}") == []
+
+
+def test_a_graph_past_virtuosos_cap_is_pushed_and_replaced(virtuoso, push_triples):
+    triples = "".join(f':实体{number} :名 "名{number}" . ' for number in range(10_500))
+    assert push_triples(virtuoso, triples) == Pushed(added=10_500)
+    assert push_triples(virtuoso, ":a :b :c .", replace=True) == Pushed(added=1, removed=10_500)
 
 
 def test_an_edit_by_another_is_noticed_and_is_overwritten_only_when_told(server, project):
