@@ -1,16 +1,25 @@
 """Small pages, tables and KBs, written in a line or two."""
 
+import io
 import json
 import socket
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+import zipfile
+from contextlib import ExitStack, contextmanager
+from datetime import datetime, timedelta
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 from typing import get_args
+from unittest import mock
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
 
 import kgaug
+import kgaug.api
+from kgaug import identity, words
 from kgaug.fuse import Status
 from kgaug.kb import KnowledgeBase
 from kgaug.tables import Library, read
@@ -39,9 +48,68 @@ def infobox(title="", **fields):
     return f'<table class="infobox"><caption>{title}</caption>{rows}</table>'
 
 
+def listed_box(**fields):
+    """Write an infobox that does not look like MediaWiki's, so that its page is known by its URL and not its title."""
+    return '<dl class="info">' + "".join(f"<dt>{key}</dt><dd>{value}</dd>" for key, value in fields.items()) + "</dl>"
+
+
 def page(title, *body, url=""):
     link = f'<link rel="canonical" href="{url}">' if url else ""
     return f"<html><head><title>{title}</title>{link}</head><body><h1>{title}</h1>{''.join(body)}</body></html>"
+
+
+def archive(members):
+    """Write a zip file with the texts of a dictionary."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as zipped:
+        for name, text in members.items():
+            zipped.writestr(name, text)
+    return buffer.getvalue()
+
+
+def warc(day, *answers):
+    """Write a crawl of a day in 2026. Each answer is a URL with HTML, a status, or `("revisit", HTML)`."""
+    writer = WARCWriter(buffer := io.BytesIO(), gzip=False)
+    date = {"WARC-Date": f"{datetime(2026, 1, 1) + timedelta(days=day):%Y-%m-%dT%H:%M:%SZ}"}
+
+    def response(url, status, html):
+        headers = StatusAndHeaders(f"{status} -", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+        body = html.encode()
+        return writer.create_warc_record(
+            url, "response", io.BytesIO(body), len(body), http_headers=headers, warc_headers_dict=date
+        )
+
+    for url, answer in answers:
+        if isinstance(answer, tuple):
+            digest = response(url, 200, answer[1]).rec_headers.get_header("WARC-Payload-Digest")
+            writer.write_record(writer.create_revisit_record(url, digest, url, "2000-01-01T00:00:00Z", None, date))
+        else:
+            writer.write_record(response(url, answer, "") if isinstance(answer, int) else response(url, 200, answer))
+    return buffer.getvalue()
+
+
+@contextmanager
+def release(*synonyms):
+    """Act as another release of kgaug, whose word lists have more groups of synonyms, such as `馆长|负责人`."""
+    added = [group.split("|") for group in synonyms]
+    taken = {name for group in added for name in group}
+    groups = [[name for name in group if name not in taken] for group in words.synonym_groups()] + added
+    version = identity.digest(identity.code_version(), *synonyms)
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("kgaug.")]
+
+    def clear_caches():
+        for module in modules:
+            for each in list(vars(module).values()):
+                if hasattr(each, "cache_clear") and not each.__module__.startswith("kgaug.models"):
+                    each.cache_clear()
+
+    with ExitStack() as patches:
+        patches.callback(clear_caches)
+        patches.enter_context(mock.patch.object(words, "synonym_groups", lambda: groups))
+        for module in modules:
+            if hasattr(module, "code_version"):
+                patches.enter_context(mock.patch.object(module, "code_version", lambda: version))
+        clear_caches()
+        yield
 
 
 def grid(html):
@@ -101,6 +169,13 @@ class Project:
         self.page(title, *body)
         self.augment()
         return self.facts("all")
+
+    def exported(self, form="nt", *statuses, **options):
+        self.workspace.export(out := io.BytesIO(), form, *statuses, **options)
+        return out.getvalue().decode()
+
+    def ids(self, *statuses):
+        return {fact.id for fact in self.workspace.facts(*statuses)}
 
     def select(self, sparql):
         return [tuple(term and term.value for term in row) for row in self.workspace.query(f"PREFIX : <{EX}> {sparql}")]

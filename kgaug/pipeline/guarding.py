@@ -60,8 +60,11 @@ class Guards:
             return False
         other = job.captures.at(old.place)
         if other and other.page_name != update.name and not resembles(job.captures, old, other):
+            newcomer = job.pending.of(other.page_name)
+            if newcomer.old and not other.parse.address and job.pages.topics(newcomer.key):
+                return False  # a page with facts has been moved here, as when a line moves up
             self._hold(update, "another page", _retitled(old, other))
-            if not job.pending.of(other.page_name).old:
+            if not newcomer.old:
                 job.pending.hold(other.page_name, "in another's place")
                 self._held.add(other.page_name)
             return True

@@ -19,16 +19,21 @@ def key_of(ledger: Ledger, name: str) -> str | None:
 
 
 def ensure_key(ledger: Ledger, capture: Capture) -> str:
-    """Return the key of a capture's page. A new one is its address, or else its path from beside the workspace."""
+    """Return the key of a capture's page, giving it one if need be."""
     if key := key_of(ledger, capture.page_name):
         return key
-    plain = capture.page_name
-    if plain == capture.place:
-        plain = capture.fetched or _relative_path(ledger, capture) + capture.part
+    plain = first_key(ledger, capture)
     choices = (plain if number == 1 else f"{plain}~{number}" for number in count(1))
     key = next(each for each in choices if not ledger.value("SELECT 1 FROM keys WHERE key = ?", each))
     ledger.execute("INSERT INTO keys VALUES (?, ?, ?, ?)", [key, capture.page_name, capture.source, capture.url])
     return key
+
+
+def first_key(ledger: Ledger, capture: Capture) -> str:
+    """Return the key that a new page asks for: its address, or else its path from beside the workspace."""
+    if capture.page_name != capture.place:
+        return capture.page_name
+    return capture.fetched or _relative_path(ledger, capture) + capture.part
 
 
 def name_of(ledger: Ledger, key: str) -> str:

@@ -1,0 +1,20 @@
+import sys
+
+import pytest
+from nights import Nights, oxigraph
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it kills runs with a POSIX signal")
+
+
+@pytest.fixture(scope="module")
+def store():
+    with oxigraph() as address:
+        yield address
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_nights_end_as_a_fresh_run_does_and_a_pushed_copy_follows_them(tmp_path, store, seed):
+    with Nights(tmp_path, seed, store) as nights:
+        for number in range(8):
+            nights.night(kill=number == 4)
+        nights.compare_with_a_fresh_run()
