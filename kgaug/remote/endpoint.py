@@ -94,11 +94,6 @@ def checked(url: str, purpose: Purpose = "KB") -> str:
     return url
 
 
-def authorization(purpose: Purpose) -> bool:
-    """Tell whether credentials are set for a purpose."""
-    return Login(purpose).is_given
-
-
 class Endpoint:
     """Queries go to `url`. With an `update_url` it is the target of a push, and takes a push's credentials."""
 

@@ -113,8 +113,8 @@ class _Copy:
         return Pushed(sum(comparison.missing_count for comparison in comparisons), sum(sizes.values()))
 
     def forget_earlier_pushes(self) -> None:
-        for path in self._earlier:
-            if path != self._kept:
+        for path in list(self._kept.parent.iterdir()):
+            if path.is_dir() and path != self._kept:
                 remove(path)
 
     def _compare(self) -> list[Comparison]:

@@ -170,6 +170,20 @@ def test_later_runs_need_no_endpoint_and_no_file_holds_its_token(stand_in, proje
     assert not any(b"sesame" in file.read_bytes() for file in project.folder.rglob("*") if file.is_file())
 
 
+def test_a_key_in_the_url_is_sent_and_not_stored(stand_in, project):
+    project.workspace.augment(EXAMPLES / "pages", f"{stand_in.url}?api_key=open-sesame")
+    assert set(stand_in.paths) == {"/sparql?api_key=open-sesame"}
+    assert not any(b"sesame" in file.read_bytes() for file in project.folder.rglob("*") if file.is_file())
+
+
+def test_a_choice_of_graphs_is_remembered_until_it_is_taken_back(oxigraph, project):
+    for name in "ab":
+        oxigraph.insert(f"<{EX}s> <{EX}in> <{EX}{name}>", f"{EX}{name}")
+    assert project.workspace.load(oxigraph.query_url, graphs=[f"{EX}a"]).triples == 1
+    assert project.workspace.load().triples == 1
+    assert project.workspace.load(graphs=["all"]).triples == 2
+
+
 def test_a_copy_is_known_by_its_address_and_graphs_but_not_by_its_key(tmp_path):
     assert mirror_of(tmp_path, f"{EX}?token=1", ["urn:a", "urn:b"]) == mirror_of(tmp_path, EX, ["urn:b", "urn:a"])
     assert mirror_of(tmp_path, EX, ["urn:a"]) != mirror_of(tmp_path, EX)

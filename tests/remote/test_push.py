@@ -1,11 +1,12 @@
+import io
+
 import pytest
 from pyoxigraph import NamedNode, RdfFormat, Store
 from support import EX, EXAMPLES, PREFIXES, infobox
 
 from kgaug.errors import RemoteError
 from kgaug.identity import digest
-from kgaug.progress import Progress
-from kgaug.remote.push import LargeRemovalError, Pushed, push
+from kgaug.remote.push import LargeRemovalError, Pushed
 from kgaug.workspace.query import published
 from kgaug.workspace.rdf import FACTS, PROVENANCE
 
@@ -34,7 +35,7 @@ def push_triples(project, monkeypatch):
         store.flush()
         del store
         monkeypatch.setattr("kgaug.remote.push.published", lambda _: snapshot)
-        return push(project.workspace.folder, server.update_url, "", replace, False, Progress(), accept_losses=True)
+        return project.workspace.push(server.update_url, replace=replace, accept_losses=True)
 
     return pushed
 
@@ -90,6 +91,14 @@ def test_a_graph_past_virtuosos_cap_is_pushed_and_replaced(virtuoso, push_triple
     triples = "".join(f':实体{number} :名 "名{number}" . ' for number in range(10_500))
     assert push_triples(virtuoso, triples) == Pushed(added=10_500)
     assert push_triples(virtuoso, ":a :b :c .", replace=True) == Pushed(added=1, removed=10_500)
+
+
+def test_exported_changes_are_an_update_that_each_store_takes(server, project):
+    for run, director in enumerate(["林一舟", "周小禾"]):
+        project.extracted("青石博物馆", infobox(馆长=director, 藏品数="123456789012345678901234"))
+        project.workspace.export_changes(update := io.BytesIO(), since=run)
+        server.update(update.getvalue().decode())
+        assert server.column(DIRECTORS) == [director]
 
 
 def test_an_edit_by_another_is_noticed_and_is_overwritten_only_when_told(server, project):
@@ -148,11 +157,11 @@ def test_a_large_removal_waits_for_a_person_and_a_small_one_does_not(stand_in, p
     project.workspace.forget(pages[4:12])
     before = our_quads(stand_in.store)
     assert project.workspace.push(stand_in.url, dry_run=True).needs_acceptance
-    for _night in range(2):
-        with pytest.raises(LargeRemovalError, match=r"would remove .* --accept-losses"):
-            project.workspace.push(stand_in.url)
+    with pytest.raises(LargeRemovalError, match=r"would remove .* --accept-losses"):
+        project.workspace.push(stand_in.url)
+    assert project.run("push", stand_in.url).returncode == 3
     assert our_quads(stand_in.store) == before
-    push(project.workspace.folder, stand_in.url, "", False, False, Progress(), accept_losses=True)
+    project.workspace.push(stand_in.url, accept_losses=True)
     assert is_equal(stand_in, project)
 
 
