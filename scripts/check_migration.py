@@ -1,8 +1,8 @@
 """Check that a workspace which version 0.1.0 made from real pages opens whole, and refreshes.
 
-The old version reads half of the Baike pages, then a few in a run that it undoes, then the rest. It takes decisions of every
-kind, forgets a page and sees another edited. That workspace is kept in the scratch folder, and each check upgrades a
-new copy of it. Run this after any change to what is stored, to the keys of pages, or to minted IRIs.
+The old version reads half of the Baike pages, then a few in a run that it undoes, then the rest. It takes decisions
+of every kind, forgets a page and sees another edited. That workspace is kept in the scratch folder, and each check
+upgrades a new copy of it. Run this after any change to what is stored, to the keys of pages, or to minted IRIs.
 """
 
 import json
@@ -19,7 +19,7 @@ import datasets
 
 Record = dict[str, Any]
 
-_VERDICTS = 40  # of each kind, on different pages
+_VERDICTS = 200  # of each kind
 _UNDONE_PAGES = 5
 _NEW = [sys.executable, "-m", "kgaug"]
 _ALL_QUADS = "SELECT ?g ?s ?p ?o { GRAPH ?g { ?s ?p ?o } }"
@@ -103,8 +103,9 @@ def _decide(old: Kgaug) -> dict[str, Any]:
     (pair,) = choose(1, (each for each in accepted if _describes_row(each, accepted)))
     (linked,) = choose(1, (each for each in boxed if not each["subject"].startswith("urn:kgaug:")))
     renamed, taken_back = choose(2, boxed)
-    raised = choose(_VERDICTS, (each for each in facts if each["status"] == "held"))
-    rejected += choose(_VERDICTS, accepted)
+    others = [each for each in facts if each["sources"][0]["file"] not in taken]
+    raised = [each for each in others if each["status"] == "held"][:_VERDICTS]
+    rejected += [each for each in others if each["status"] == "accepted"][:_VERDICTS]
     old("review", "reject", *(each["id"] for each in rejected))
     old("review", "accept", *(each["id"] for each in raised))
     old("review", "reject", column["id"], "--column")

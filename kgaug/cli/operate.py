@@ -34,10 +34,13 @@ def crawl(
     if not (urls or sitemaps or entities):
         raise UsageError("give URLs, --sitemap or --entities")
     from kgaug.cli.console import Bars, listed, print_json, say
+    from kgaug.workspace.own import require_free
 
     with needs_extra("crawl"):
         from kgaug.crawl import seeds, spider
-    more = seeds.entity_urls(options.workspace(folder).loaded_kb(), entities) if entities else ()
+    workspace = options.workspace(folder)
+    require_free(workspace.folder, out)
+    more = seeds.entity_urls(workspace.loaded_kb(), entities) if entities else ()
     done = spider.crawl(
         spider.Plan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact), more, out, Bars()
     )

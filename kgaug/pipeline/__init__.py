@@ -9,7 +9,7 @@ from kgaug.pipeline.guarding import Guards
 from kgaug.pipeline.job import Job, Settings
 from kgaug.pipeline.learning import ensure_corpus
 from kgaug.pipeline.loading import KbChoice, refresh_kb
-from kgaug.pipeline.reading import read_pages, remember
+from kgaug.pipeline.reading import read_pages, remember, watching_missing
 from kgaug.pipeline.settling import conclude
 from kgaug.sources import Input
 from kgaug.workspace.runs import Run
@@ -19,9 +19,10 @@ def augment(job: Job, inputs: Sequence[Input], choice: KbChoice, settings: Setti
     """Bring the workspace up to date with its pages and its KB."""
     inputs = remember(job, inputs)
     kb = refresh_kb(job, replace(choice, optional=all(each.paper for each in inputs)), settings.losses)
-    read_pages(job, inputs, settings)
-    guards = Guards(job, settings.losses)
-    guards.sift()
-    setup = ensure_corpus(job, kb, settings)
-    extract_pages(job, setup, guards)
+    with watching_missing(job, inputs):
+        read_pages(job, inputs, settings)
+        guards = Guards(job, settings.losses)
+        guards.sift()
+        setup = ensure_corpus(job, kb, settings)
+        extract_pages(job, setup, guards)
     return conclude(job, settings.threshold)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from kgaug.pipeline.job import Job, Losses
 from kgaug.sources import Skipped
 from kgaug.workspace.captures import Capture
-from kgaug.workspace.keys import resembles
+from kgaug.workspace.keys import key_of, resembles
 from kgaug.workspace.pending import NIGHTS_GONE, Update
 from kgaug.workspace.runs import LARGE_SHARE, MANY_PAGES
 
@@ -60,11 +60,11 @@ class Guards:
             return False
         other = job.captures.at(old.place)
         if other and other.page_name != update.name and not resembles(job.captures, old, other):
-            newcomer = job.pending.of(other.page_name)
-            if newcomer.old and not other.parse.address and job.pages.topics(newcomer.key):
+            newcomer = key_of(job.ledger, other.page_name) or ""
+            if not other.parse.address and job.pages.topics(newcomer):
                 return False  # a page with facts has been moved here, as when a line moves up
             self._hold(update, "another page", _retitled(old, other))
-            if not newcomer.old:
+            if not job.pages.capture(newcomer):
                 job.pending.hold(other.page_name, "in another's place")
                 self._held.add(other.page_name)
             return True

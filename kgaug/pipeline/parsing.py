@@ -35,7 +35,7 @@ def parse_step(sites: Sequence[Markup], found: Unparsed) -> tuple[int, str, tupl
     subject, packed = article.subject, pack(article)
     summary = Parse(
         _content(page),
-        hashlib.sha1(packed).hexdigest(),
+        hashlib.sha1(pack(_without_id(article)) if page.format == "json" else packed).hexdigest(),
         _address(page, article),
         subject.url or public_url(page.url),
         subject.name,
@@ -67,6 +67,11 @@ def parsed(page: Page, sites: Sequence[Markup] = ()) -> Article | Skipped:
 def page_key(page: Page, article: Article) -> str:
     """Identify a page that no workspace records."""
     return _address(page, article) or page.path + (f"#{article.tables[0].id}" if page.format == "json" else "")
+
+
+def _without_id(article: Article) -> Article:
+    """A table is the same under another id, as when the lines of its file are numbered anew."""
+    return replace(article, tables=tuple(replace(table, id="") for table in article.tables))
 
 
 def _address(page: Page, article: Article) -> str:

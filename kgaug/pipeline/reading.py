@@ -1,6 +1,7 @@
 """Phase 1: read the files that are new or changed, and work out which pages that bears on."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -55,14 +56,13 @@ def read_pages(job: Job, inputs: Sequence[Input], settings: Settings) -> None:
     for url, count in job.captures.refresh():
         job.progress.say(f"{count:,} pages with different titles give {url} as their address; they are kept apart")
     hand_over(job.ledger)
-    _report_missing(job, inputs, reader.moved)
     job.ledger.commit()
 
 
 def _bring_back(job: Job, given: Input) -> None:
     """What the user names is no longer forgotten.
 
-    A file brings back the pages in it that were forgotten by URL, unless it is a bundle that is named every night.
+    A file brings back the pages in it that were forgotten singly, unless it is a bundle that is named every night.
     """
     if "://" in given.path:
         if not job.files.let_in(public_url(given.path)):
@@ -73,25 +73,27 @@ def _bring_back(job: Job, given: Input) -> None:
     job.files.let_in(path)
     if not (file := job.files.at(path)) or not (forgotten := job.files.forgotten()):
         return
-    pages = job.captures.declared_by(file.id)
+    pages = job.captures.names_in(file.id)
     if len(pages) == 1 or all(real_path(each.path) != path for each in job.files.inputs()):
-        for name in forgotten.intersection(name for page in pages for name in (page.address, page.url)):
+        for name in forgotten.intersection(name for names in pages for name in names):
             job.files.let_in(name)
         job.captures.touch_unplaced()
 
 
-def _report_missing(job: Job, inputs: Sequence[Input], moved: list[str]) -> None:
-    """An input whose files have all turned up elsewhere was renamed. Any other that is gone is reported."""
-    vacated = {path for old in moved for path in lineage(old)}
-    asked = {each.name for each in inputs}
-    for given in job.files.inputs():
-        if Path(given.path).exists():
-            continue
-        path = real_path(given.path)
-        left = sum(job.pages.count_in_file(file.id) for file in job.files.under(path))
-        if path in vacated and not left:
+@contextmanager
+def watching_missing(job: Job, inputs: Sequence[Input]) -> Iterator[None]:
+    """Report the inputs that are gone. One whose pages all turn up elsewhere meanwhile was renamed, and is let go."""
+
+    def pages_in(given: Input) -> int:
+        return sum(job.pages.count_in_file(file.id) for file in job.files.under(real_path(given.path)))
+
+    before = {each: pages_in(each) for each in job.files.inputs() if not Path(each.path).exists()}
+    yield
+    for given, count in before.items():
+        if count and not pages_in(given):
             job.files.drop_inputs([given])
-        elif given.name in asked:
+            job.progress.say(f"{given.name} is no longer an input, since it is gone and its pages are elsewhere")
+        elif given in inputs:
             job.run.skip(Skipped(given.name, "no such file or folder; its facts stay until `kgaug forget` is run"))
 
 
@@ -109,7 +111,6 @@ class _Reader:
         self._forgotten = job.files.forgotten()
         self._kb = {real_path(source) for source in job.ledger.state.kb.sources}
         self._outputs = Outputs(job.folder)
-        self.moved: list[str] = []  # the paths that files have left
 
     def unparsed(self, inputs: Sequence[Input]) -> Iterator[Unparsed]:
         for given in inputs:
@@ -146,7 +147,8 @@ class _Reader:
             self._job.run.skip(Skipped(name, OWN_FILE))
         if not known and is_output:
             return
-        if not known and (old := self._job.files.moved_to(path, content)):
+        if not known and (old := self._as_it_was(path, name, content)):
+            self._job.files.move(old, path)
             subject = self._carry_over(old, path, name, subject)
             if self._is_forgotten(above):
                 return
@@ -176,9 +178,13 @@ class _Reader:
                 if not self._job.captures.is_parsed(key):
                     yield Unparsed(file.id, key, record)
 
+    def _as_it_was(self, path: str, name: str, content: str) -> File | None:
+        """Find a new file among the known: a missing one of its content, or one that a link led to under its name."""
+        namesakes = (each for each in self._job.files.named(name) if self._inputs.keys().isdisjoint(lineage(each.path)))
+        return self._job.files.missing_like(path, content) or next(namesakes, None)
+
     def _carry_over(self, old: File, path: str, name: str, subject: str) -> str:
         """Let a moved file stay forgotten, or keep its subject. Return its subject."""
-        self.moved.append(old.path)
         if self._is_forgotten(lineage(old.path)):
             for before, now in zip(lineage(old.path), lineage(path), strict=False):
                 if now in self._inputs:

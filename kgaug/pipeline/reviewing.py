@@ -12,7 +12,8 @@ from kgaug.pipeline.job import Job, Losses
 from kgaug.pipeline.settling import conclude
 from kgaug.pipeline.steps import Setup
 from kgaug.workspace import history
-from kgaug.workspace.files import File, real_path
+from kgaug.workspace.captures import place_of
+from kgaug.workspace.files import File, lineage, real_path
 from kgaug.workspace.keys import hand_over, key_of, keys_from, name_of
 from kgaug.workspace.runs import Run
 
@@ -85,10 +86,21 @@ def _forget_path(job: Job, name: str) -> list[str]:
     files = job.files.under(path)
     inputs = [each for each in job.files.inputs() if Path(real_path(each.path)).is_relative_to(path)]
     if not files and not inputs:
-        raise UsageError(f"{name}: the workspace has no page from here; name a whole file, a folder or a URL")
+        return _forget_part(job, name)
     job.files.drop_inputs(inputs)
     job.files.leave_out(path)
     return _forget_files(job, files)
+
+
+def _forget_part(job: Job, name: str) -> list[str]:
+    """Forget a member of an archive, or a table of JSON Lines, which is named as `tables.jsonl#id`."""
+    path = real_path(name)
+    for file in filter(None, map(job.files.at, (*lineage(path), path.rpartition("#")[0]))):
+        if capture := job.captures.at(place_of(file.id, path.removeprefix(file.path), "")):
+            job.files.leave_out(capture.place)
+            job.captures.touch_place(capture.place)
+            return [key_of(job.ledger, capture.page_name) or ""]
+    raise UsageError(f"{name}: the workspace has no page from here")
 
 
 def _forget_files(job: Job, files: list[File]) -> list[str]:

@@ -165,10 +165,13 @@ class Captures:
         query = "SELECT DISTINCT address FROM places WHERE url = ? OR place = ?"
         return [each for each in self._ledger.column(query, public_url(url), place_of(0, "", url)) if each]
 
-    def declared_by(self, file: int) -> list[Parse]:
-        """Return the parses of all that a file holds, also of what is forgotten."""
-        blobs = self._ledger.column("SELECT summary FROM sightings JOIN parses USING (digest) WHERE file = ?", file)
-        return [decode(blob, Parse) for blob in blobs]
+    def names_in(self, file: int) -> list[tuple[str, ...]]:
+        """Return all that each page of a file can be forgotten by, whether or not it is."""
+        rows = self._ledger.execute(
+            "SELECT place, url, summary FROM sightings JOIN parses USING (digest) WHERE file = ?", [file]
+        )
+        parses = ((place, url, decode(summary, Parse)) for place, url, summary in rows)
+        return [(place, url, parse.address, parse.url) for place, url, parse in parses]
 
     # Changing
 
@@ -185,7 +188,7 @@ class Captures:
         for place, file in self._ledger.execute(query, [name]).fetchall():
             self._ledger.execute("DELETE FROM sightings WHERE place = ? AND file = ?", [place, file])
             self._ledger.execute("UPDATE files SET stamp = '' WHERE id = ?", [file])
-            self._touch("SELECT ?", place)
+            self.touch_place(place)
 
     def touch_file(self, file: int) -> None:
         """Have the places that a file bears on looked at again by `refresh`."""
@@ -198,6 +201,9 @@ class Captures:
             " AND own.digest != '' AND own.payload != '' AND revisit.payload != '' AND revisit.digest = ''",
             file,
         )
+
+    def touch_place(self, place: str) -> None:
+        self._touch("SELECT ?", place)
 
     def touch_url(self, url: str) -> None:
         self._touch("SELECT place FROM places WHERE url = ?", public_url(url))
@@ -220,7 +226,7 @@ class Captures:
         forgotten = set(ledger.column("SELECT name FROM forgotten"))
         for (place,) in ledger.execute("SELECT place FROM touched"):
             new = self._latest(place)
-            if new and not forgotten.isdisjoint((new.parse.address, new.parse.url, new.fetched)):
+            if new and not forgotten.isdisjoint((place, new.fetched, new.parse.address, new.parse.url)):
                 new = None
             self._put(place, new)
         shared = [

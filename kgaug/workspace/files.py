@@ -14,6 +14,8 @@ from kgaug.sources import Input
 from kgaug.sources.files import printable
 from kgaug.workspace.ledger import Ledger
 
+_MOST_COPIES = 100  # of one content that are compared, since thousands of error pages may be alike
+
 
 class File(Struct, frozen=True):
     """A row of the table `files`."""
@@ -114,15 +116,17 @@ class Files:
         changed = [(number,) for number, path, missing in rows if missing == _exists(path)]
         self._ledger.executemany("UPDATE files SET missing = NOT missing WHERE id = ?", changed)
 
-    def moved_to(self, path: str, content: str) -> File | None:
-        """Find the missing file that a new one is, give it the new path, and return it as it was."""
-        query = "SELECT * FROM files WHERE missing AND content = ? AND content != '' ORDER BY id"
-        lost = [File(*row) for row in self._ledger.execute(query, [content])]
-        if not lost:
-            return None
-        old = max(lost, key=lambda each: _shared_ending(each.path, path))
-        self._ledger.execute("UPDATE files SET path = ?, missing = 0 WHERE id = ?", [path, old.id])
-        return old
+    def missing_like(self, path: str, content: str) -> File | None:
+        """Return the missing file with a content; among several, the one whose path ends most like a new one."""
+        query = "SELECT * FROM files WHERE missing AND content = ? AND content != '' ORDER BY id LIMIT ?"
+        lost = [File(*row) for row in self._ledger.execute(query, [content, _MOST_COPIES])]
+        return max(lost, key=lambda each: _shared_ending(each.path, path), default=None)
+
+    def named(self, name: str) -> list[File]:
+        return [File(*row) for row in self._ledger.execute("SELECT * FROM files WHERE name = ?", [name])]
+
+    def move(self, file: File, path: str) -> None:
+        self._ledger.execute("UPDATE files SET path = ?, missing = 0 WHERE id = ?", [path, file.id])
 
     def note(self, path: str, name: str, subject: str, content: str) -> File:
         """Record a file that is about to be read. It has no stamp until that is done."""

@@ -5,7 +5,7 @@ CREATE TABLE runs (id INTEGER PRIMARY KEY, summary BLOB NOT NULL);
 
 CREATE TABLE inputs (path TEXT PRIMARY KEY, subject TEXT NOT NULL, paper TEXT NOT NULL, name TEXT NOT NULL) WITHOUT ROWID;
 
--- Files, folders and addresses that are left out, each with the path or URL that the user gave.
+-- Files, folders, addresses and places that are left out, each with the path or URL that the user gave.
 CREATE TABLE forgotten (name TEXT PRIMARY KEY, given TEXT NOT NULL) WITHOUT ROWID;
 
 -- Each file ever read. Its row outlasts it, so that its pages are known again if it comes back.
@@ -19,6 +19,7 @@ CREATE TABLE files (
     flaw TEXT NOT NULL DEFAULT '',     -- why a page that it lacks may not really be gone
     missing INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX files_by_name ON files (name);
 CREATE INDEX missing_files ON files (content) WHERE missing;
 
 -- Digests of the KB's files.

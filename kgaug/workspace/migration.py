@@ -1,6 +1,7 @@
 """Bringing a workspace of format 1 up to the present one. It reads no file and extracts nothing."""
 
 import hashlib
+import os
 import re
 from functools import lru_cache
 from pathlib import Path, PurePath
@@ -69,6 +70,7 @@ def upgrade_ledger(ledger: Ledger, old_log: list[bytes]) -> None:
     _move_inputs(ledger)
     _move_pages(ledger)
     _move_facts(ledger)
+    _guess_home(ledger)
     decisions = _OldDecisions(ledger)
     take(ledger, [decisions.upgraded(record) for record in old_log])
     for run in read_runs(ledger):
@@ -172,6 +174,13 @@ def _recover_name(ledger: Ledger, path: str, inside: PurePath, name: PurePath) -
     kept = len(name.parts) - len(inside.parts)
     if not name.is_absolute() and name.parts[kept:] == inside.parts:
         ledger.execute("UPDATE inputs SET name = ? WHERE path = ?", [str(PurePath(*name.parts[:kept])), path])
+
+
+def _guess_home(ledger: Ledger) -> None:
+    """Format 1 did not note where it lay. If its inputs are gone, try the folder that they were named from."""
+    for given in Files(ledger).inputs():
+        if given.path.endswith(os.sep + given.name) and not Path(given.path).exists():
+            ledger.state.home = given.path.removesuffix(given.name) + "kgaug-workspace"
 
 
 def _capture(old: _OldCapture, file: int, packed: bytes) -> Capture:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -22,6 +23,12 @@ from kgaug.workspace.files import Files, content_of, real_path
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.relocation import locator
+
+# What a workspace keeps in its folder. The user may put other files beside these.
+_RESERVED = re.compile(
+    r"(?:ledger|decisions)\.sqlite.*|lock|turn|graph\.nt|outputs\.txt|kb|corpus|snapshots|mirrors|pushed", re.IGNORECASE
+)
+_REMEMBERED_OUTPUTS = 10_000  # a nightly export for decades, but not each answer of a script that queries all day
 
 # Each node of the provenance graph has one of these properties, and an IRI that starts so.
 _PROVENANCE_NODES = {
@@ -50,13 +57,20 @@ class Outputs:
             yield stream
         line = f"{tap.size} {tap.digest.hexdigest()}"
         if tap.size and is_workspace(self._file.parent) and line not in self._lines:
-            with suppress(OSError), self._file.open("a") as file:  # a user may export without leave to write here
-                file.write(line + "\n")
+            with suppress(OSError):  # a user may export without leave to write here
+                self._add(line)
 
     def has(self, file: Path, content: str = "") -> bool:
         """Tell whether kgaug wrote a file, of which the digest may be known already."""
         size = str(file.stat().st_size)
         return size in self._sizes and f"{size} {content or content_of(file)}" in self._lines
+
+    def _add(self, line: str) -> None:
+        if len(self._lines) > 2 * _REMEMBERED_OUTPUTS:
+            latest = self._file.read_text().splitlines(keepends=True)[-_REMEMBERED_OUTPUTS:]
+            self._file.write_text("".join(latest))
+        with self._file.open("a") as file:
+            file.write(line + "\n")
 
     @cached_property
     def _lines(self) -> set[str]:
@@ -103,10 +117,11 @@ class OwnFacts(Published):
 
 
 def require_free(folder: Folder, target: Path, inputs: Iterable[str] = (), kbs: Iterable[str] = ()) -> None:
-    """Refuse to write to a workspace, or over a file that it reads. `inputs` and `kbs` add to those it remembers."""
+    """Refuse to write over a workspace, or a file that it reads. `inputs` and `kbs` add to those it remembers."""
     real = Path(real_path(target))
-    if any(each == folder.path.resolve() or is_workspace(each) for each in (real, *real.parents)):
-        raise UsageError(f"{target} is inside the workspace, which only kgaug arranges; write to another place")
+    for part in (real, *real.parents):
+        if _RESERVED.fullmatch(part.name) and (part.parent == folder.path.resolve() or is_workspace(part.parent)):
+            raise UsageError(f"{target} is a part of the workspace; write to another place")
     if target.is_file() and _is_input(folder, target, [*inputs], [*kbs]):
         raise UsageError(f"{target} is an input, and kgaug never changes those; write to another file")
 
@@ -124,7 +139,7 @@ def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> 
             kbs += map(located, state.kb.sources)
             inputs += (located(each.path) for each in files.inputs())
             inputs += (located(json.loads(each.paper)["taxonomy"]) for each in files.inputs() if each.paper)
-            inputs.append(located(state.mappings))
+            inputs += map(located, (state.mappings, *state.sites))
             papers += (located(each.path) for each in files.inputs() if each.paper)
     if _is_among([file], inputs + kbs):
         return True

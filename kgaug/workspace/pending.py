@@ -32,10 +32,10 @@ class Pending:
         """Yield the updates by name. They may be settled meanwhile."""
         last = ""
         while names := self._ledger.column("SELECT name FROM pending WHERE name > ? ORDER BY name LIMIT 64", last):
-            yield from map(self.of, names)
+            yield from map(self._update, names)
             last = names[-1]
 
-    def of(self, name: str) -> Update:
+    def _update(self, name: str) -> Update:
         query = "SELECT key, capture FROM keys LEFT JOIN pages USING (key) WHERE name = ?"
         key, blob = self._ledger.execute(query, [name]).fetchone() or ("", None)
         trouble = self._ledger.value("SELECT trouble FROM pending WHERE name = ?", name) or ""

@@ -20,6 +20,7 @@ from kgaug.values import fold
 
 _NEAREST_TWINS = 100  # on each side, that a claim is told from by its row
 _SAMPLED_CELLS = 40  # by which a table or a line of headers is known
+_HEADER_ROWS = 100  # from a table's top, and above a cell, in which its header is looked for
 _PAGE_SUBJECT = ""  # stands for the page's own name, so that a new title loses no rejection
 
 
@@ -141,14 +142,15 @@ def names_of(subject: str, value: str, page_subject: str) -> tuple[str, ...]:
 
 def label_cell(table: Table, row: int, column: int, header: str) -> tuple[int, int] | None:
     """Find the cell that is a value's header or key, given the name that extraction made of it."""
-    wanted, partial = fold(header), None
+    wanted, partial = fold(header), []
     for cell in _leading_cells(table, row, column) if wanted else ():
         text = fold(_text(table, *cell))
         if text == wanted:
             return cell
-        if text and not partial and (wanted in text or text in wanted):
-            partial = cell
-    return partial
+        if text and (wanted in text or text in wanted):
+            partial.append(cell)
+    # A cell of data may hold the header's word too, as 国家大剧院 does 国家.
+    return min(partial, key=lambda at: (not table.grid[at[0]][at[1]].marked, at[0], -at[1]), default=None)
 
 
 def column_spot(table: Table, row: int, column: int | None, header: str) -> ColumnSpot:
@@ -191,7 +193,8 @@ def _agreement(claim: Claim, fact: Fact) -> tuple[bool, ...]:
 def _leading_cells(table: Table, row: int, column: int) -> Iterator[tuple[int, int]]:
     """Yield the cells that could name a cell: those to its left, the nearest first, then those above, from the top."""
     yield from ((row, left) for left in reversed(range(column)))
-    yield from ((top, column) for top in range(row))
+    yield from ((top, column) for top in range(min(row, _HEADER_ROWS)))
+    yield from ((top, column) for top in range(max(row - _HEADER_ROWS, _HEADER_ROWS), row))
 
 
 def _text(table: Table, row: int, column: int) -> str:

@@ -104,6 +104,18 @@ def test_a_workspace_that_moves_alone_still_finds_its_pages(project, tmp_path_fa
     assert (project.workspace.augment().problems, lengths(project)) == ([], {("青石桥", "150米")})
 
 
+def test_a_link_that_is_pointed_at_a_new_release_leads_to_the_same_pages(project):
+    project.page("青石桥", BOX)
+    project.pages.rename("first")
+    project.pages.symlink_to("first")
+    reviewed(project)
+    project.pages.unlink()
+    project.pages.symlink_to(shutil.copytree("first", "second"))
+    project.page("青石桥", BOX.replace("120", "150"))
+    assert project.workspace.augment().pages == 1
+    assert (lengths(project), DESIGNER in project.facts()) == ({("青石桥", "150米")}, False)
+
+
 def test_a_kb_is_known_by_its_content(project):
     project.extracted("青石桥", BOX)
     loaded = project.workspace.loaded_kb().folder
@@ -148,6 +160,15 @@ def test_a_line_that_is_deleted_is_retracted(project):
     project.augment(threshold=0)
     file.write_text(line("t2", "东湖镇", "南岭镇"))
     assert (project.augment().needs_attention, towns(project)) == (False, {"东湖镇", "南岭镇"})
+
+
+def test_lines_that_are_numbered_anew_stay_the_same_pages(project):
+    tables = [(f"{name}东镇", f"{name}西镇") for name in ("青石", "白沙", "南岭", "北川")]
+    for kept in (tables, tables[1:]):
+        before = {fact.id for key, fact in project.facts().items() if key[0][:2] != "青石"} if kept != tables else None
+        (project.pages / "a.jsonl").write_text("".join(line(number, *each) for number, each in enumerate(kept)))
+        run = project.augment(threshold=0)
+    assert (run.kept, run.pages_read, project.ids()) == (0, 0, before)
 
 
 def test_a_member_that_is_deleted_is_retracted(project):
@@ -244,6 +265,17 @@ def test_a_forgotten_url_stays_out_of_later_crawls_until_it_is_named(project):
     assert lengths(project) == {("白沙桥", "120米")}
     project.workspace.augment(URL + "1")
     assert LENGTH in project.facts()
+
+
+@pytest.mark.parametrize("part", ["pages/a.zip/b.html", "pages/a.zip/c.jsonl#t1"])
+def test_one_part_of_a_file_can_be_forgotten_and_brought_back(project, part):
+    members = {"a.html": page("青石桥", BOX), "b.html": page("白沙桥", BOX), "c.jsonl": line("t1", "青石镇", "白沙镇")}
+    (project.pages / "a.zip").write_bytes(archive(members))
+    project.augment(threshold=0)
+    before = project.ids()
+    assert (project.workspace.forget(part).pages, project.augment().pages) == (2, 2)
+    project.workspace.augment("pages/a.zip")
+    assert project.ids() == before
 
 
 def test_a_forgotten_file_stays_forgotten_when_its_folder_is_renamed(project):

@@ -21,7 +21,7 @@ def write(project, name, text="x"):
         out.write(text.encode())
 
 
-def test_no_input_and_nothing_in_the_workspace_can_be_written_over(project):
+def test_no_input_and_no_part_of_the_workspace_can_be_written_over(project):
     project.page("青石桥", BOX)
     Path("map.tsv").write_text("subject_label\tobject_id\n长度\thttp://example.org/length\n", "utf-8")
     project.augment(mappings="map.tsv")
@@ -30,8 +30,9 @@ def test_no_input_and_nothing_in_the_workspace_can_be_written_over(project):
     Path("link.nt").symlink_to("kb.ttl")
     inputs = ("kb.ttl", "link.nt", "map.tsv", "kgaug.toml", "pages/青石桥.html", "pages/../pages/白沙桥.html")
     for name in (*inputs, "kgaug-workspace/ledger.sqlite", "kgaug-workspace/snapshots/new.nt"):
-        with pytest.raises(UsageError, match=r"is an input|inside the workspace"):
+        with pytest.raises(UsageError, match=r"is an input|part of the workspace"):
             write(project, name)
+    write(project, "kgaug-workspace/report.html")
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,17 @@ def test_a_rejection_outlasts_edits_to_the_rest_of_its_row_and_its_table(project
     assert (set(twinnings(project, "rejected")), set(twinnings(project))) == ({3}, {1, 2})
 
 
+def test_a_cell_that_holds_the_headers_word_is_not_taken_for_the_header(project):
+    def write(remark):
+        rows = (f"青石公园|{remark}|12", "白沙公园|开放|31", "东湖公园|开放|45")
+        project.page("深圳", "<h2>公园</h2>", table("名称|状态|面积（公顷）", *rows))
+        project.augment(threshold=0)
+        return next(each for each in project.workspace.facts("accepted", "rejected") if each.sources[0].text == "12")
+
+    decide(project, "reject", write("面积待核"))
+    assert write("开放").status == "rejected"
+
+
 def test_a_rejection_keeps_to_one_of_two_rows_that_say_the_same(project):
     head = "城市|结好年份"
     first, second, other = "休斯敦|1986年", "休斯敦|2001年", ("纽伦堡|1997年", "筑波|2004年", "釜山|2007年")
