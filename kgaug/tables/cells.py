@@ -16,6 +16,7 @@ from kgaug.tables.model import Anchor, Cell
 from kgaug.tables.raised import CONTEXT, lowered, raised
 from kgaug.values import simplified
 
+UNKNOWN = "\ufdd0"  # a noncharacter: it stands for text that only a wiki itself could give
 HIDDEN = '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="visibility:hidden" i]'
 _STRUCK = 's, strike, del, [style*="line-through" i], [class*="line-through"], [class*=strikethrough i], .strike'
 _RAISED = 'sup, span[style*="vertical-align:super" i], span[style*="vertical-align: super" i]'
@@ -205,4 +206,6 @@ def _is_in_note_link(node: Node) -> bool:
 
 
 def _visible(text: str) -> str:
+    if UNKNOWN in text:
+        text = "\n".join(line for line in text.split("\n") if UNKNOWN not in line)
     return clean(words.pattern("footnote").sub("", text) if "[" in text else text)

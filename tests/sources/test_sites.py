@@ -60,7 +60,7 @@ def test_a_mediawiki_page_is_named_by_its_url_and_links_by_titles():
 
 def test_infobox_parameters_are_read_and_unknown_templates_are_not_guessed():
     wikitext = "{{Infobox bridge\n| image = a.jpg\n| opened = {{start date|1921|3|4}}\n| owner = [[Stone County]]\n| length = {{mystery|3}} m\n}}"
-    assert records(to_html(wikitext)) == [["opened", "1921-3-4"], ["owner", "Stone County"]]
+    assert records(to_html(wikitext)) == [["opened", "4 March 1921"], ["owner", "Stone County"]]
 
 
 def test_any_other_site_gives_its_title_and_its_headings():

@@ -49,6 +49,9 @@ class Markup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     value: Several = "dd"
     modules: tuple[Module, ...] = ()
 
+    infobox_templates: Several = ()
+    templates: dict[str, str] = {}
+
     @property
     def is_recognisable(self) -> bool:
         """Tell whether it says which pages are its site's. If not, it is meant for all."""
