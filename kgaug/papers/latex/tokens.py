@@ -11,7 +11,9 @@ _UNREAD = re.compile(
     r"|%[^\n]*(?:\n[ \t]*(?![ \t]*\n))?",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"(\\[a-zA-Z@]+)\*?[ \t]*|(\n[ \t]*\n\s*)|(\\.|#+\d|[{}\[\]&$^_~#]|[^\\{}\[\]&$^_~#\n]+|\n)", re.S)
+_TOKEN = re.compile(
+    r"(\\[a-zA-Z@]+)\*?[ \t]*|(\n[ \t]*\n\s*)|(\\.|#{1,16}\d|[{}\[\]&$^_~#]|[^\\{}\[\]&$^_~#\n]+|\n)", re.DOTALL
+)
 
 
 def without_comments(latex: str) -> str:
