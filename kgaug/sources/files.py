@@ -2,9 +2,10 @@
 
 import io
 import os
+import re
 import tarfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, cast, get_args
 
@@ -13,16 +14,23 @@ from msgspec.structs import replace
 
 from kgaug import limits
 from kgaug.errors import InputError, one_line
-from kgaug.sources.bundles import json_lines, mediawiki_dump, warc
+from kgaug.sources.bundles import json_lines, mediawiki_dump, web_archive
 from kgaug.sources.own import is_own
 from kgaug.sources.page import Format, Page, Skipped, Visit
 from kgaug.sources.streams import Allowance, decompressed, file_type, read_page
+from kgaug.sources.warc import warc
 
 _ALIASES = {"htm": "html", "xhtml": "html", "shtml": "html", "tab": "tsv", "xlsm": "xlsx", "ndjson": "jsonl"}
-_ALIASES |= {"wiki": "wikitext", "mediawiki": "wikitext", "tgz": "tar", "tbz2": "tar", "txz": "tar"}
-_BUNDLES = {"jsonl": json_lines, "warc": warc, "xml": mediawiki_dump}
+_ALIASES |= {"wiki": "wikitext", "mediawiki": "wikitext", "tgz": "tar", "tbz2": "tar", "txz": "tar", "mht": "mhtml"}
+_BUNDLES = {"jsonl": json_lines, "warc": warc, "xml": mediawiki_dump, "mhtml": web_archive}
 _TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json", "paper"}
-_UNKNOWN = "this type of file is not read: give HTML, CSV, TSV, xlsx, JSON Lines, WARC, MediaWiki XML, zip or tar"
+_UNKNOWN = "this type of file is not read: give HTML, CSV, TSV, Excel, JSON Lines, WARC, a wiki's dump, zip or tar"
+_PART_OF_DUMP = re.compile(r"xml-p\d+p\d+")
+_ZIP, _COMPOUND_FILE, _UTF16 = b"PK", b"\xd0\xcf\x11\xe0", (b"\xff\xfe", b"\xfe\xff")
+# What a browser saves beside a page. Excel keeps its sheets there, and those are read.
+_RESOURCE = re.compile(
+    r"(.+?)(?:[_.]files|_fichiers|-Dateien|_archivos|_bestanden|_文件|_檔案)/(?!sheet\d+\.html?$)", re.DOTALL
+)
 OWN_FILE = "kgaug wrote this file, and its own facts are never evidence"
 
 
@@ -50,7 +58,9 @@ def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
         yield path
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(name for name in folders if _is_entered(Path(folder, name), exclude))
-        yield from (Path(folder, name) for name in sorted(names) if not _hidden(name))
+        for file in (Path(folder, name) for name in sorted(names) if not _hidden(name)):
+            if not _is_resource(file.relative_to(path).as_posix(), lambda page: os.path.exists(path / page)):  # noqa: PTH110
+                yield file
 
 
 def is_workspace(folder: Path) -> bool:
@@ -59,6 +69,12 @@ def is_workspace(folder: Path) -> bool:
 
 def _is_entered(folder: Path, exclude: Path | None) -> bool:
     return not _hidden(folder.name) and folder.resolve() != exclude and not is_workspace(folder)
+
+
+def _is_resource(name: str, exists: Callable[[str], bool]) -> bool:
+    """Tell whether a file is a frame, a picture or a style of a page that was saved with them."""
+    found = _RESOURCE.match(name)
+    return found is not None and any(exists(found[1] + ending) for ending in (".html", ".htm"))
 
 
 def _hidden(name: str) -> bool:
@@ -92,7 +108,7 @@ def _read(
     """Read one file or archive member. `blank` says where it is from."""
     try:
         stream = decompressed(stream, blank.file)
-        kind = _kind(blank.file, stream)
+        kind = _kind(blank.file, stream, named)
         if kind in ("zip", "tar"):
             limits.require(depth + 1, limits.ARCHIVE_DEPTH, "archives inside one another")
             for name, member in _members(kind, stream, allowance):
@@ -114,18 +130,42 @@ def _read(
         yield Skipped(blank.file, one_line(error))
 
 
-def _kind(name: str, stream: IO[bytes]) -> str:
-    kind = file_type(name)
-    if (kind := _ALIASES.get(kind, kind)) in _TYPES:
+def _kind(name: str, stream: IO[bytes], named: bool = False) -> str:
+    """Return a file's type by its extension, or by its start where that says too little."""
+    extension = file_type(name)
+    kind = "xml" if _PART_OF_DUMP.fullmatch(extension) else _ALIASES.get(extension, extension)
+    if kind in _TYPES and kind != "xls":
         return kind
-    # Crawlers name files after their URLs.
-    start = cast(io.BufferedReader, stream).peek(512)[:512].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    return "html" if start.startswith((b"<!doctype html", b"<html")) else ""
+    start = cast(io.BufferedReader, stream).peek(512)[:512].lstrip(b"\xef\xbb\xbf \t\r\n")
+    if kind == "xls":
+        return _kind_of_xls(start)
+    if start.lower().startswith((b"<!doctype html", b"<html")):  # crawlers name files after their URLs
+        return "html"
+    if kind == "json" and start.startswith(b'{"name":') and b'"identifier":' in start:  # one of Wikimedia's dumps
+        return "jsonl"
+    # In a folder, most text files are no tables. Excel's "Unicode Text" is UTF-16 with tabs.
+    is_table = named or (start.startswith(_UTF16) and b"\t" in start)
+    return "tsv" if kind == "txt" and is_table else ""
+
+
+def _kind_of_xls(start: bytes) -> str:
+    """Excel opens anything under this extension, so sites export their tables under it in any format."""
+    if start.startswith(_COMPOUND_FILE) or not start:
+        return "xls"
+    if start.startswith(_ZIP):
+        return "xlsx"
+    if b"office:spreadsheet" in start or b"mso-application" in start:
+        raise InputError("this is Excel 2003's XML, which is not read; save it as xlsx")
+    return "html" if start.startswith(b"<") else "tsv"
 
 
 def _members(kind: str, stream: IO[bytes], allowance: Allowance) -> Iterator[tuple[str, IO[bytes]]]:
+    names: set[str] = set()  # in a tar file, only those so far
+
     def wanted(name: str) -> bool:
-        return not any(_hidden(part) for part in PurePosixPath(name).parts if part != "..")
+        names.add(name)
+        is_hidden = any(_hidden(part) for part in PurePosixPath(name).parts if part != "..")
+        return not is_hidden and not _is_resource(name, names.__contains__)
 
     if kind == "tar":
         with tarfile.open(fileobj=allowance.meter(stream), mode="r|*") as tar:
@@ -135,6 +175,7 @@ def _members(kind: str, stream: IO[bytes], allowance: Allowance) -> Iterator[tup
         return
     with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(read_page(stream))) as archive:
         allowance.expect(sum(item.file_size for item in archive.infolist()))
+        names.update(archive.namelist())
         for item in sorted(archive.infolist(), key=lambda item: item.filename):
             if not item.is_dir() and wanted(item.filename):
                 with archive.open(item) as member:

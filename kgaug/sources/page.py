@@ -5,7 +5,11 @@ from typing import Literal
 from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
-Format = Literal["html", "wikitext", "csv", "tsv", "xlsx", "json", "paper"]
+Format = Literal["html", "wikitext", "csv", "tsv", "xlsx", "xls", "json", "paper"]
+
+# Among all encodings, some fit any bytes, and UTF-8 with one bad byte would be read as one of those.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "big5hkscs", "cp932", "cp949", "cp1252")
+_ASCII = bytes(range(128))
 
 
 class Page(Struct, frozen=True):
@@ -25,7 +29,14 @@ class Page(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return html_to_unicode(self.content_type or None, self.content, url=self.url or None)[1]
+        """HTML and what a server sent are decoded as a browser does. Other files cannot name their encoding."""
+        if self.format == "html" or self.content_type:
+            return html_to_unicode(self.content_type or None, self.content, url=self.url or None)[1]
+        import chardet  # slow to import, and most runs have only HTML
+
+        telling = self.content.lstrip(_ASCII)
+        guess = chardet.detect(telling, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+        return self.content.decode(guess["encoding"] or "utf-8", "replace")
 
 
 class Visit(Struct, frozen=True):

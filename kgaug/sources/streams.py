@@ -1,5 +1,6 @@
 """Reading bytes within the stated limits."""
 
+import gzip
 import io
 from pathlib import PurePath
 from typing import IO, Any, Literal, cast
@@ -23,6 +24,8 @@ def decompressed(stream: IO[bytes], name: str) -> IO[bytes]:
     suffix = PurePath(name.lower()).suffix[1:]
     if suffix not in _COMPRESSIONS:
         return stream
+    if name.lower().endswith(".warc.gz"):  # xopen reads ahead, and would lose the last records before a cut
+        return cast(IO[bytes], gzip.GzipFile(fileobj=stream))
     return xopen(stream, "rb", threads=0, format=cast(_Compression, suffix))
 
 
@@ -54,13 +57,15 @@ class Allowance:
 
 class _Metered(io.RawIOBase):
     def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
-        self._stream, self._allowance, self._count = stream, allowance, 0
+        # Unlike `read`, `read1` gives what has been unpacked so far before it fails on a file that is cut short.
+        self._read = getattr(stream, "read1", stream.read)
+        self._allowance, self._count = allowance, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:  # noqa: ANN401
-        data = self._stream.read(len(buffer))
+        data = self._read(len(buffer))
         self._count += len(data)
         self._allowance.expect(self._count)
         buffer[: len(data)] = data

@@ -1,6 +1,7 @@
 """An HTML page to its subject and its tables."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -20,6 +21,7 @@ _Ancestors = dict[int, str | None]  # the tag of each, by its id
 _HEADINGS = ("h2", "h3", "h4", "h5")
 _LEAD_STEPS = 6  # empty nodes that may stand between a table and its text
 _LEAD_LENGTH = 120
+_CELL_EDGE = re.compile(r"<(?:t[dh]|dd|(/(?:t[dhr]|table|d[dl]|body)))[\s>]", re.IGNORECASE)
 _NESTING = re.compile(
     r"<(/?)(?:div|span|ul|ol|dl|table|blockquote|section|article|aside|nav|main|center|pre|details|fieldset|figure"
     r"|header|footer|address|menu|dir)[\s>]",
@@ -30,12 +32,18 @@ _NESTING = re.compile(
 def parse_html(html: str, url: str = "", sites: Sequence[Markup] = ()) -> Article:
     """Parse a page as a browser does. `url` is where it was fetched from, and `sites` are the user's site files."""
     _require_shallow(html)
-    tree = Tree(html)
-    site = site_of(tree, url, sites)
     complete = "<html" not in html[:2000].lower() or "</html>" in html[-20_000:].lower()
+    tree = Tree(html if complete else _without_cut_cell(html))
+    site = site_of(tree, url, sites)
     if not site.is_article():
         return Article(Subject(), (), complete)
     return Article(site.subject(), tuple(_PageReader(tree, site).tables()), complete)
+
+
+def _without_cut_cell(html: str) -> str:
+    """Leave out the cell in which a page breaks off: its 36 may have been 3,650."""
+    last = deque(_CELL_EDGE.finditer(html), maxlen=1)
+    return html[: last[0].start()] if last and not last[0][1] else html
 
 
 def _require_shallow(html: str) -> None:

@@ -10,7 +10,9 @@ from kgaug.sources import Page, Subject
 from kgaug.sources.sites import Markup
 from kgaug.tables.html import parse_html
 from kgaug.tables.model import Article
-from kgaug.tables.sheets import parse_delimited, parse_json, parse_workbook
+from kgaug.tables.sheets import parse_delimited, parse_json
+from kgaug.tables.wikitext import to_html
+from kgaug.tables.workbooks import parse_xls, parse_xlsx
 from kgaug.values import split_bracket
 
 
@@ -25,17 +27,17 @@ def parse_page(page: Page, sites: Sequence[Markup] = ()) -> Article:
                 raise InputError("this is not a text file")
             article = parse_html(text, page.url, sites)
         case "wikitext":
-            from kgaug.tables.wikitext import to_html
-
-            article = parse_html(to_html(page.text), page.url)
             title = title or PurePath(page.file).stem
+            article = parse_html(to_html(page.text, title, page.url, sites), page.url, sites)
         case "json":
             given = parse_json(page.text)
             article, title = Article(Subject(url=given.url or ""), (given.table,)), given.title or title
         case "xlsx":
-            article = Article(Subject(), tuple(parse_workbook(page.content)))
+            article = Article(Subject(), tuple(parse_xlsx(page.content)))
+        case "xls":
+            article = Article(Subject(), tuple(parse_xls(page.content)))
         case "csv" | "tsv":
-            article = Article(Subject(), (parse_delimited(page.text, "," if page.format == "csv" else "\t"),))
+            article = Article(Subject(), tuple(parse_delimited(page.text, "," if page.format == "csv" else "\t")))
     if article.subject.name or not title:
         return article
     name, sense = split_bracket(" ".join(title.split()))

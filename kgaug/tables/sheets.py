@@ -1,27 +1,19 @@
-"""CSV, TSV, xlsx and JSON tables."""
+"""CSV, TSV and JSON tables."""
 
 import csv
-import datetime
 import io
 import re
-import warnings
-import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from decimal import Decimal
-from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec.structs import replace
 
 from kgaug import limits, words
 from kgaug.errors import InputError
 from kgaug.tables.grid import clean, grid_of
-from kgaug.tables.model import Cell, Table
+from kgaug.tables.model import Table
+from kgaug.tables.regions import split_sheet, without_stamps
 
-if TYPE_CHECKING:
-    from openpyxl.worksheet.worksheet import Worksheet
-
+_COMMENT_LINE = re.compile(r"^#.*\n", re.MULTILINE)
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(,\d+)?")
 
 
@@ -47,7 +39,7 @@ def parse_json(text: str) -> JsonTable:
         raise InputError(f'a table needs "id" and "rows": {error}') from None
 
 
-def parse_delimited(text: str, usual: str) -> Table:
+def parse_delimited(text: str, usual: str) -> list[Table]:
     """Read CSV or TSV with whichever separator divides the rows most evenly."""
     if "\0" in text:
         raise InputError("this is not a text file")
@@ -55,7 +47,8 @@ def parse_delimited(text: str, usual: str) -> Table:
     if declared := re.match(r"sep=(.)\r?\n", text):  # Excel's own hint
         text, separator = text[declared.end() :], declared[1]
     else:
-        separator = max(usual + ",\t;|", key=lambda candidate: _evenness(text[: 2**16], candidate))
+        sample = _COMMENT_LINE.sub("", text[: 2**16])
+        separator = max(usual + ",\t;|", key=lambda candidate: _evenness(sample, candidate))
     rows, cells = [], 0
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     for row in reader:
@@ -63,7 +56,24 @@ def parse_delimited(text: str, usual: str) -> Table:
         rows.append(row)
     if rows and rows[-1] and text.count('"') % 2 and "\n" in rows[-1][-1].strip():
         raise InputError(f"row {len(rows)} opens a quotation mark that is never closed")
-    return Table(0, grid_of(_with_points(rows) if separator == ";" else rows), plain=True)
+    comments = _take_comments(rows)
+    lead = next((text for text in comments.values() if words.has("unit_statement", text)), "")
+    grid = grid_of(without_stamps(_with_points(rows) if separator == ";" else rows))
+    return split_sheet(Table(0, grid, plain=True, lead=lead), unseen_rows=comments)
+
+
+def _take_comments(rows: list[list[str]]) -> dict[int, str]:
+    """Empty the rows that are comments, and return them by number. `#,name` is a header, and `#1,Elm` a record."""
+    widths = Counter(len(row) for row in rows if any(row) and not row[0].startswith("#"))
+    usual = max(widths, key=lambda width: widths[width], default=0)
+    comments = {}
+    for number, row in enumerate(rows):
+        if usual < 2 or not row or not row[0].startswith("#") or re.match(r"#\d", row[0]):
+            continue
+        if not any(row[1:]) or len(row) != usual or re.search("[:：]", row[0]):
+            comments[number] = ", ".join(filter(None, row)).lstrip("# ")
+            row.clear()
+    return comments
 
 
 def _with_points(rows: list[list[str]]) -> list[list[str]]:
@@ -81,57 +91,3 @@ def _evenness(sample: str, separator: str) -> int:
     """Count the rows of the commonest width, where that is over one and most rows are divided."""
     widths = Counter(len(row) for row in csv.reader(io.StringIO(sample, newline=None), delimiter=separator) if row)
     return max((count for width, count in widths.items() if width > 1 and count >= widths[1]), default=0)
-
-
-def parse_workbook(content: bytes) -> Iterator[Table]:
-    """Read each visible sheet as a table, with its values as the sheet displays them."""
-    from openpyxl import load_workbook
-
-    _require_small(content)
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that hold no data
-        book = load_workbook(io.BytesIO(content), data_only=True)
-    for index, sheet in enumerate(book.worksheets):
-        if sheet.sheet_state == "visible":
-            named = not words.has("default_sheet", sheet.title)
-            yield Table(index, _sheet_grid(sheet), headings=(sheet.title,) if named else (), plain=True)
-
-
-def _require_small(content: bytes) -> None:
-    """Count the cells of a workbook before openpyxl makes an object for each, merged ones too."""
-    from openpyxl.worksheet.cell_range import CellRange
-
-    cells = 0
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limits.require(sum(item.file_size for item in archive.infolist()), 4 * limits.PAGE_BYTES, "unpacked bytes")
-        for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
-            merged = [CellRange(ref.decode()).size for ref in re.findall(rb'mergeCell ref="([^"]+)"', xml)]
-            cells += xml.count(b"<c ") + sum(size["rows"] * size["columns"] for size in merged)
-    limits.require(cells, limits.CELLS, "cells in a page")
-
-
-def _sheet_grid(sheet: "Worksheet") -> tuple[tuple[Cell, ...], ...]:
-    limits.require(sheet.max_row * sheet.max_column, limits.CELLS, "cells in a page")
-    cells = list(sheet.iter_rows())
-    grid = [list(row) for row in grid_of([[_shown(cell.value, cell.number_format) for cell in row] for row in cells])]
-    for cell in (cell for row in cells for cell in row if cell.value is not None and cell.font.b):
-        grid[cell.row - 1][cell.column - 1] = replace(grid[cell.row - 1][cell.column - 1], bold=True)
-    for merged in sheet.merged_cells.ranges:
-        first = grid[merged.min_row - 1][merged.min_col - 1]
-        for row, column in merged.cells:
-            grid[row - 1][column - 1] = replace(first, row=row - 1, column=column - 1)
-    return tuple(map(tuple, grid))
-
-
-def _shown(value: object, style: str) -> str:
-    style = re.sub(r'\[[^\]]*\]|"[^"]*"', "", style.lower())
-    if isinstance(value, datetime.datetime):
-        day = f"{value.year}-{value.month:02}-{value.day:02}"
-        if value.time() != datetime.time():
-            return f"{day} {value.time()}"
-        return day if "d" in style else f"{value.year}/{value.month}" if "m" in style else str(value.year)
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        number = Decimal(f"{value:.15g}")
-        if "%" in style:
-            return f"{(number * 100).normalize():f}%"
-        return f"{number:f}".zfill(len(style)) if re.fullmatch("0+", style) else f"{number:f}"  # 0571
-    return "" if value is None or re.fullmatch(r"#[A-Z/0]+[!?A]", str(value)) else str(value)
