@@ -17,6 +17,7 @@ from kgaug.claims.verdicts import Claim, Verdict
 from kgaug.sources import Page
 from kgaug.sources.sites import site_of
 from kgaug.tables.cells import CellReader
+from kgaug.tables.wikitext import to_html
 
 _SENTENCE = re.compile(r"\S.*?(?:[。！？；]|(?<!\b[A-Z])[.!?;](?=\s+[^a-z\s]|\s*$))")
 _COMMA = re.compile("，|, ")
@@ -27,18 +28,13 @@ _LEAD = 8  # sentences, which are about the subject whether they name it or not
 
 def sentences(page: Page) -> list[str]:
     """Return the sentences outside a page's tables, infoboxes and menus."""
-    if page.format == "wikitext":
-        import mwparserfromhell
-
-        text = str(mwparserfromhell.parse(re.sub(r"(?ms)^\{\|.*?^\|\}", "", page.text)).strip_code())
-    elif page.format == "html":
-        tree = Tree(page.text)
-        site = site_of(tree, page.url)
-        for node in reversed(tree.css(", ".join(filter(None, (site.furniture, site.modules))))):
-            node.remove()
-        text = CellReader(tree, site).read(tree.body).text if tree.body else ""
-    else:
+    if page.format not in ("html", "wikitext"):
         return []
+    tree = Tree(to_html(page.text, page.title, page.url) if page.format == "wikitext" else page.text)
+    site = site_of(tree, page.url)
+    for node in reversed(tree.css(f"{site.furniture}, {site.modules}")):
+        node.remove()
+    text = CellReader(tree, site).read(tree.body).text if tree.body else ""
     lines = (line for line in text.splitlines() if len(line) <= 20 * _LONGEST)
     return list(dict.fromkeys(found for line in lines for found in _SENTENCE.findall(line) if len(found) <= _LONGEST))
 

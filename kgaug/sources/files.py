@@ -59,12 +59,16 @@ def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(name for name in folders if _is_entered(Path(folder, name), exclude))
         for file in (Path(folder, name) for name in sorted(names) if not _hidden(name)):
-            if not _is_resource(file.relative_to(path).as_posix(), lambda page: os.path.exists(path / page)):  # noqa: PTH110
+            if not _is_resource(file.relative_to(path).as_posix(), lambda page: _exists(path / page)):
                 yield file
 
 
 def is_workspace(folder: Path) -> bool:
-    return os.path.exists(folder / "ledger.sqlite")  # noqa: PTH110 (unlike `Path.exists`, it bears a closed folder)
+    return _exists(folder / "ledger.sqlite") and (_exists(folder / "lock") or _exists(folder / "decisions.sqlite"))
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (unlike `Path.exists`, it bears a closed folder)
 
 
 def _is_entered(folder: Path, exclude: Path | None) -> bool:

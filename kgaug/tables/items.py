@@ -25,6 +25,7 @@ from kgaug.values import (
     unquoted,
 )
 
+_SUM = re.compile(r"\(?[$¥€£▼↓] ?\d")  # one that could not be read is still no name
 _PREFIXED_TITLE = re.compile(r"([^《》，。：]{1,12}?)\s*(《[^《》]+》)")
 _TRAILING_FIGURE = re.compile(r"([\u3400-\u9fff]+)\s*(\d[^\u3400-\u9fff]+|\d[\d.]*[\u3400-\u9fff]{1,2})")
 
@@ -43,7 +44,8 @@ class Item(Struct, frozen=True):
 
 @lru_cache(maxsize=2**15)
 def _name(text: str) -> str:
-    return unquoted(text) if is_name(text) and not is_loose_time(text) else ""
+    is_figure = is_loose_time(text) or _SUM.match(text)
+    return unquoted(text) if is_name(text) and not is_figure else ""
 
 
 def items(cell: Cell, header: Header) -> tuple[Item, ...]:
@@ -55,6 +57,8 @@ def items(cell: Cell, header: Header) -> tuple[Item, ...]:
 def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item, ...]:
     if is_placeholder(text) or words.has("cell_note", text):
         return ()
+    if "[" in text:  # a table that was copied out of a wiki keeps its marks
+        text = words.pattern("footnote").sub("", text)
     if "\n" in text:
         text = _with_lines_joined(text)
     targets = {fold(anchor.text): anchor.target for anchor in anchors}

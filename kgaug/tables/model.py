@@ -50,7 +50,6 @@ class Table(Struct, frozen=True, omit_defaults=True):
     id: str = ""
     lead: str = ""  # the end of the text that stands just before it
     footnote: str = ""  # a note that stands just after it
-    corner: tuple[int, int] = (0, 0)  # its first row and column on a sheet that has several tables
 
     @property
     def texts(self) -> list[list[str]]:

@@ -46,7 +46,7 @@ def _standard(code: str) -> str:
 
 
 def _formatted(value: object, code: str, otherwise: str) -> str:
-    from xlfmt import format_value  # type: ignore[import-untyped]
+    from xlfmt import format_value
 
     try:
         return str(format_value(value, code)).strip()

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from kgaug import words
+from kgaug import limits, words
 from kgaug.tables.model import Cell, Table
 from kgaug.tables.shapes import SAMPLE, distinct, shape, usual_shape
 from kgaug.values import fold, read_header, simplified
@@ -33,17 +33,25 @@ def split_sheet(table: Table, unseen_rows: Collection[int] = (), unseen_columns:
     if not table.grid:
         return [table]
     parts = _Splitter(table, unseen_rows, unseen_columns).split(range(len(table.grid)), range(len(table.grid[0])), 0)
-    return [table] if len(parts) == 1 else [_cut(table, rows, columns) for rows, columns in parts]
+    if len(parts) == 1:
+        return [table]
+    keeps_places = sum(rows.stop * columns.stop for rows, columns in parts) <= limits.CELLS
+    return [_cut(table, rows, columns, keeps_places) for rows, columns in parts]
 
 
-def _cut(table: Table, rows: range, columns: range) -> Table:
-    grid = tuple(
-        tuple(
-            replace(table.grid[row][column], row=row - rows.start, column=column - columns.start) for column in columns
-        )
-        for row in rows
-    )
-    return replace(table, grid=grid, corner=(rows.start, columns.start))
+def _cut(table: Table, rows: range, columns: range, keeps_places: bool) -> Table:
+    """Return one part of a sheet. Empty cells above it and to its left let its rows and columns keep their numbers."""
+    top, left = (0, 0) if keeps_places else (rows.start, columns.start)
+    unused = 1 + max(cell.origin for row in rows for cell in table.grid[row][columns.start : columns.stop])
+    grid = []
+    for row in range(top, rows.stop):
+        cells = []
+        for column in range(left, columns.stop):
+            inside = row in rows and column in columns
+            cell = table.grid[row][column] if inside else Cell(0, 0, origin=unused + row * columns.stop + column)
+            cells.append(replace(cell, row=row - top, column=column - left))
+        grid.append(tuple(cells))
+    return replace(table, grid=tuple(grid))
 
 
 class _Splitter:

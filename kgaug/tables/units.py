@@ -1,11 +1,12 @@
 """Units, scales and calendars that a page states outside a column's header."""
 
 import re
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from kgaug import words
-from kgaug.tables.model import Cell, Table
+from kgaug.tables.model import Cell, Row, Table
 from kgaug.values import Header, is_time, parse, read_header, simplified
 from kgaug.values.units import read_unit, unit_of
 
@@ -28,9 +29,10 @@ class StatedUnits:
         self._named: dict[str, str] = {}  # 人口：万人
         self._units: list[str] = []
         self._calendar = ""
-        self._column_units = _column_units(table)
-        self._unit_column = _unit_column(table)
-        for text, is_title in _statements(table):
+        rows = [row for row in table.grid if any(cell.text for cell in row)]
+        self._column_units = _column_units(rows)
+        self._unit_column = _unit_column(rows)
+        for text, is_title in _statements(table, rows):
             self._read(simplified(text[-_LONGEST_STATEMENT:]), is_title)
 
     def apply(self, header: Header, cell: Cell | None = None) -> Header:
@@ -94,9 +96,9 @@ class StatedUnits:
         return fitting[0] if len(fitting) == 1 else ""
 
 
-def _statements(table: Table) -> list[tuple[str, bool]]:
+def _statements(table: Table, rows: list[Row]) -> list[tuple[str, bool]]:
     """List the texts that may state a unit, the nearest first. A bracket counts only in those that are titles."""
-    top, foot = table.grid[:_EDGE_ROWS], table.grid[_EDGE_ROWS:][-_EDGE_ROWS:]
+    top, foot = rows[:_EDGE_ROWS], rows[_EDGE_ROWS:][-_EDGE_ROWS:]
     found = [(table.caption, True)]
     for number, row in enumerate((*top, *foot)):
         texts = list(dict.fromkeys(cell.text for cell in row if cell.text))
@@ -104,8 +106,8 @@ def _statements(table: Table) -> list[tuple[str, bool]]:
             found.append((texts[0], number < len(top)))
         elif len(texts) == 2 and len(row) > 2:  # a date on the left, and the unit on the right
             found += [(text, False) for text in texts]
-    if table.grid and table.grid[0] and words.pattern("unit_statement").match(simplified(table.grid[0][0].text)):
-        found.append((table.grid[0][0].text, False))  # in the corner
+    if rows and words.pattern("unit_statement").match(simplified(rows[0][0].text)):
+        found.append((rows[0][0].text, False))  # in the corner
     found += [(table.lead, table.lead.rstrip(" :：。.").endswith(("）", ")"))), (table.footnote, False)]
     found += [(heading, True) for heading in table.headings[-1:]]
     return [(text, is_title) for text, is_title in found if text]
@@ -120,24 +122,23 @@ def _calendar_in(statement: str) -> str:
     return ""
 
 
-def _column_units(table: Table) -> dict[int, tuple[int, str]]:
+def _column_units(rows: list[Row]) -> dict[int, tuple[int, str]]:
     """Find a row of units under the headers, and return its number and the unit for each column."""
-    for number, row in enumerate(table.grid[1 : _EDGE_ROWS + 1], 1):
-        above = table.grid[number - 1]
+    for above, row in pairwise(rows[: _EDGE_ROWS + 1]):
         own = [cell for cell in row if cell.text.strip("-—/ ") and cell.origin != above[cell.column].origin]
         own = [cell for cell in own if not _is_unit_label(cell.text)]
-        units = {cell.column: (number, read_unit(cell.text.strip("()（）[]"))) for cell in own}
+        units = {cell.column: (cell.row, read_unit(cell.text.strip("()（）[]"))) for cell in own}
         if units and all(unit for _, unit in units.values()):
             return units
     return {}
 
 
-def _unit_column(table: Table) -> int | None:
+def _unit_column(rows: list[Row]) -> int | None:
     """Find a column headed 单位 that holds units. As often it holds employers."""
-    for number, row in enumerate(table.grid[:_EDGE_ROWS]):
+    for number, row in enumerate(rows[:_EDGE_ROWS]):
         for cell in row:
             if _is_unit_label(cell.text):
-                below = [line[cell.column].text for line in table.grid[number + 1 :] if line[cell.column].text]
+                below = [line[cell.column].text for line in rows[number + 1 :] if line[cell.column].text]
                 if 2 * sum(bool(read_unit(text)) for text in below) >= len(below) > 0:
                     return cell.column
     return None

@@ -61,7 +61,7 @@ def parse_xlsx(content: bytes) -> Iterator[Table]:
 
 def parse_xls(content: bytes) -> Iterator[Table]:
     """Read the tables of each visible sheet of an Excel 97-2003 workbook."""
-    import xlrd  # type: ignore[import-untyped]
+    import xlrd
 
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     for index, source in enumerate(book.sheets()):

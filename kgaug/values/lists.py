@@ -22,7 +22,7 @@ _LEADER = re.compile(
     r"|\d{1,3}\s*[.、．)）](?!\d)\s*|[（(]\d{1,2}[)）]\s*|[①-⑳]\s*)"
 )
 _AND = re.compile(r",? (?:and|&) |, |和|与|及")
-_NUMBERED_MARK = re.compile(r"(?<=[\d%\u3400-\u9fff])[①-⑳]{1,3}$")
+_NUMBERED_MARK = re.compile(r"(?<=[\d%\u3400-\u9fff])[①-⑳]{1,3}$|(?<=\d\d\d|\d\.\d|\.\d\d)[¹²³⁴-⁹ᵃᵇᶜᵈ]$")
 _LIST_ITEM_WIDTH = 16
 _LIST_ITEM_WORDS = 3
 _PERSON_NAME_LENGTH = 4

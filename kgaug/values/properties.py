@@ -8,12 +8,13 @@ from msgspec import Struct
 from kgaug import words
 from kgaug.values.names import fold, simplified, split_bracket, width
 from kgaug.values.parse import Expect
-from kgaug.values.units import read_unit, unit_of
+from kgaug.values.units import ONE, read_unit, unit_of
 
 _PADDING = re.compile(r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff（(])")
 _LONGEST_NAME = 32
 _LONGEST_HEADER = 200  # a longer text is no header, and is not searched for a unit
 _UNIT_AFTER_HAN = re.compile(r"(.*?[\u3400-\u9fff]) ?/? ?([a-zμ%℃].*)")
+_UNIT_APART = re.compile(r"([\u3400-\u9fff]{2,})(?<![单單]位)[ :：]+(\S+)")  # 人口 万人
 _UNIT_AFTER_WORD = re.compile(r"(.+?)(?:,| in | ?单位[:：]| ?單位[:：]) ?(.+)")
 
 
@@ -43,7 +44,8 @@ class Header(Struct, frozen=True):
 @lru_cache(maxsize=2**14)
 def read_header(text: str) -> Header:
     text = words.pattern("footnote").sub("", text).replace("(s)", "")
-    text = _PADDING.sub("", " ".join(text.split())).strip(" :：•·.*-–—")
+    spaced = " ".join(text.split()).strip(" :：•·.*-–—")
+    text = _PADDING.sub("", spaced)
     if len(text) > _LONGEST_HEADER:
         return Header(text)
     name, bracket = split_bracket(text, "）)]")
@@ -51,6 +53,8 @@ def read_header(text: str) -> Header:
         return Header(text)
     if bracket:
         return _with_bracket(name, bracket)
+    if (found := _UNIT_APART.fullmatch(spaced)) and (measure := unit_of(found[2])) and measure != ONE:
+        return Header(found[1], found[2])
     if (found := _UNIT_AFTER_HAN.fullmatch(text)) and (unit := read_unit(found[2])):
         return Header(found[1], unit)
     if (found := _UNIT_AFTER_WORD.fullmatch(text)) and (unit := read_unit(found[2])):

@@ -10,9 +10,10 @@ from kgaug.values.parse import is_time, parse
 from kgaug.values.periods import period_of
 from kgaug.values.properties import Header
 
-_UP, _DOWN = "▲△↑⬆↗⇧🔺", "▼▽↓⬇↘⇩🔻"
+# △ is left alone: in Japanese and Taiwanese accounts it is the minus sign.
+_UP, _DOWN = "▲↑⬆↗⇧🔺", "▼▽↓⬇↘⇩🔻"
 _ARROWED = re.compile(rf"([{_UP}{_DOWN}])\ufe0f? ?(.+)|(.+?) ?([{_UP}{_DOWN}])\ufe0f?")
-_SHORT_MILLIONS = re.compile(r"(?<=\d) ?[mM]$")
+_SHORT_MILLIONS = re.compile(r"([^$£€¥]*\d) ?[mM]")
 _BARE_YEAR = re.compile(r"[0-9]{1,4}")
 _LONGEST = 60
 
@@ -22,13 +23,20 @@ def restated(text: str, note: str, header: Header) -> tuple[str, str]:
     if len(text) > _LONGEST or not any(map(str.isdigit, text)) or header.expect == "code":
         return text, note
     text = _with_sign(text, note, header)
-    if header.says("tally_header") and not header.unit:  # a population of 4.5m is not in metres
-        text = _SHORT_MILLIONS.sub(" million", text)
-    if note and (reckoned := _in_calendar(text, note, alone=True)):
+    if header.says("tally_header") and not header.unit and (short := _SHORT_MILLIONS.fullmatch(text)):
+        text = f"{short[1]} million"  # a population of 4.5m is not in metres
+    is_dated = header.says("dated_header")
+    if note and (reckoned := _in_calendar(text, _spelled_out(note, is_dated), alone=True)):
         return reckoned, ""
     # In its name, a header may speak of 民国 or of BC without being about dates.
-    statement = f"{header.name} {header.note}" if header.says("dated_header") else header.note
-    return _in_calendar(text, statement, alone=not header.says("dated_header")) or text, note
+    statement = _spelled_out(header.note, is_dated)
+    if is_dated:
+        statement = f"{header.name} {statement}"
+    return _in_calendar(text, statement, alone=not is_dated) or text, note
+
+
+def _spelled_out(note: str, is_dated: bool) -> str:
+    return "公元前" if is_dated and note == "前" else note
 
 
 def _with_sign(text: str, note: str, header: Header) -> str:
@@ -39,7 +47,7 @@ def _with_sign(text: str, note: str, header: Header) -> str:
         figure, falls = text[word.end() :], True
     else:
         return text
-    # Infoboxes mark each year's figure with its trend: ▼ 2.1% (2019).
+    # Infoboxes mark each year's figure with its trend, and a space: ▼ 2.1% (2019).
     yearly = bool(note) and period_of(note) is not None
     value = parse(figure, unit=header.unit)
     if not isinstance(value, Number):
@@ -49,7 +57,7 @@ def _with_sign(text: str, note: str, header: Header) -> str:
         return figure
     if header.says("change_header"):
         return text if yearly or value.bound or figure[0] == "+" else "-" + figure
-    is_level = yearly or (value.unit != "%" and (value.unit or not figure[-1].isdigit() or text[1] == " "))
+    is_level = yearly or (value.unit != "%" and text[1] == " ")
     return figure if is_level else text
 
 

@@ -14,6 +14,7 @@ _PER = re.compile(r"/|每|\bper ")
 _POWER = re.compile(r"(.+?) ?\^?([²³23])")
 _POWER_WORD = re.compile(r"(?:(平方|square |sq\.? ?)|立方|cubic |cu\.? )(.+)")
 _POWER_OF_TEN = re.compile(r"[×x]? ?(?:10([²³⁴⁵⁶⁷⁸⁹])|10\^([2-9])|['’,1]?((?:,?000)+|0{4})['’]?s?)(?!\d) ?")
+_TENS = re.compile(r"^1(0{1,3})(?=[万亿])")  # 10亿 is 十亿
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SPEED = "km/h"  # the base unit of speeds, though it is no quotient of base units
 
@@ -69,6 +70,7 @@ def read_unit(text: str) -> str:
         return text
     text = words.pattern("unit_filler").sub(" ", simplified(text))
     text = " ".join(text.replace(",", " ").split() if not _POWER_OF_TEN.search(text) else text.split())
+    text = _TENS.sub(lambda found: "十百千"[len(found[1]) - 1], text)
     if unit_of(text):
         return text
     spelling = _from_power_of_ten(text) or _from_words(text)

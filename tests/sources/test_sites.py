@@ -249,3 +249,9 @@ def test_a_bad_site_file_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "site.toml").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_site(tmp_path / "site.toml")
+
+
+def test_namesakes_on_a_site_that_only_borrows_the_class_infobox_are_different_pages():
+    html = '<title>张伟</title><table class="infobox"><tr><th>籍贯<td>青石</table>'
+    keys = [parse_html(html, f"https://example.org/item/{number}").subject.target.key for number in (1, 2)]
+    assert keys == ["example.org/item/1", "example.org/item/2"]

@@ -109,19 +109,15 @@ PEAKS = ["山峰,海拔,所在地", "望云峰,1820,东岭", "笔架山,1460,石
 RIVERS = ["河流,长度,发源地", "清溪河,46,北山", "白沙河,31,南浦"]
 
 
-def test_tables_side_by_side_are_read_apart_and_know_their_corners():
+def test_tables_side_by_side_are_read_apart_and_keep_their_places():
     left, right = csv(*(f"{a},,{b}" for a, b in zip(PEAKS, RIVERS, strict=True)))
-    assert (left.texts[1][:3], right.texts[1], right.corner) == (PEAKS[1].split(","), RIVERS[1].split(","), (0, 4))
+    assert (left.texts[1], right.texts[1]) == (["望云峰", "1820", "东岭", ""], ["", "", "", "", "清溪河", "46", "北山"])
 
 
 def test_a_table_under_a_gap_has_its_own_title_and_header():
     upper, lower = csv(*PEAKS, "", "注：据县志", "", "主要河流", *RIVERS)
-    assert (upper.texts[4][0], lower.texts[0][0], lower.texts[1][0], lower.corner) == (
-        "注：据县志",
-        "主要河流",
-        "河流",
-        (6, 0),
-    )
+    assert [row[0] for row in upper.texts] == ["山峰", "望云峰", "笔架山", "", "注：据县志", ""]
+    assert [row[0] for row in lower.texts] == [""] * 6 + ["主要河流", "河流", "清溪河", "白沙河"]
 
 
 @pytest.mark.parametrize(

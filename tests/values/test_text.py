@@ -107,7 +107,20 @@ def test_quotes_dashes_and_breadcrumbs_are_no_signs(name, key):
 
 
 @pytest.mark.parametrize(
-    "text", ["史籍失載", "生卒年不详", "（不可考）", "暂无资料", "尚未公布", "Not recorded", "no data", "TBA", "▲"]
+    "text",
+    [
+        "史籍失載",
+        "无史料记载",
+        "无从查考",
+        "生卒年不详",
+        "（不可考）",
+        "暂无资料",
+        "尚未公布",
+        "Not recorded",
+        "no data",
+        "TBA",
+        "▲",
+    ],
 )
 def test_a_phrase_that_says_nothing_is_known_is_a_placeholder(text):
     assert is_placeholder(text)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cached_property
 from html import escape
 from typing import Any
 from urllib.parse import parse_qs, unquote
@@ -15,6 +16,7 @@ from kgaug.sources.sites.variants import preferred
 from kgaug.values import split_bracket
 
 _ARTICLE_PATH = re.compile(r"(?:^\./|/(?:wiki|zh|zh-\w+|index\.php)/)(.+)$")
+_OWN_MARKS = 'meta[content^=MediaWiki], [class^="mw-"], [id^="mw-"], [rel^="mw:"], body.mediawiki'
 _NAMESPACE_CLASS = re.compile(r"\bns-(-?\d+)\b")
 _OTHER_ACTION_CLASS = re.compile(r"\baction-(?!view\b|render\b|purge\b)")
 _ARTICLE_ACTIONS = ("view", "render", "purge")
@@ -24,9 +26,16 @@ _FIRST_CUSTOM_NAMESPACE = 3000
 
 
 class MediaWiki(Site):
+    @cached_property
+    def _goes_by_titles(self) -> bool:
+        """Other sites have tables of the class `infobox` too, and there two pages may share a title."""
+        if self.markup.articles:
+            return False
+        return not host(self.url) or bool(_title(self.url)) or self.tree.css_first(_OWN_MARKS) is not None
+
     @property
     def knows_articles(self) -> bool:
-        return True
+        return self._goes_by_titles or super().knows_articles
 
     def prepare(self) -> None:
         # An article's body, saved alone, shows its site only in its links.
@@ -47,14 +56,14 @@ class MediaWiki(Site):
         return not words.has("namespace", _title(self.url) or self.title())
 
     def subject(self) -> Subject:
-        if self.markup.articles:
+        if not self._goes_by_titles:
             return super().subject()
         title = _title(self.url) or self.title()
         name, sense = split_bracket(title)
         return Subject(name, sense, self.url, Target(self.host, title) if self.host and title else None)
 
     def link(self, anchor: Node) -> Target | None:
-        if self.markup.articles:
+        if not self._goes_by_titles:
             return super().link(anchor)
         href = anchor.attributes.get("href") or ""
         if "#" in href or host(href).replace(".m.", ".") not in ("", self.host):
