@@ -21,6 +21,7 @@ from kgaug.remote.updates import Verb, operations
 from kgaug.remote.virtuoso import store_at
 from kgaug.workspace.folder import Folder, built_aside, remove
 from kgaug.workspace.query import published
+from kgaug.workspace.rdf import FACTS
 
 LARGE_SHARE = 0.25  # of a graph's facts; a night's edits remove far fewer
 FEW_FACTS = 10  # the removal of so few is never large, or a small copy would wait at every edit
@@ -94,9 +95,11 @@ class _Copy:
         if dry_run:
             return sent
         if large:
+            counted_as = "triples" if large.graph == FACTS else "statements"
             raise LargeRemovalError(
                 f"{self._endpoint.name}: this push would remove {large.facts_surplus:,} of the {large.facts_held:,} "
-                f"facts in {large.graph}, so nothing was sent; see `kgaug runs`, and give --accept-losses to go on"
+                f"{counted_as} in {large.graph}, so nothing was sent; see `kgaug runs`, and give --accept-losses "
+                "to go on"
             )
         self._send(comparisons, pushed)
         return sent

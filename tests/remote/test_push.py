@@ -1,7 +1,10 @@
 import io
+from decimal import Decimal
 
 import pytest
-from pyoxigraph import NamedNode, RdfFormat, Store
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from pyoxigraph import Literal, NamedNode, RdfFormat, Store
 from support import EX, EXAMPLES, PREFIXES, infobox
 
 from kgaug.errors import RemoteError
@@ -30,10 +33,10 @@ def push_triples(project, monkeypatch):
 
     def pushed(server, turtle, replace=False):
         snapshot = project.folder / digest(turtle)
-        store = Store(snapshot)
-        store.load(PREFIXES + turtle, RdfFormat.TURTLE, to_graph=NamedNode(FACTS))
-        store.flush()
-        del store
+        if not snapshot.exists():
+            store = Store()
+            store.load(PREFIXES + turtle, RdfFormat.TURTLE, to_graph=NamedNode(FACTS))
+            Store(snapshot).bulk_extend(store)
         monkeypatch.setattr("kgaug.remote.push.published", lambda _: snapshot)
         return project.workspace.push(server.update_url, replace=replace, accept_losses=True)
 
@@ -85,6 +88,31 @@ def test_values_that_stores_respell_merge_or_refuse_are_pushed_once_and_retracte
     assert float(electron) / 9.10938e-31 == pytest.approx(1)
     push_triples(server, "")
     assert server.column(f"SELECT ?o {{ GRAPH <{FACTS}> {{ ?s ?p ?o }} }}") == []
+
+
+LITERALS = st.one_of(
+    st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=6).map(lambda text: str(Literal(text))),
+    st.integers(-(10**45), 10**45).map(str),
+    st.builds(lambda digits, places: f"{Decimal(digits).scaleb(-places):f}", st.integers(), st.integers(0, 25)),
+    st.integers(-999, 2100).filter(bool).map(lambda year: f'"{year:0{4 + (year < 0)}}"^^xsd:gYear'),
+    st.dates().map(lambda day: f'"{day}"^^xsd:date'),
+)
+
+
+@pytest.mark.parametrize("name", ["oxigraph", "virtuoso"])
+def test_any_graph_follows_any_other_and_is_then_found_equal(request, name, push_triples):
+    server = request.getfixturevalue(name)
+
+    @settings(max_examples=8, phases=[Phase.generate])
+    @given(st.lists(st.tuples(st.sampled_from("甲乙"), LITERALS), max_size=12))
+    def push_next(pairs):
+        triples = "".join(f":{subject} :值 {value} . " for subject, value in pairs)
+        push_triples(server, triples)
+        subjects = server.column(f"SELECT DISTINCT ?s {{ GRAPH <{FACTS}> {{ ?s ?p ?o }} }}")
+        assert subjects == sorted({EX + subject for subject, _ in pairs})
+        assert push_triples(server, triples) == Pushed(0, 0)
+
+    push_next()
 
 
 def test_a_graph_past_virtuosos_cap_is_pushed_and_replaced(virtuoso, push_triples):
