@@ -7,6 +7,7 @@ UNPACKED_BYTES = 2**30  # what any archive may unpack to
 UNPACKED_RATIO = 500  # beyond that, its unpacked size over its packed size
 ARCHIVE_DEPTH = 3
 ELEMENT_DEPTH = 5_000
+OPEN_STYLES = 100  # different tags such as <font>, left unclosed in one cell
 TABLE_DEPTH = 32
 TEMPLATE_DEPTH = 100  # as in MediaWiki
 TEMPLATE_GROWTH = 100  # the text that a page's templates give, at every depth, over the page's own

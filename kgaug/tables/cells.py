@@ -65,6 +65,9 @@ class CellReader:
         row = element.parent
         if element.mem_id in self._struck or (row and row.mem_id in self._struck):
             return Cell(0, 0, header=element.tag == "th")
+        only = element.child
+        if only and only.tag == "-text" and not only.next:  # most cells
+            return Cell(0, 0, _visible((only.text_content or "").translate(_LINE_ENDS)), header=element.tag == "th")
         return _Content(self).read(element)
 
     @cached_property

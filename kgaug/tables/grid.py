@@ -11,7 +11,7 @@ from kgaug.tables.model import Cell, Row
 Spanning = tuple[Cell, int, int]  # a cell, its rows and its columns; 0 rows reach to the end of its group
 
 _LONGEST_DITTO = 16
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def span(attribute: str | None, limit: int) -> int:

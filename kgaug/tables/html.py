@@ -15,6 +15,7 @@ from kgaug.sources.sites.markup import css, each
 from kgaug.tables.cells import HIDDEN, CellReader, select
 from kgaug.tables.grid import Spanning, build_grid, clean, span
 from kgaug.tables.model import Article, Row, Table
+from kgaug.tables.nesting import require_shallow
 
 _Ancestors = dict[int, str | None]  # the tag of each, by its id
 
@@ -22,16 +23,11 @@ _HEADINGS = ("h2", "h3", "h4", "h5")
 _LEAD_STEPS = 6  # empty nodes that may stand between a table and its text
 _LEAD_LENGTH = 120
 _CELL_EDGE = re.compile(r"<(?:t[dh]|dd|(/(?:t[dhr]|table|d[dl]|body)))[\s>]", re.IGNORECASE)
-_NESTING = re.compile(
-    r"<(/?)(?:div|span|ul|ol|dl|table|blockquote|section|article|aside|nav|main|center|pre|details|fieldset|figure"
-    r"|header|footer|address|menu|dir)[\s>]",
-    re.IGNORECASE,
-)
 
 
 def parse_html(html: str, url: str = "", sites: Sequence[Markup] = ()) -> Article:
     """Parse a page as a browser does. `url` is where it was fetched from, and `sites` are the user's site files."""
-    _require_shallow(html)
+    require_shallow(html)
     complete = "<html" not in html[:2000].lower() or "</html>" in html[-20_000:].lower()
     tree = Tree(html if complete else _without_cut_cell(html))
     site = site_of(tree, url, sites)
@@ -44,16 +40,6 @@ def _without_cut_cell(html: str) -> str:
     """Leave out the cell in which a page breaks off: its 36 may have been 3,650."""
     last = deque(_CELL_EDGE.finditer(html), maxlen=1)
     return html[: last[0].start()] if last and not last[0][1] else html
-
-
-def _require_shallow(html: str) -> None:
-    """Refuse deep markup before it is parsed, which takes time in the square of its depth."""
-    if html.count("<") > limits.ELEMENT_DEPTH:
-        depth = 0
-        for closing in _NESTING.findall(html):
-            depth = max(depth - 1, 0) if closing else depth + 1
-            if depth > limits.ELEMENT_DEPTH:
-                limits.require(depth, limits.ELEMENT_DEPTH, "elements inside one another")
 
 
 class _PageReader:
@@ -86,8 +72,8 @@ class _PageReader:
                 yield self._table(node, around, None, rewritten)
 
     def _note_heading(self, node: Node, around: _Ancestors) -> None:
-        in_box = "table" in around.values() or not self._modules.isdisjoint(around)
-        if in_box or self._is_furniture(node, around):
+        is_inside = not {"table", *_HEADINGS}.isdisjoint(around.values()) or not self._modules.isdisjoint(around)
+        if is_inside or self._is_furniture(node, around):
             return
         tag = node.tag or ""
         self._headings = {level: text for level, text in self._headings.items() if level < tag}

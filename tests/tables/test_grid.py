@@ -45,6 +45,14 @@ def test_hidden_text_and_footnote_marks_are_left_out():
     assert grid('<table><tr><td><span style="display:none">0042</span>42<sup>[3]</sup></table>') == [["42"]]
 
 
+def test_a_style_that_each_cell_leaves_open_does_no_harm():
+    assert len(grid("<table>" + "".join(f"<tr><td><font size={size}>a" for size in range(600)))) == 600
+
+
+def test_a_terminal_s_colour_codes_are_left_out():
+    assert grid("<table><tr><td>\x1b[32m青石\x1b[0m</table>") == [["青石"]]
+
+
 def test_a_raised_figure_is_not_glued_to_its_base():
     assert grid("<table><tr><td>10<sup>2</sup></table>") == [["10²"]]
 
@@ -65,8 +73,9 @@ def test_nested_tables_are_counted_in_document_order_and_read_apart():
         ("<table><tr>" + "<td colspan=1000>x" * 3, "columns"),
         ("<table><tr><td>" * 40, "tables inside"),
         ("<div>" * 6000, "elements inside"),
+        ("".join(f"<font size={size}>a<p>" for size in range(2000)), "never closed"),
     ],
-    ids=["cells", "columns", "tables", "elements"],
+    ids=["cells", "columns", "tables", "elements", "styles"],
 )
 def test_a_page_past_a_limit_is_refused_by_name(html, limit):
     with pytest.raises(LimitError, match=limit):

@@ -84,6 +84,8 @@ class Site:
             return None
         if host(href) not in ("", self.host) and not is_within(host(href), each(self.markup.hosts)):
             return None
+        if self.markup.articles and href.startswith(("/", "http")):  # most links, and joining is slow
+            return self.address(href, text_of(anchor))
         try:
             return self.address(urljoin(self.url, href), text_of(anchor))
         except ValueError:  # no address at all, such as one with an unclosed bracket
