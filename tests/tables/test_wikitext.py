@@ -38,6 +38,8 @@ def box(parameters):
         ("{{formatnum:8140}}", "8140"),
         ("{{val|1.5|e=3|u=kg}}", "1.5×10³ kg"),
         ("{{birth date and age|df=y|1950|03|04}}", "4 March 1950"),
+        ("{{birth date and age2|2010|6|11|1985|3|4}}", "4 March 1985"),
+        ("{{currency|4.5 million|EUR}}", "4.5 million EUR"),
         ("{{start date|2010|11}}", "November 2010"),
         ("{{death year and age|1990|1920}}", "1990"),
         ("{{dts|-44|3|15}}", "15 March 44 BC"),
