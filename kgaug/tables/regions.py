@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kgaug import limits, words
 from kgaug.tables.model import Cell, Table
 from kgaug.tables.shapes import SAMPLE, distinct, shape, usual_shape
-from kgaug.values import fold, read_header, simplified
+from kgaug.values import fold, is_common_noun, read_header, simplified
 
 _FIGURES = ("number", "time", "ordinal")
 _DEEPEST = 4  # cuts within cuts
@@ -97,10 +97,14 @@ class _Splitter:
         first = self._grid[own[0]][right.start].text
         if own[0] != theirs[0] or own[-1] > theirs[-1] or first == self._grid[theirs[0]][left.start].text:
             return True
-        names = [self._grid[row][right.start] for row in own[1 : SAMPLE + 1]]
-        texts = [cell.text for cell in names]
-        is_key = usual_shape(names)[0] == "name" and all(texts) and len(set(texts)) == len(texts)
-        return is_key and not read_header(first).says("attribute_header")
+        if read_header(first).says("attribute_header"):
+            return False
+        keys = [self._grid[row][right.start] for row in own[1 : SAMPLE + 1]]
+        texts = [cell.text for cell in keys]
+        if not all(texts) or len(set(texts)) < len(texts):
+            return False
+        is_numbered = texts == [str(number) for number in range(1, len(texts) + 1)]
+        return usual_shape(keys)[0] == "name" or is_numbered or own[-1] < theirs[-1]
 
     def _stacked(self, rows: range, columns: range) -> list[range]:
         records = self._records(rows, columns)
@@ -152,14 +156,35 @@ def _header_signs(row: Sequence[Cell], below: list[Sequence[Cell]], earlier: lis
         return _ENOUGH_SIGNS
     if any(shape(cell.text) in ("number", "ordinal", "prose") for _, cell in filled):
         return -1
+    if _are_pairs(earlier[1:]) and _are_pairs([row, *below]):
+        return -1
     known = [_is_header_word(cell.text) for _, cell in filled]
-    words_over_figures = sum(
-        shape(cell.text) == "name" and usual_shape(other[column] for other in below)[0] in _FIGURES
-        for column, cell in filled
-    )
+    changes = any(_changes_column(cell, column, below, earlier) for column, cell in filled)
     is_bold = all(cell.bold for _, cell in filled) and not all(cell.bold for cell in distinct(earlier[-1]))
+    is_generic = _has_only_common_nouns(row) and not any(map(_has_only_common_nouns, (earlier[-1], *below[:1])))
+    if changes or is_bold or is_generic:
+        return _ENOUGH_SIGNS
     is_wider = any(not any(other[column].text for other in earlier) for column, _ in filled)
-    return words_over_figures + any(known[1:]) + (2 * sum(known) > len(known)) + 2 * is_bold + is_wider
+    return any(known[1:]) + (2 * sum(known) > len(known)) + is_wider
+
+
+def _are_pairs(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Tell whether rows mostly start with a key, as those of a form do. Its sections have no headers."""
+    return 2 * sum(_is_header_word(distinct(row)[0].text) for row in rows) > len(rows)
+
+
+def _changes_column(cell: Cell, column: int, below: list[Sequence[Cell]], earlier: list[Sequence[Cell]]) -> bool:
+    """Tell whether a cell is a label among figures, and not a word such as 停办 that stands in for one."""
+    before = usual_shape(other[column] for other in earlier[1:])[0]
+    after = usual_shape(other[column] for other in below)[0]
+    if shape(cell.text) == "time":
+        return after == "number" and before not in ("time", "number")
+    is_label = shape(cell.text) == "name" and not words.has("state_word", simplified(cell.text))
+    return is_label and (after in _FIGURES or (before in _FIGURES and after == "name"))
+
+
+def _has_only_common_nouns(row: Sequence[Cell]) -> bool:
+    return all(is_common_noun(cell.text) for cell in row if cell.text)
 
 
 def _is_header_word(text: str) -> bool:

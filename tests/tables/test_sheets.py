@@ -123,14 +123,30 @@ def test_a_table_under_a_gap_has_its_own_title_and_header():
 @pytest.mark.parametrize(
     "lines",
     [
+        ["山峰,海拔", "望云峰,1820", "笔架山,1460", "", "湖泊,蓄水量", "镜湖,46", "碧湖,3"],
+        ["Peak,Height", "Elm Peak,1820", "Oak Hill,1460", "", "River,Mouth", "Ash,East Bay", "Yew,North Sea"],
+        ["山峰,海拔,,编号,河流", "望云峰,1820,,1,清溪河", "笔架山,1460,,2,白沙河"],
+        ["山峰,海拔,,年份,游客", "望云峰,1820,,2019,46", "笔架山,1460,,2020,31", "鹰嘴岩,1210,,,"],
+    ],
+    ids=["label over figures", "names under figures", "numbered", "shorter"],
+)
+def test_a_second_table_is_told_by_its_shape(lines):
+    assert len(csv(*lines)) == 2
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
         [*PEAKS, "", "鹰嘴岩,1210,南浦", "卧牛岭,980,北山"],
         [*PEAKS, "", "南部", "鹰嘴岩,1210,南浦", "卧牛岭,980,北山"],
         [*PEAKS, "", "鹰嘴岩,尚在测量,南浦", "卧牛岭,980,北山"],
         [PEAKS[0], "", *PEAKS[1:]],
+        ["名称,青石桥", "长度,120", "跨度,30", "", "设计者,林一舟", "所在地,东岭"],
+        ["姓名,职务", "林一舟,馆长", "周小禾,副馆长", "", "沈望舒,会计", "顾南乔,出纳"],
         ["山峰,海拔,,所在地,级别", "望云峰,1820,,东岭,省级", "笔架山,1460,,石门,县级"],
         ["山峰,所在地,,2019,2020", "望云峰,东岭,,3,4", "笔架山,石门,,5,6"],
     ],
-    ids=["gap", "group", "odd record", "gap under header", "spacer", "spacer before figures"],
+    ids=["gap", "group", "odd record", "gap under header", "form", "names", "spacer", "spacer before figures"],
 )
 def test_a_gap_inside_one_table_does_not_divide_it(lines):
     assert len(csv(*lines)) == 1
