@@ -15,7 +15,7 @@ import sys
 import time
 import urllib.request
 from collections import Counter
-from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from contextlib import ExitStack, chdir, closing, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +27,6 @@ from pyoxigraph import RdfFormat, Store
 from support import EX, PREFIXES, archive, free_port, infobox, listed_box, page, release, table, warc
 
 from kgaug import Workspace
-from kgaug.errors import UsageError
 from kgaug.workspace import keys
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import FACTS, PROVENANCE
@@ -510,21 +509,23 @@ class Nights:
         review, facts = self.workspace.review("keeper"), list(self.workspace.facts("accepted", "held", "conflict"))
         if not (facts := [fact for fact in facts if fact.why != KEPT_IN]):
             return
-        fact = self.chance.choice(facts)
+        areas = [fact for fact in facts if fact.object_label.endswith("公顷")]
+        fact = self.chance.choice(self.chance.choice((facts, areas or facts)))
         action = self.chance.choice(("reject", "reject", "reject", "accept", "column", "link", "undo"))
         self.log[-1] += f" ({action} {fact.subject.label} {fact.object_label})"
         if action == "reject":
             review.reject(fact.id)
             self._expect_to_stay_out(fact)
+        elif action == "column":
+            review.correct_column(fact.id, property=EX + "备注")
+        elif action == "link":
+            review.relink(fact.id, fact.subject.label)
         else:
-            self._lose_track(*(self._museums() if action in ("accept", "undo") else ()))
-            with suppress(UsageError):  # there may be nothing to undo
-                {
-                    "accept": lambda: review.accept(fact.id, column=self.chance.random() < 0.5),
-                    "column": lambda: review.correct_column(fact.id, property=EX + "备注"),
-                    "link": lambda: review.relink(fact.id, fact.subject.label),
-                    "undo": review.undo,
-                }[action]()
+            self._lose_track(*self._museums())  # either may take a rejection back
+            if action == "accept":
+                review.accept(fact.id, column=self.chance.random() < 0.5)
+            elif review.decisions():
+                review.undo()
         if self.chance.random() < 0.5:
             review.apply()
 

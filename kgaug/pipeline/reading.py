@@ -1,5 +1,6 @@
 """Phase 1: read the files that are new or changed, and work out which pages that bears on."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -120,18 +121,19 @@ class _Reader:
                 yield from self._of_paper(given)
                 continue
             for file in list_files(root, exclude=self._job.folder.path.resolve()):
-                name = printable(str(given.name / file.relative_to(root)))
                 try:
-                    yield from self._of_file(file, name, given)
+                    yield from self._of_file(file, given, is_named=file == root)
                 except FileNotFoundError as error:  # a broken link, or a file that went away meanwhile
-                    self._job.run.skip(Skipped(name, error.strerror or one_line(error)))
+                    self._job.run.skip(Skipped(printable(str(file)), error.strerror or one_line(error)))
 
-    def _of_file(self, file: Path, name: str, given: Input) -> Iterator[Unparsed]:
-        path, is_named = real_path(file), file == Path(given.path)
+    def _of_file(self, file: Path, given: Input, is_named: bool) -> Iterator[Unparsed]:
+        path = real_path(file)
         above = lineage(path)
         if self._is_forgotten(above) or (not is_named and not self._kb.isdisjoint(above) and holds_kb(file)):
             return
-        name, subject = self._name(above) or name, self._subject(above) or given.subject
+        # A file that is linked into a folder lies under no input.
+        name = self._name(above) or printable(str(given.name / file.relative_to(given.path)))
+        subject = self._subject(above) or given.subject
         known, written = self._job.files.at(path), stamp_of(file)
         if known and (known.stamp == self._stamp(written, name, subject) or self._intake.is_open(known)):
             return
@@ -206,7 +208,7 @@ class _Reader:
     def _name(self, above: list[str]) -> str:
         """Name a file by an input that holds it, whichever is being read: the widest with a relative name, if any."""
         inputs = [path for path in reversed(above) if path in self._inputs]
-        names = [self._inputs[path].name / PurePath(above[0]).relative_to(path) for path in inputs]
+        names = [PurePath(self._inputs[path].name, above[0].removeprefix(path).lstrip(os.sep)) for path in inputs]
         return str(min(names, key=PurePath.is_absolute)) if names else ""
 
     def _subject(self, above: list[str]) -> str:

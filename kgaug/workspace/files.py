@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from msgspec import Struct
@@ -32,12 +33,17 @@ class File(Struct, frozen=True):
 
 def real_path(path: str | Path) -> str:
     """Return a path as the ledger spells it: absolute, and through any links."""
-    return printable(str(Path(path).resolve()))
+    return printable(os.path.realpath(path))
 
 
 def lineage(path: str) -> list[str]:
     """Return a path and the folders above it, the nearest first."""
-    return [path, *map(str, PurePath(path).parents)]
+    return [path, *_lineage_of_folder(os.path.dirname(path))]  # noqa: PTH120 (this runs for each file, each night)
+
+
+@lru_cache(maxsize=256)
+def _lineage_of_folder(path: str) -> tuple[str, ...]:
+    return path, *map(str, PurePath(path).parents)
 
 
 def content_of(file: Path) -> str:
