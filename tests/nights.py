@@ -155,6 +155,11 @@ class Nights:
         for begin in (self.add_page, self.add_page, self.add_lines, self.add_archive, self.crawl, self.change_kb):
             begin()
         self._refresh(kb="kb.ttl", threshold=self.threshold)
+        for fact in list(self.workspace.facts()):
+            if fact.object_label.endswith("公顷") and self.chance.random() < 0.5:
+                self.workspace.review("founder").reject(fact.id)
+                self._expect_to_stay_out(fact)
+        self._refresh()
         self.workspace.push(f"{self.store}/update", replace=True)
         return self
 
@@ -455,8 +460,9 @@ class Nights:
 
     def change_kb(self):
         """The KB gains or loses museums and halls. It says nothing that kgaug could have published."""
-        self.known ^= {self.chance.choice(self._museums()).title, self.chance.choice(HALLS)}
-        self.known = set(sorted(self.known)[-6:])
+        reviewed = [museum for museum in self._museums() if museum.rejected]
+        changed = {self.chance.choice(reviewed or self._museums()).title, self.chance.choice(HALLS)}
+        self.known = set(sorted(self.known)[-6:]) ^ changed
         entities = "".join(f':{name} rdfs:label "{name}" . ' for name in sorted({"青石县", *self.known}))
         Path("kb.ttl").write_text(f'{PREFIXES}{entities}:馆长 a owl:FunctionalProperty . :某馆 :馆长 "某人" .', "utf-8")
 
@@ -524,7 +530,7 @@ class Nights:
             self._lose_track(*self._museums())  # either may take a rejection back
             if action == "accept":
                 review.accept(fact.id, column=self.chance.random() < 0.5)
-            elif review.decisions():
+            elif any(each.author == "keeper" for each in review.decisions()):
                 review.undo()
         if self.chance.random() < 0.5:
             review.apply()

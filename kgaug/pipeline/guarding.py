@@ -104,13 +104,17 @@ class Guards:
             self._hold(update, "no facts", "it no longer gives any fact")
         elif old.parse.complete and not new.parse.complete:
             self._hold(update, "cut short", "it is cut short")
-        elif old.title and old.title != new.title and (not new.parse.address or new.shares_address):
+        elif old.title and old.title != new.title and not self._is_retitled(old, new):
             self._hold(update, "another title", _retitled(old, new))
         elif claims * 2 < len(self._job.pages.topics(update.key)):
             self._losers.append(update)
         else:
             return True
         return False
+
+    def _is_retitled(self, old: Capture, new: Capture) -> bool:
+        """A new title is believed where both the address and the rows say that the page is the same."""
+        return bool(new.parse.address) and not new.shares_address and resembles(self._job.captures, old, new)
 
     def few_losers(self) -> list[Update]:
         """Return the pages that have lost most of their facts by an edit. Where many have, it is a redesign."""

@@ -46,6 +46,13 @@ def test_a_verification_page_saved_over_a_page_with_a_url_is_held_back(project, 
     assert (project.augment().problems, project.ids()) == ([], before)
 
 
+def test_a_new_title_at_a_url_is_believed_only_with_the_old_rows(site):
+    run = crawl(
+        site, 1, 甲桥=page("甲大桥", BOX), 乙桥=page("出错了", listed_box(状态="繁忙", 原因="维护", 地点="机房"))
+    )
+    assert ([each.title for each in run.problems], bridges(site)) == (["乙桥"], {"甲大桥", *BRIDGES[1:]})
+
+
 def test_a_page_that_is_gone_for_three_nights_is_retracted_and_each_night_says_so(site):
     for day, status in ((1, 404), (2, 410), (3, 404)):
         assert bridges(site) == set(BRIDGES)
