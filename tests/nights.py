@@ -5,6 +5,7 @@
 
 import io
 import json
+import multiprocessing
 import os
 import random
 import shutil
@@ -12,12 +13,14 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from collections import Counter
 from contextlib import ExitStack, chdir, closing, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from unittest import mock
 from urllib.parse import urlencode
@@ -27,6 +30,7 @@ from pyoxigraph import RdfFormat, Store
 from support import EX, PREFIXES, archive, free_port, infobox, listed_box, page, release, table, warc
 
 from kgaug import Workspace
+from kgaug.pipeline import job
 from kgaug.workspace import keys
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import FACTS, PROVENANCE
@@ -43,23 +47,28 @@ SYNONYMS = ((), ("馆长|负责人",), ("馆长|创办人", "面积|占地"))
 KEPT_IN = "the run that removed it was undone"
 BLOCKED = page("安全验证", "<p>请输入验证码")
 
-# Makes a night's run as another release, and kills itself soon after entering the ledger's code for the nth time.
-DOOMED_RUN = """
-import json, os, sys, threading
-import kgaug, kgaug.pipeline.job
-from support import release
-left, delay, synonyms, inputs = json.loads(sys.argv[1])
-def count(frame, event, _):
-    global left
-    if event == "call" and "/kgaug/workspace/" in frame.f_code.co_filename and not (left := left - 1):
-        sys.setprofile(None)
-        threading.Timer(delay, os.kill, [os.getpid(), 9]).start() if delay else os.kill(os.getpid(), 9)
-kgaug.pipeline.job._SECONDS_A_COMMIT = 0
-with release(*synonyms):
-    sys.setprofile(count)
-    kgaug.Workspace(workers=1).augment(inputs)
-    os._exit(0)
-"""
+# Each run that is to be killed is forked from a process that has imported kgaug, and has opened no store.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["kgaug.api", "rdflib", "warcio.archiveiterator"])
+
+
+def doomed_run(calls, delay, synonyms, inputs):
+    """Make a night's run, and kill it at, or some seconds after, the nth call of the workspace's code."""
+
+    def count(frame, event, _):
+        nonlocal calls
+        if event == "call" and "/kgaug/workspace/" in frame.f_code.co_filename:
+            calls -= 1
+        if not calls:
+            sys.setprofile(None)
+            kill = partial(os.kill, os.getpid(), signal.SIGKILL)
+            threading.Timer(delay, kill).start() if delay else kill()
+
+    job._SECONDS_A_COMMIT = 0
+    with release(*synonyms):
+        sys.setprofile(count)
+        Workspace(workers=1).augment(inputs)
+        os._exit(0)
 
 
 @dataclass
@@ -221,7 +230,6 @@ class Nights:
         return [self.folder, "crawl"] if is_new or self.chance.random() < 0.5 else []
 
     def _kill(self):
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         before, runs, latest = self._accepted(), len(self.workspace.runs()), 2000
         while True:  # a run that ends before its death is followed by one that dies sooner
             doom = [
@@ -230,7 +238,9 @@ class Nights:
                 self.synonyms,
                 self._inputs(),
             ]
-            ended = subprocess.run([sys.executable, "-c", DOOMED_RUN, json.dumps(doom)], env=environment).returncode
+            (run := FORKS.Process(target=doomed_run, args=doom)).start()
+            run.join()
+            ended = run.exitcode
             self._check_whole()
             if ended:
                 break

@@ -1,9 +1,11 @@
 import sys
 
 import pytest
-from nights import Nights, oxigraph
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it kills runs with a POSIX signal")
+if sys.platform == "win32":
+    pytest.skip("it forks runs, and kills them with a signal", allow_module_level=True)
+
+from nights import Nights, oxigraph
 
 
 @pytest.fixture(scope="module")
