@@ -16,7 +16,7 @@ _DEEPEST = 4  # cuts within cuts
 _ENOUGH_SIGNS = 2  # that a row after a gap is a new header, and not an odd record
 _STAMP_ROWS = 5  # at the top and at the foot
 _LONGEST_STAMP = 80
-_MEASURE_HEADERS = ("name_header", "time_header", "money_header", "length_header", "area_header", "people_header")
+_KNOWN_HEADERS = ("name", "time", "money", "length", "area", "people", "attribute")
 
 
 def without_stamps(rows: list[list[str]]) -> list[list[str]]:
@@ -170,7 +170,7 @@ def _header_signs(row: Sequence[Cell], below: list[Sequence[Cell]], earlier: lis
 
 def _are_pairs(rows: Sequence[Sequence[Cell]]) -> bool:
     """Tell whether rows mostly start with a key, as those of a form do. Its sections have no headers."""
-    return 2 * sum(_is_header_word(distinct(row)[0].text) for row in rows) > len(rows)
+    return 2 * sum(_is_header_word(distinct(row)[0].text) for row in rows) >= len(rows)
 
 
 def _changes_column(cell: Cell, column: int, below: list[Sequence[Cell]], earlier: list[Sequence[Cell]]) -> bool:
@@ -189,7 +189,9 @@ def _has_only_common_nouns(row: Sequence[Cell]) -> bool:
 
 def _is_header_word(text: str) -> bool:
     header = read_header(text)
-    return bool(header.unit) or fold(header.name) in _property_keys() or any(map(header.says, _MEASURE_HEADERS))
+    if header.unit or fold(header.name) in _property_keys():
+        return True
+    return any(header.says(f"{kind}_header") for kind in _KNOWN_HEADERS)
 
 
 @cache

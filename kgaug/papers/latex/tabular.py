@@ -86,6 +86,7 @@ def _rows(body: Cursor) -> list[tuple[bool, list[list[Node]]]]:
         name = node[1:] if isinstance(node, str) and node[0] == "\\" else ""
         if node == "&":
             cells.append([])
+            limits.require(len(cells), limits.COLUMNS, "columns in a table")
         elif name in KINDS["row_end"]:
             rows.append((ruled, cells))
             end_line(body)
