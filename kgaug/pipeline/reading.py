@@ -17,8 +17,8 @@ from kgaug.pipeline.parsing import Unparsed, parse_key, parse_step
 from kgaug.sources import Input, Page, Skipped, Visit, list_files, read_file
 from kgaug.sources.files import OWN_FILE, may_hold_pages, printable
 from kgaug.sources.sites import read_site
-from kgaug.workspace.captures import Intake
 from kgaug.workspace.files import File, content_of, lineage, real_path, stamp_of
+from kgaug.workspace.intake import Intake
 from kgaug.workspace.keys import hand_over
 from kgaug.workspace.own import Outputs
 
@@ -98,6 +98,13 @@ def watching_missing(job: Job, inputs: Sequence[Input]) -> Iterator[None]:
             job.run.skip(Skipped(given.name, "no such file or folder; its facts stay until `kgaug forget` is run"))
 
 
+def _content(file: Path) -> str:
+    try:
+        return content_of(file) if file.is_file() else ""  # a pipe can be read only once
+    except OSError:
+        return ""  # reading it names the cause
+
+
 def _weight(found: Unparsed) -> float:
     """Weigh a page for batching. LaTeX is slow to read for its size."""
     return len(found.page.content) / _BATCH_BYTES * (8 if found.page.format == "paper" else 1)
@@ -140,10 +147,7 @@ class _Reader:
         if not known and not is_named and not may_hold_pages(file):
             self._job.run.passed_over += 1
             return
-        try:
-            content = content_of(file)
-        except OSError:
-            content = ""  # reading it names the cause
+        content = _content(file)
         is_output = bool(content) and self._outputs.has(file, content)
         if is_output and is_named:
             self._job.run.skip(Skipped(name, OWN_FILE))

@@ -5,20 +5,17 @@ Only the latest capture at a place counts. Its page's *name* is the address that
 All of this follows from the files as they are, and nothing from how they came to be so.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.identity import digest, public_url
-from kgaug.sources import Page, Visit
 from kgaug.tables import Article
-from kgaug.workspace.files import File
 from kgaug.workspace.ledger import Ledger, decode, encode, pack, unpack
 
 _DAY = 86_400
+_TOUCHED = "CREATE TEMP TABLE IF NOT EXISTS touched (place TEXT PRIMARY KEY)"
 
 
 class Parse(Struct, frozen=True, array_like=True):
@@ -77,11 +74,13 @@ class Capture(Struct, frozen=True, array_like=True):
         return self.parse.content == other.parse.content if other.parse.content else self.time == other.time
 
 
-class _Details(Struct, frozen=True, array_like=True):
-    member: str = ""
-    part: str = ""
-    record: str = ""
-    original_time: float = 0.0
+class Details(Struct, frozen=True, array_like=True):
+    """What is kept of a sighting and never searched by."""
+
+    member: str = ""  # its name inside an archive
+    part: str = ""  # the same, with its title in a dump or its id in JSON Lines
+    record: str = ""  # the id of its WARC record, or of the one that it revisits
+    original_time: float = 0.0  # of the capture that it revisits
 
 
 class _Sighting(Struct, frozen=True):
@@ -98,8 +97,8 @@ class _Sighting(Struct, frozen=True):
     packed: bytes
 
     @property
-    def details(self) -> _Details:
-        return decode(self.packed, _Details)
+    def details(self) -> Details:
+        return decode(self.packed, Details)
 
 
 def place_of(file: int, part: str, url: str) -> str:
@@ -109,7 +108,7 @@ def place_of(file: int, part: str, url: str) -> str:
 
 def sighting_row(file: int, number: int, capture: Capture, member: str) -> tuple[object, ...]:
     """Return the row of `sightings` that gives a capture."""
-    details = encode(_Details(member, capture.part))
+    details = encode(Details(member, capture.part))
     return file, number, capture.place, capture.fetched, capture.time, capture.digest, False, "", details
 
 
@@ -221,7 +220,7 @@ class Captures:
         Return the URLs that pages of different titles declare, with the number of those titles.
         """
         ledger = self._ledger
-        self._touch("SELECT '' WHERE 0")
+        ledger.execute(_TOUCHED)
         ledger.execute("CREATE TEMP TABLE IF NOT EXISTS addresses (address TEXT PRIMARY KEY)")
         forgotten = set(ledger.column("SELECT name FROM forgotten"))
         for (place,) in ledger.execute("SELECT place FROM touched"):
@@ -237,7 +236,7 @@ class Captures:
         return shared
 
     def _touch(self, query: str, *values: object) -> None:
-        self._ledger.execute("CREATE TEMP TABLE IF NOT EXISTS touched (place TEXT PRIMARY KEY)")
+        self._ledger.execute(_TOUCHED)
         self._ledger.execute(f"INSERT OR IGNORE INTO touched {query}", values)
 
     def _put(self, place: str, new: Capture | None) -> None:
@@ -300,64 +299,3 @@ class Captures:
             values,
         )
         return [_Sighting(*row) for row in rows]
-
-
-class Intake:
-    """Files as they are read. At the end, each replaces all that it held before, in one step."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        ledger.execute("CREATE TEMP TABLE opened (file INTEGER PRIMARY KEY, stamp TEXT, failed INTEGER DEFAULT 0)")
-        ledger.execute(
-            "CREATE TEMP TABLE met (file INTEGER, url TEXT, time REAL, digest TEXT, gone, payload TEXT, details BLOB)"
-        )
-
-    def is_open(self, file: File) -> bool:
-        return bool(self._ledger.value("SELECT 1 FROM opened WHERE file = ?", file.id))
-
-    def open(self, file: File, stamp: str) -> None:
-        self._ledger.execute("INSERT INTO opened (file, stamp) VALUES (?, ?)", [file.id, stamp])
-
-    def add_page(self, file: File, page: Page, key: str) -> None:
-        """Note a page of an open file. It counts only if a parse is kept under its `key` by the end."""
-        details = _Details(page.file.removeprefix(file.name), page.path.removeprefix(file.path), page.record)
-        self._add(file.id, page.url, page.captured, key, False, page.payload, encode(details))
-
-    def add_visit(self, file: File, visit: Visit) -> None:
-        details = _Details(record=visit.record, original_time=visit.original_time)
-        self._add(file.id, visit.url, visit.captured, "", visit.gone, visit.payload, encode(details))
-
-    def fail(self, file: int) -> None:
-        """Note that a file was not read in full. It gets no stamp, so that each run reports it."""
-        self._ledger.execute("UPDATE opened SET failed = 1 WHERE file = ?", [file])
-
-    def finish(self) -> None:
-        ledger, captures = self._ledger, Captures(self._ledger)
-        opened = ledger.execute("SELECT file, stamp, failed FROM opened").fetchall()
-        captures.drop_files(file for file, _, _ in opened)
-        ledger.executemany("INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self._rows())
-        for file, stamp, failed in opened:
-            is_empty = not ledger.value("SELECT 1 FROM sightings WHERE file = ?", file)
-            flaw = "cannot be read in full" if failed else "no longer holds any page" if is_empty else ""
-            ledger.execute("UPDATE files SET stamp = ?, flaw = ? WHERE id = ?", ["" if failed else stamp, flaw, file])
-            captures.touch_file(file)
-
-    def _add(self, *row: object) -> None:
-        self._ledger.execute("INSERT INTO met VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-
-    def _rows(self) -> Iterator[tuple[object, ...]]:
-        met = self._ledger.execute(
-            "SELECT met.*, summary FROM met LEFT JOIN parses USING (digest)"
-            " WHERE digest = '' OR summary NOT NULL ORDER BY met.rowid"
-        )
-        for file, rows in groupby(met, lambda row: row[0]):
-            repeats = Counter[str]()
-            for number, (_, url, time, key, gone, payload, packed, summary) in enumerate(rows):
-                details = decode(packed, _Details)
-                table_id = decode(summary, Parse).table_id if summary else ""
-                part = f"{details.part}#{table_id}" if table_id else details.part
-                repeats[part] += 1
-                if not url and repeats[part] > 1:  # two tables with one id, or two members with one name
-                    part = f"{part}#{repeats[part]}"
-                packed = encode(replace(details, part=part))
-                yield file, number, place_of(file, part, url), public_url(url), time, key, gone, payload, packed

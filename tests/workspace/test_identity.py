@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -114,6 +115,14 @@ def test_a_link_that_is_pointed_at_a_new_release_leads_to_the_same_pages(project
     project.page("青石桥", BOX.replace("120", "150"))
     assert project.workspace.augment().pages == 1
     assert (lengths(project), DESIGNER in project.facts()) == ({("青石桥", "150米")}, False)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
+def test_a_pipe_is_read_only_once(project):
+    os.mkfifo("pipe.html")
+    threading.Thread(target=Path("pipe.html").write_text, args=[page("青石桥", BOX), "utf-8"], daemon=True).start()
+    project.workspace.augment("pipe.html", "kb.ttl")
+    assert LENGTH in project.facts()
 
 
 def test_a_kb_is_known_by_its_content(project):
