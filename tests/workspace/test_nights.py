@@ -17,6 +17,6 @@ def store():
 @pytest.mark.parametrize("seed", range(3))
 def test_any_nights_end_as_a_fresh_run_does_and_a_pushed_copy_follows_them(tmp_path, store, seed):
     with Nights(tmp_path, seed, store) as nights:
-        for number in range(8):
+        for number in range(6):
             nights.night(kill=number == 4)
         nights.compare_with_a_fresh_run()

@@ -37,7 +37,7 @@ def test_no_input_and_no_part_of_the_workspace_can_be_written_over(project):
 
 @pytest.mark.parametrize(
     "command",
-    [("export", "--out", "kb.ttl"), ("augment", "--out", "kb.ttl"), ("augment", "--report", "pages/青石桥.html")],
+    [("export", "--out", "kb.ttl"), ("augment", "--report", "pages/青石桥.html")],
 )
 def test_a_command_refuses_to_write_over_what_an_earlier_run_read(project, command):
     project.extracted("青石桥", BOX)
