@@ -15,11 +15,11 @@ import train_matching
 from gold import Case
 
 from kgaug import models
+from kgaug.interpret import Knowledge
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation, annotate
 from kgaug.match.clusters import Clusters, learn_clusters, sample
-from kgaug.tables import Library
 
 FOLDS = 5
 
@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--methods", nargs="*", default=get_args(Method))
     args = parser.parse_args()
     english, chinese = datasets.knowledge_base(args, *datasets.EN_KB), datasets.knowledge_base(args, datasets.ZH_KB)
-    cases = list(gold.cases(args.data, Library(english.properties.by_key), gold.SETS[:3]))
+    cases = list(gold.cases(args.data, Knowledge(english), gold.SETS[:3]))
     generated, thinned = list(namesakes.cases(chinese, "test")), namesakes.thinned(args, chinese)
     present = gold.typed_entities(args.data)
     print("| method | rows | properties | classes | tough | wikipedia | namesakes, precision | namesakes, recall |")

@@ -10,53 +10,41 @@ from typing import Any
 import datasets
 from learning import f1
 
-from kgaug.tables import Library, Table, read
-from kgaug.tables.headers import header_depth
+from kgaug.interpret import Knowledge, read
+from kgaug.tables import Table
 from kgaug.tables.html import parse_html
-from kgaug.tables.outline import outline
-from kgaug.tables.shapes import columns_of
 
 
 def main() -> None:
     parser = datasets.arguments(__doc__)
     parser.add_argument("--split", default="dev_tables.json", help="IM-TQA's file")
     args = parser.parse_args()
-    library = Library(datasets.knowledge_base(args, datasets.ZH_KB).properties.by_key)
-    headers(datasets.im_tqa(args.data, args.split), library)
+    knowledge = Knowledge(datasets.knowledge_base(args, *datasets.ZH_KBS))
+    headers(datasets.im_tqa(args.data, args.split), knowledge)
     grids(args.data)
 
 
-def headers(labelled: Iterable[tuple[str, Table, set[int]]], library: Library) -> None:
+def headers(labelled: Iterable[tuple[str, Table, set[int]]], knowledge: Knowledge) -> None:
     """Compare the cells that kgaug takes for headers, keys or group labels with those that people marked."""
     scores: dict[str, tuple[set[Any], set[Any]]] = {}
     for kind, table, gold in labelled:
-        said = header_cells(table, library) & {cell.origin for row in table.grid for cell in row if cell.text}
+        said = header_cells(table, knowledge) & {cell.origin for row in table.grid for cell in row if cell.text}
         for name in (kind, "all"):
             for side, cells in zip(scores.setdefault(name, (set(), set())), (said, gold), strict=True):
                 side.update((table.id, cell) for cell in cells)
     print("IM-TQA, header cells, F1:", ", ".join(f"{name} {f1(*pair):.2f}" for name, pair in sorted(scores.items())))
 
 
-def header_cells(table: Table, library: Library) -> set[int]:
-    shaped, reading = outline(table), read(table, library)
-    values = set()
-    for frame in reading.frames:
-        stub = (frame.key or 0) + 1 if reading.kind in ("matrix", "key-value") else 0
-        if reading.kind == "relational":
-            stub = header_depth(columns_of([record.cells for record in frame.records]), library)
+def header_cells(table: Table, knowledge: Knowledge) -> set[int]:
+    """Return the cells that are no values. In a matrix, the cells that name the rows are none either."""
+    reading, values = read(table, knowledge), set()
+    for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
+        roles = [meaning.columns.get(place) for place in frame.places]
+        figures = [number for number, role in enumerate(roles) if role in ("measure", "series")]
+        stub = 1 if reading.kind == "key-value" else min(figures, default=0)
         values |= {cell.origin for record in frame.records for cell in record.cells[stub:]}
-    depth = header_depth(shaped.rows, library, expected=True)
-    keys = {
-        cell.origin
-        for frame in reading.frames
-        for record in frame.records
-        for cell in (*record.cells, record.group)
-        if cell
-    }
-    edge = {cell.origin for row in shaped.rows[:depth] for cell in row} | {
-        row[0].origin for row in shaped.rows if row[0].origin not in keys
-    }
-    return (keys | edge) - values
+    notes = {cell.origin for row in reading.structure.notes for cell in table.grid[row][1:]}
+    return {cell.origin for row in table.grid for cell in row} - values - notes
 
 
 def grids(data: Path) -> None:

@@ -18,6 +18,8 @@ from kgaug.tables.grid import clean
 
 ROOT = Path(__file__).resolve().parent.parent
 ZH_KB = "zh/kb/cndbpedia.nt.xz"
+ZH_KBS = (ZH_KB, "zh/kb-more/more.nt.xz")
+EXAMPLE_KB = str(ROOT / "examples/cndbpedia.nt")
 EN_KB = ("en/dbpedia-2014-kb/core", "en/dbpedia-2014-kb/ontology.nt.xz")
 
 
@@ -30,7 +32,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 
 def workspace(args: argparse.Namespace, *kb: str) -> Workspace:
     """Return the workspace that the scripts keep for a KB of the data sets."""
-    found = Workspace(args.scratch / kb[0].partition("/")[0])
+    found = Workspace(args.scratch / "-".join(Path(path).parent.name for path in kb))
     found.load([args.data / path for path in kb])
     return found
 

@@ -8,9 +8,10 @@ from typing import Any
 import datasets
 from learning import f1
 
+from kgaug.interpret import HAS_RECORDS, Knowledge, Reading, read
 from kgaug.match import Context
-from kgaug.match.annotate import Annotation, read_for_matching
-from kgaug.tables import Library, Reading, Table
+from kgaug.match.annotate import Annotation
+from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
 
 SETS = ("t2dv2", "toughtables-dbpedia", "250wt", "limaye")
@@ -27,13 +28,13 @@ class Case:
 
 
 def cases(
-    data: Path, library: Library, sources: Sequence[str] = SETS, wanted: Callable[[Any], object] = bool
+    data: Path, knowledge: Knowledge, sources: Sequence[str] = SETS, wanted: Callable[[Any], object] = bool
 ) -> Iterator[Case]:
     """Yield the tables whose gold is `wanted`."""
     for source in sources:
         tables, golds = (datasets.json_lines(data / "en" / source / f"{name}.jsonl.xz") for name in ("tables", "gold"))
         for table, gold in (pair for pair in zip(tables, golds, strict=True) if wanted(pair[1])):
-            reading = read_for_matching(Table(0, grid_of(table["rows"]), plain=True, id=table["id"]), library)
+            reading = read(Table(0, grid_of(table["rows"]), plain=True, id=table["id"]), knowledge, HAS_RECORDS)
             yield Case(
                 source, table.get("family", table["id"]), reading, Context(text=table.get("pageTitle", "")), gold
             )

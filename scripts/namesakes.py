@@ -14,10 +14,11 @@ from gold import Case
 from pyoxigraph import NamedNode
 
 from kgaug.identity import digest
+from kgaug.interpret import Knowledge, Pin, RegionPin, read
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.kb.load import kb_files, load
 from kgaug.match import Context
-from kgaug.tables import Library, Table, read
+from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
 from kgaug.values import HAN, Text, is_name
 
@@ -99,4 +100,10 @@ def _case(headers: list[str], rows: Sequence[Row], context: Context) -> Case:
     grid = [headers, *([entity.labels[0], *rest] for entity, rest in rows)]
     table = Table(0, grid_of(grid), plain=True, id=digest(grid))
     cells = [[row, 0, entity.iri] for row, (entity, _) in enumerate(rows, 1)]
-    return Case("namesakes", table.id, read(table, Library(), "relational"), context, {"cells": cells})
+    return Case(
+        "namesakes",
+        table.id,
+        read(table, Knowledge(), Pin(interpretations=(RegionPin(key=0),))),
+        context,
+        {"cells": cells},
+    )

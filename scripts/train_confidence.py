@@ -1,141 +1,111 @@
-"""Train the confidence model, compare it with the published one, and plot its calibration.
+"""Fit the weight of each decision in a fact's confidence.
 
-It learns from model-labelled facts, and from agreement with single-valued facts of the KB. Chinese infoboxes give
-no such agreement: the Chinese KB was partly made from them. All figures are cross-validated by page.
+The facts come from scorers that have not seen their tables. One is right if the table's label gives it too. A table
+often has several right readings, so the others are looked up in `labels/readings.tsv`, where they were judged.
 """
 
-import argparse
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import get_args
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-import audit
 import datasets
 import learning
 import numpy as np
-from learning import Example
-from matplotlib import pyplot
+import table_folds
+import table_labels
 from scipy.optimize import minimize
-from scipy.special import expit
+from table_examples import knowledge_bases
+from table_labels import LabelledPage
 
-from kgaug.corpus import Node
-from kgaug.fuse import THRESHOLD, Claim
-from kgaug.fuse.duplicates import stated
-from kgaug.fuse.evidence import EVIDENCE
-from kgaug.kb import KnowledgeBase
-from kgaug.models import Logistic
-from kgaug.tables import Kind
-from kgaug.workspace.pages import Pages
+from kgaug.extract import Candidate
+from kgaug.fuse.evidence import EVIDENCE, Confidence
+from kgaug.identity import digest
+from kgaug.models.chooser import SHIPPED
+from kgaug.tables.shapes import share
+from kgaug.values import fold
 
-KINDS = [kind for kind in get_args(Kind) if kind != "layout"]
-PUBLISHED = ("kind", "link")
-# Shortfalls from certainty are negative, so their weights are positive. The others that may speak for a fact:
-_FOR = ("kind", "link", "naming", "column", "linked", "infobox")
-_EITHER = ("attribute", "sectioned", "other_subject", "prose", "new_property", "named_by_heading", "headerless")
-_AGAINST = 1.5  # what any other sign is expected to cost, until labels show more or less
-_SPREAD, _KIND_SPREAD = 1.0, 0.5  # of the prior on a weight, and on how far one kind's may differ
-_AGREEMENT_WEIGHT, _AGREEMENTS_A_PAGE = 0.3, 3
+# A table's label says nothing of single values or links. Their own models learned from samples in which hard cases
+# were drawn more often, and so doubt too much.
+_NOT_FITTED = {"value": 0.6, "name": 0.5, "link": 0.3}
+_FITTED = [name for name in EVIDENCE if name not in _NOT_FITTED]
+_SETS = ("baike-sample", "baidu-baike-pages", "zhwiki-pages", "wikipedia-articles")
+_LEAST_PROBABILITY = 0.01
+
+
+class Judged(NamedTuple):
+    evidence: dict[str, float]
+    rightness: float  # 1 or 0; for a reading that nobody has judged, the share of the judged ones that are right
+    weight: float  # a table counts once, however many facts it gives, and one of a common signature less
 
 
 def main() -> None:
-    found = list(examples(datasets.arguments(__doc__).parse_args()))
-    names = sorted(EVIDENCE)
-    print(Counter((each.scored, each.label) for each in found))
-    print("| features | log loss | calibration error | precision | recall |")
-    for title, features in (("the two published", PUBLISHED), ("all", names)):
-        outcomes = [
-            (model[_kind(each)].predict(each.features), each.label == "yes")
-            for train, test in learning.folds(found, 10)
-            for model in [fit(train, features)]
-            for each in test
-        ]
-        loss = -np.mean([np.log(score if right else 1 - score) for score, right in outcomes])
-        taken = [right for score, right in outcomes if score >= THRESHOLD]
-        recall = sum(taken) / sum(right for _, right in outcomes)
-        figures = loss, learning.calibration_error(outcomes), sum(taken) / max(len(taken), 1), recall
-        print(f"| {title} | " + " | ".join(f"{figure:.3f}" for figure in figures) + " |")
-    plot(outcomes, datasets.ROOT / "docs/calibration.svg")
-    learning.save("confidence", fit(found, names))
+    args = datasets.arguments(__doc__).parse_args()
+    folds = table_folds.Folds.load(args)
+    pages = [page for page in table_labels.real_pages(args, _SETS) if page.pins]
+    judged: list[Judged] = []
+    for language, kb in knowledge_bases(args).items():
+        own = [page for page in pages if page.language == language]
+        said, true = table_folds.out_of_fold(own, kb, folds), table_folds.as_labelled(own, kb, SHIPPED)
+        judged += compared(said, true)
+    model = fit(judged)
+    learning.save("confidence", model)
+    print(model)
 
 
-def examples(args: argparse.Namespace) -> Iterator[Example]:
-    labels, fresh, lost = audit.labels(), 0, 0
-    for name in audit.SETS:
-        workspace, folder = audit.augmented(args, name)
-        kb = workspace.loaded_kb()
-        with workspace.folder.reading() as ledger:
-            pages = Pages(ledger)
-            for key, capture in pages:
-                file = str(Path(capture.file).resolve())
-                claims = pages.claims(key) if Path(file).is_relative_to(folder) else []
-                fresh += sum(claim.standing == "new" for claim in claims)
-                lost += sum(claim.standing == "new" and _is_published_duplicate(claim, kb) for claim in claims)
-                if audit.is_training(file):
-                    yield from _of_page(file, claims, labels, kb)
-    print(f"The published rule for duplicate relations would drop {lost} of {fresh} new claims")
+def compared(
+    said: Iterable[tuple[LabelledPage, list[Candidate]]], true: Iterable[tuple[LabelledPage, list[Candidate]]]
+) -> Iterator[Judged]:
+    tables: dict[tuple[str, int], list[tuple[Candidate, float]]] = defaultdict(list)
+    readings = {(row["page"], row["reading"]): row["right"] == "yes" for row in datasets.own_labels("readings.tsv")}
+    usual = share(readings.values())
+    for (page, found), (_, labelled) in zip(said, true, strict=True):
+        by_cell = defaultdict(list)
+        for each in labelled:
+            by_cell[_cell(each)].append(each)
+        for each in found:
+            if each.place.position in page.pins:
+                agrees = any(agree(each, other, page) for other in by_cell[_cell(each)])
+                rightness = agrees or readings.get((page.name, reading_key(each, page)), usual)
+                tables[page.name, each.place.position].append((each, float(rightness)))
+    signatures = Counter(facts[0][0].place.signature for facts in tables.values())
+    for facts in tables.values():
+        weight = 1 / len(facts) / math.sqrt(signatures[facts[0][0].place.signature])
+        yield from (Judged(each.evidence, rightness, weight) for each, rightness in facts)
 
 
-def fit(found: Sequence[Example], names: Sequence[str]) -> dict[str, Logistic]:
-    """Fit a regression for each kind. They are drawn toward one another, since some kinds have few labels."""
-    x = np.array([[1, *(each.features.get(name, 0.0) for name in names)] for each in found])
-    kinds = np.array([KINDS.index(_kind(each)) for each in found])
-    y, weights = np.array([each.label == "yes" for each in found]), np.array([each.weight for each in found])
+def fit(judged: list[Judged]) -> Confidence:
+    logs = np.log([[max(each.evidence.get(name, 1.0), _LEAST_PROBABILITY) for name in _FITTED] for each in judged])
+    right, weights = np.array([each.rightness for each in judged]), np.array([each.weight for each in judged])
 
-    expected = np.array([2.5, *(0 if name in _EITHER else 1 if name in _FOR else -_AGAINST for name in names)])
+    def loss(parameters: np.ndarray) -> float:
+        confidence = parameters[0] * np.exp(logs @ parameters[1:])
+        return -float(np.average(right * np.log(confidence) + (1 - right) * np.log(1 - confidence), weights=weights))
 
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        own = flat.reshape(len(KINDS), -1)
-        mean, scores = own.mean(axis=0), (x * own[kinds]).sum(axis=1)
-        slope = (own - mean) / _KIND_SPREAD**2 + (mean - expected) / _SPREAD**2 / len(KINDS)
-        np.add.at(slope, kinds, x * (weights * (expit(scores) - y))[:, None])
-        prior = ((own - mean) ** 2).sum() / _KIND_SPREAD**2 / 2 + ((mean - expected) ** 2).sum() / _SPREAD**2 / 2
-        return weights @ (np.logaddexp(0, scores) - y * scores) + prior, slope.ravel()
-
-    signs = [
-        (None, None) if name in ("", *_EITHER) else (0, None) if name in _FOR else (None, 0) for name in ("", *names)
-    ]
-    best = minimize(loss, np.zeros(len(KINDS) * len(signs)), jac=True, bounds=signs * len(KINDS)).x
-    return {
-        kind: Logistic({name: weight for name, weight in zip(names, rest, strict=True) if weight}, bias)
-        for kind, (bias, *rest) in zip(KINDS, best.round(2).reshape(len(KINDS), -1).tolist(), strict=True)
-    }
+    bounds = [(0.5, 0.99)] + [(0.1, 3.0)] * len(_FITTED)
+    ceiling, *fitted = minimize(loss, [0.95] + [1.0] * len(_FITTED), bounds=bounds).x.round(2).tolist()
+    return Confidence(ceiling, dict(zip(_FITTED, fitted, strict=True)) | _NOT_FITTED)
 
 
-def plot(outcomes: Sequence[tuple[float, bool]], path: Path) -> None:
-    """Plot how often facts are right against their confidence, in eight bins of equal size."""
-    bins = [each.mean(axis=0) for each in np.array_split(np.array(sorted(outcomes)), 8)]
-    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "kgaug"})
-    _, axes = pyplot.subplots(figsize=(4, 4), layout="tight")
-    axes.plot([0, 1], [0, 1], color="lightgrey")
-    axes.plot(*zip(*bins, strict=True), marker="o")
-    axes.set(xlabel="confidence", ylabel="share that is right", title=f"{len(outcomes)} model-labelled facts")
-    pyplot.savefig(path, metadata={"Date": None, "Creator": None})
+def reading_key(candidate: Candidate, page: LabelledPage) -> str:
+    """Return a key that the facts share which one column of a table gives under one property."""
+    is_of_page = page.article.subject.name in (candidate.written_subject, candidate.object_label)
+    place = candidate.place
+    return digest(place.table, place.column, candidate.predicate.label, is_of_page, candidate.asserted)[:8]
 
 
-def _of_page(file: str, claims: Sequence[Claim], labels: dict[audit.Key, bool], kb: KnowledgeBase) -> Iterator[Example]:
-    room = _AGREEMENTS_A_PAGE
-    for claim in claims:
-        said = claim.candidate
-        features, right = said.evidence | {said.kind: 1}, labels.pop(audit.key_of(file, said), None)
-        independent = kb.profile.schema == "closed" or "infobox" not in said.evidence
-        if right is not None:
-            yield Example(features, "yes" if right else "no", Path(file).name)
-        elif room and independent and stated(said, kb) and kb.properties.usage(said.predicate.iri).single:
-            room -= 1
-            yield Example(
-                features, "yes" if claim.standing == "known" else "no", Path(file).name, _AGREEMENT_WEIGHT, False
-            )
+def _cell(candidate: Candidate) -> tuple[int, int, int]:
+    return candidate.place.position, candidate.place.row, candidate.place.column
 
 
-def _is_published_duplicate(claim: Claim, kb: KnowledgeBase) -> bool:
-    """The published method takes a relation for known if its head has its tail, under whichever property."""
-    head, tail = claim.candidate.subject, claim.candidate.object
-    return isinstance(tail, Node) and not head.new and tail.iri in kb.entity(head.iri).links
-
-
-def _kind(example: Example) -> str:
-    return next(kind for kind in KINDS if kind in example.features)
+def agree(said: Candidate, true: Candidate, page: LabelledPage) -> bool:
+    """Two facts agree if they join the same names by the same property, or by another right wording of it."""
+    if {said.written_subject, said.object_label} != {true.written_subject, true.object_label}:
+        return False
+    regions = page.pins[said.place.position].interpretations
+    wordings = {fold(each) for region in regions for each in (true.wording, *(region.other_wordings or ()))} - {""}
+    is_worded_rightly = "pattern" not in said.reasons[0] and fold(said.wording).endswith(tuple(wordings))
+    return (said.predicate.iri == true.predicate.iri or is_worded_rightly) and (true.asserted or not said.asserted)
 
 
 if __name__ == "__main__":

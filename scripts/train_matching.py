@@ -13,12 +13,12 @@ from learning import Example
 from msgspec.structs import replace
 
 from kgaug.corpus import Corpus, view
+from kgaug.interpret import Knowledge
 from kgaug.kb import KnowledgeBase
 from kgaug.kb.terms import title_of
 from kgaug.match import columns, t2k
 from kgaug.match.annotate import as_rows, is_whole
 from kgaug.models import Forest
-from kgaug.tables import Library
 
 _NAMES_A_TABLE = 80
 _WEIGHTS = {"t2dv2": 1.0, "toughtables-dbpedia": 0.8, "250wt": 1.0, "limaye": 0.4, "namesakes": 0.3, "baike": 0.3}
@@ -35,7 +35,7 @@ def link_examples(args: argparse.Namespace) -> list[Example]:
     english, chinese = datasets.knowledge_base(args, *datasets.EN_KB), datasets.knowledge_base(args, datasets.ZH_KB)
     links: dict[str, list[Example]] = {"baike": list(_baike_examples(args, chinese))}
     for kb, cases in (
-        (english, gold.cases(args.data, Library(english.properties.by_key))),
+        (english, gold.cases(args.data, Knowledge(english))),
         (namesakes.thinned(args, chinese), namesakes.cases(chinese, "train")),
     ):
         for case in cases:
@@ -50,7 +50,7 @@ def link_examples(args: argparse.Namespace) -> list[Example]:
 def column_examples(args: argparse.Namespace) -> list[Example]:
     """Return the candidate properties of T2D's columns. Its second version has the last word on a table."""
     kb = datasets.knowledge_base(args, *datasets.EN_KB)
-    cases = gold.cases(args.data, Library(kb.properties.by_key), ("t2dv1", "t2dv2"), lambda found: found["properties"])
+    cases = gold.cases(args.data, Knowledge(kb), ("t2dv1", "t2dv2"), lambda found: found["properties"])
     return [each for case in {case.group: case for case in cases}.values() for each in _column_examples(case, kb)]
 
 
@@ -89,7 +89,7 @@ def _baike_examples(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[Exa
     }
     corpus, labelled = Corpus(kb), {key[0] for key in labels}
     for file, article in datasets.articles(args.data / "zh/baidu-baike-pages"):
-        page = view(file, article, kb, corpus.library)
+        page = view(file, article, corpus.knowledge)
         for position, reading in enumerate(page.readings if file in labelled else ()):
             context = corpus.context(page.subject, page.entity, reading)
             weighed = (found for frame in reading.frames for found in t2k.weigh(as_rows(reading, frame), kb, context))

@@ -21,8 +21,8 @@ import kgaug
 import kgaug.api
 from kgaug import identity, words
 from kgaug.fuse import Status
+from kgaug.interpret import NO_PIN, Knowledge, read
 from kgaug.kb import KnowledgeBase
-from kgaug.tables import Library, read
 from kgaug.tables.html import parse_html
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -116,17 +116,17 @@ def grid(html):
     return parse_html(html).tables[0].texts
 
 
-def reading(html, kind=None):
-    return read(parse_html(html).tables[0], Library(), kind)
+def reading(html, pin=NO_PIN):
+    return read(parse_html(html).tables[0], Knowledge(), pin)
 
 
-def records(html, kind=None):
+def records(html, pin=NO_PIN):
     """Return each record of a table as a dictionary by header, or without headers as a list."""
     return [
         {header.text: cell.text for header, cell in zip(frame.headers, record.cells, strict=True)}
         if any(header.name for header in frame.headers)
-        else [cell.text for cell in record.cells]
-        for frame in reading(html, kind).frames
+        else [cell.text for cell in record.cells if cell.text]
+        for frame in reading(html, pin).frames
         for record in frame.records
     ]
 

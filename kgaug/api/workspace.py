@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+import msgspec
 from msgspec import structs
 from pyoxigraph import Store
 
@@ -18,6 +19,8 @@ from kgaug.corpus.model import Lessons
 from kgaug.errors import UsageError, WorkspaceError
 from kgaug.fuse import Fact, Status
 from kgaug.identity import code_version
+from kgaug.interpret.patterns import built_in_patterns, read_patterns
+from kgaug.interpret.pins import read_pins
 from kgaug.kb import Census, KnowledgeBase, read_census
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation
@@ -83,6 +86,8 @@ class Workspace:
         threshold: float | None = None,
         method: Method | None = None,
         mappings: PathLike | None = None,
+        interpretations: PathLike | None = None,
+        patterns: PathLike | None = None,
         sites: Paths = (),
         relearn: bool = False,
         accept_losses: bool | Paths = False,
@@ -92,6 +97,7 @@ class Workspace:
 
         `accept_losses` is true for all losses, or names the pages, files or folders whose losses are real.
         """
+        lessons = self._lessons(interpretations, patterns)
         settings = Settings(
             threshold and probability(threshold),
             method and one_of(method, Method, "method"),
@@ -100,6 +106,9 @@ class Workspace:
             paths_of(sites) or None,
             relearn,
             Losses(accept_losses) if isinstance(accept_losses, bool) else Losses.of(paths_of(accept_losses)),
+            lessons.pins if interpretations else None,
+            lessons.patterns if patterns else None,
+            tuple(str(Path(each).absolute()) for each in (interpretations, patterns) if each),
         )
         given = inputs_of(inputs, subject, urls_too=True)
         with self.job("augment", dry_run, create=True) as job:
@@ -231,7 +240,15 @@ class Workspace:
     # Looking at tables
 
     def tables(
-        self, inputs: Paths, kb: KbSource = (), *, profile: str = "", subject: str = "", sites: Paths = ()
+        self,
+        inputs: Paths,
+        kb: KbSource = (),
+        *,
+        profile: str = "",
+        subject: str = "",
+        sites: Paths = (),
+        interpretations: PathLike | None = None,
+        patterns: PathLike | None = None,
     ) -> Iterator[inspecting.Shown | Skipped]:
         """Yield how each table is read. A KB is not needed, but its property names help."""
         state = self.folder.state()
@@ -239,7 +256,7 @@ class Workspace:
         setup = self._setup(kb, profile) if kb or state.kb.name else None
         markups = [read_site(Path(each)) for each in paths_of(sites) or state.sites]
         with Workers(*self._workers) as workers:
-            yield from inspecting.readings(pages, setup, workers, markups)
+            yield from inspecting.readings(pages, setup, self._lessons(interpretations, patterns), workers, markups)
 
     def match(
         self,
@@ -250,11 +267,14 @@ class Workspace:
         subject: str = "",
         method: Method = "default",
         mappings: PathLike | None = None,
+        interpretations: PathLike | None = None,
     ) -> Iterator[Annotation | Skipped]:
         """Yield each table's entities, properties and class. Nothing is written back."""
         given, own = inputs_of(inputs, subject), self.folder.path.resolve()
-        lessons = Lessons(
-            one_of(method, Method, "method"), overrides=read_overrides(Path(mappings)) if mappings else {}
+        lessons = msgspec.structs.replace(
+            self._lessons(interpretations, None),
+            method=one_of(method, Method, "method"),
+            overrides=read_overrides(Path(mappings)) if mappings else {},
         )
         loaded = self._setup(kb, profile).kb
         with Workers(*self._workers) as workers:
@@ -296,6 +316,13 @@ class Workspace:
         state = self.folder.state()
         model = self.folder.part("corpus", state.corpus)
         return model if state.corpus_code == code_version() and model.is_file() else None
+
+    def _lessons(self, interpretations: PathLike | None, patterns: PathLike | None) -> Lessons:
+        """Read the user's interpretations and patterns. Those that are not given are as the workspace remembers."""
+        state = self.folder.state()
+        own = read_patterns(Path(patterns)) if patterns else state.patterns
+        pins = read_pins(Path(interpretations), built_in_patterns() | own) if interpretations else state.pins
+        return Lessons(pins=pins, patterns=own)
 
     def _setup(self, kb: KbSource, profile: str) -> Setup:
         """Return the KB, and the corpus model if there is one. The writer's lock is taken only to load."""

@@ -10,7 +10,8 @@ from kgaug import words
 from kgaug.claims import lexicon
 from kgaug.claims.columns import Column, from_score, read_column, row_order
 from kgaug.claims.tokens import keys
-from kgaug.tables import Cell, Frame, Library, Record, Table, read
+from kgaug.interpret import Knowledge, read
+from kgaug.tables import Cell, Frame, Record, Table
 from kgaug.values import Header, Number, parse, read_header, simplified
 
 Rows = int  # a set of rows, a bit for each
@@ -31,7 +32,7 @@ class Sheet:
         self.size = len(frame.records)
         self.columns = [read_column(header, frame.column(n)) for n, header in enumerate(frame.headers)]
         if any(record.group for record in frame.records):
-            self.columns.append(read_column(frame.grouping, [each.group or Cell(-1, -1) for each in frame.records]))
+            self.columns.append(read_column(Header(), [each.group or Cell(-1, -1) for each in frame.records]))
         won = keys(dict(lexicon.entries("terms"))["win"])
         told = any(value[:1] == won for column in self.columns for value in column.values)
         scores = [column for column in self.columns if column.kind == "score"]
@@ -66,7 +67,7 @@ class Sheet:
                 yield from (Entry(text, keys(text), column, found) for text, found in rows.items())
 
 
-def sheets(table: Table, subject: str, library: Library) -> list[Sheet]:
+def sheets(table: Table, subject: str, knowledge: Knowledge) -> list[Sheet]:
     """Make a sheet of each of a table's frames. A plain grid keeps all its rows and columns, under its first row."""
     around = [subject, table.owner, *table.headings, table.caption]
     frames: Sequence[Frame]
@@ -74,7 +75,7 @@ def sheets(table: Table, subject: str, library: Library) -> list[Sheet]:
         headers = tuple(read_header(cell.text) for cell in table.grid[0])
         frames = [Frame(headers, tuple(map(Record, table.grid[1:])))]
     else:
-        reading = read(table, library)
+        reading = read(table, knowledge)
         frames = [_from_pairs(frame) if reading.kind == "key-value" else frame for frame in reading.frames]
         around += reading.titles
     return [Sheet(frame, subject, " | ".join(filter(None, around))) for frame in frames if frame.headers]

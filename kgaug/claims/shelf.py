@@ -10,7 +10,8 @@ from msgspec import Struct
 from kgaug import limits
 from kgaug.claims.sheet import Sheet, sheets
 from kgaug.claims.tokens import keys
-from kgaug.tables import Article, Library, Table
+from kgaug.interpret import Knowledge
+from kgaug.tables import Article, Table
 
 CELLS = 200_000  # in a table that statements are checked against
 _CANDIDATES = 4
@@ -69,7 +70,7 @@ def sources_of(file: str, article: Article) -> Iterator[Source]:
 @lru_cache(maxsize=64)
 def sheets_of(source: Source) -> list[Sheet]:
     limits.require(sum(map(len, source.table.grid)), CELLS, "cells in a table that statements are checked against")
-    return sheets(source.table, source.subject, _library())
+    return sheets(source.table, source.subject, _knowledge())
 
 
 def _terms(text: str) -> Iterator[tuple[str, ...]]:
@@ -79,4 +80,4 @@ def _terms(text: str) -> Iterator[tuple[str, ...]]:
     yield from pairwise(words)
 
 
-_library = cache(Library)
+_knowledge = cache(Knowledge)

@@ -33,6 +33,8 @@ def augment(
     graphs: options.Graphs = None,
     method: Annotated[str | None, Option(metavar="NAME", help=f"The matcher: {options.METHODS}")] = None,
     mappings: options.Mappings = None,
+    interpretations: options.Interpretations = None,
+    patterns: options.Patterns = None,
     sites: options.Sites = None,
     relearn: Annotated[bool, Option("--relearn", help="Learn the corpus model again.")] = False,
     accept_losses: Annotated[bool, Option("--accept-losses", help="Believe all that a guard holds back.")] = False,
@@ -55,11 +57,13 @@ def augment(
         raise UsageError(f"{out} cannot take both the triples and the report")
     workspace = options.workspace(folder, workers, scheduler)
     for file in filter(None, (out, report)):  # before the run, which may take hours
-        require_free(workspace.folder, file, [*(inputs or ()), str(mappings or "")], kb or ())
+        require_free(
+            workspace.folder, file, [*(inputs or ()), str(mappings or ""), str(interpretations or "")], kb or ()
+        )
     run = workspace.augment(
         inputs or (), kb or (), profile=profile, graphs=graphs or (), subject=subject, threshold=threshold,
-        method=cast(Any, method), mappings=mappings, sites=sites or (), relearn=relearn,
-        accept_losses=accept_losses or accepted or (), dry_run=dry_run,
+        method=cast(Any, method), mappings=mappings, interpretations=interpretations, patterns=patterns,
+        sites=sites or (), relearn=relearn, accept_losses=accept_losses or accepted or (), dry_run=dry_run,
     )  # fmt: skip
     if out:
         with output(out, workspace) as stream:

@@ -21,6 +21,8 @@ _KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
     "threshold": ((int, float), ("augment",)),
     "method": (str, ("augment", "match")),
     "mappings": (str, ("augment", "match")),
+    "interpretations": (str, ("augment", "tables", "match")),
+    "patterns": (str, ("augment", "tables")),
     "sites": (list, ("augment", "tables")),
     "scheduler": (str, ("augment",)),
     "report": (str, ("augment",)),
@@ -34,7 +36,7 @@ _KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
     "push.url": (str, ("push",)),
     "push.query_url": (str, ("push",)),
 }
-_PATHS = ("workspace", "inputs", "kb", "mappings", "sites", "report", "crawl.out")
+_PATHS = ("workspace", "inputs", "kb", "mappings", "interpretations", "patterns", "sites", "report", "crawl.out")
 
 
 def defaults(file: Path, command: str) -> dict[str, Any]:

@@ -12,6 +12,9 @@ from kgaug.errors import UsageError
 if TYPE_CHECKING:
     from kgaug.match.annotate import Annotation
     from kgaug.pipeline.inspecting import Shown
+    from kgaug.tables import Frame
+
+_WORTH_SHOWING = 0.95  # a row whose roles are likelier than this is not listed among the doubts
 
 
 def tables(
@@ -21,15 +24,25 @@ def tables(
     rows: Annotated[int, Option(min=0, metavar="N", help="How many records of each table to show.")] = 8,
     subject: options.Subject = "",
     profile: options.Profile = "",
+    interpretations: options.Interpretations = None,
+    patterns: options.Patterns = None,
     sites: options.Sites = None,
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
-    """Show how each table is read: its kind, headers, key column and records."""
+    """Show what each table is taken to say, and how sure that is."""
     from kgaug.cli.console import print_json, reporting
 
     for shown in reporting(
-        options.workspace(folder, workers).tables(inputs, kb or (), profile=profile, subject=subject, sites=sites or ())
+        options.workspace(folder, workers).tables(
+            inputs,
+            kb or (),
+            profile=profile,
+            subject=subject,
+            sites=sites or (),
+            interpretations=interpretations,
+            patterns=patterns,
+        )
     ):
         if json:
             print_json(_reading_record(shown))
@@ -43,6 +56,7 @@ def match(
     folder: options.Folder = options.DEFAULT_FOLDER,
     method: Annotated[str, Option(metavar="NAME", help=options.METHODS)] = "default",
     mappings: options.Mappings = None,
+    interpretations: options.Interpretations = None,
     sssom: Annotated[Path | None, Option(metavar="FILE", help="Also write the columns' properties as SSSOM.")] = None,
     semtab: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write SemTab's cea.csv, cta.csv and cpa.csv.")
@@ -71,7 +85,13 @@ def match(
     for file in filter(None, (sssom, *answers)):
         require_free(workspace.folder, file, [*inputs, *map(str, targets or ())], kb or ())
     results = workspace.match(
-        inputs, kb or (), profile=profile, subject=subject, method=cast(Any, method), mappings=mappings
+        inputs,
+        kb or (),
+        profile=profile,
+        subject=subject,
+        method=cast(Any, method),
+        mappings=mappings,
+        interpretations=interpretations,
     )
     aligned: set[Mapping] = set()
     with ExitStack() as files:
@@ -93,6 +113,8 @@ def match(
 
 
 def _reading_record(shown: "Shown") -> dict[str, object]:
+    from msgspec.structs import replace
+
     reading, table = shown.reading, shown.reading.table
     frames = [
         {
@@ -103,36 +125,53 @@ def _reading_record(shown: "Shown") -> dict[str, object]:
         }
         for frame in reading.frames
     ]
-    about = {
-        "file": shown.file,
-        "table": table.index,
-        "kind": reading.kind,
-        "probability": round(reading.probability, 3),
-    }
+    about = {"file": shown.file, "table": table.index, "position": shown.position, "signature": reading.signature}
+    kind = {"kind": reading.kind, "probability": round(reading.probability, 3)}
     around = {"subject": shown.subject, "headings": table.headings, "caption": table.caption, "titles": reading.titles}
-    return {**({"id": table.id} if table.id else {}), **about, **around, "grid": table.texts, "frames": frames}
+    doubts = {row: each for row, each in reading.structure.doubts.items() if min(each) < _WORTH_SHOWING}
+    structure = replace(reading.structure, probability=round(reading.probability, 3), doubts=doubts)
+    meaning = {"structure": structure, "interpretations": reading.interpretations}
+    return (
+        ({"id": table.id} if table.id else {})
+        | about
+        | kind
+        | around
+        | meaning
+        | {"grid": table.texts, "frames": frames}
+    )
 
 
 def _print_reading(shown: "Shown", rows: int) -> None:
     from kgaug.cli import console
+    from kgaug.interpret.sentences import region_in_words, shape_in_words
 
     reading, table = shown.reading, shown.reading.table
     name = table.id or (table.role or "module" if table.index is None else f"table {table.index}")
     around = " › ".join(filter(None, (shown.subject, *table.headings, table.caption, *reading.titles)))
-    console.console().print(
-        console.shown(f"{shown.file}, {name}: {reading.kind} ({reading.probability:.2f})  {around}"), style="bold"
-    )
-    for frame in reading.frames if rows else ():
-        grouped = any(record.group for record in frame.records)
-        keyed = reading.kind == "relational"
-        headers = [
-            f"{header.text} [key]".strip() if keyed and n == frame.key else header.text
-            for n, header in enumerate(frame.headers)
-        ]
-        records = ([*[record.group] * grouped, *record.cells] for record in frame.records[:rows])
-        texts = ([_short(cell.text) if cell else "" for cell in cells] for cells in records)
-        console.print_table([*[frame.grouping.text or "[group]"] * grouped, *headers], texts)
-        print(f"… {len(frame.records):,} records\n" if len(frame.records) > rows else "")
+    console.console().print(console.shown(f"{shown.file}, {name}: {reading.kind}  {around}"), style="bold")
+    print(f"  {shape_in_words(reading)}")
+    for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
+        for sentence in region_in_words(frame, meaning, shown.subject):
+            print(f"  {console.shown(sentence)}")
+        if rows:
+            _print_frame(frame, rows, is_keyed=reading.kind == "relational")
+    print()
+
+
+def _print_frame(frame: "Frame", rows: int, is_keyed: bool) -> None:
+    from kgaug.cli import console
+
+    headers = [header.text for header in frame.headers]
+    if is_keyed and frame.key is not None:
+        headers[frame.key] = f"{headers[frame.key]} [key]".strip()
+    lines = [[_short(cell.text) for cell in record.cells] for record in frame.records[:rows]]
+    if any(record.group for record in frame.records):
+        headers.insert(0, "[group]")
+        for line, record in zip(lines, frame.records, strict=False):
+            line.insert(0, _short(record.group.text) if record.group else "")
+    console.print_table(headers, lines)
+    if len(frame.records) > rows:
+        print(f"… {len(frame.records):,} records")
 
 
 def _annotation_record(found: "Annotation") -> dict[str, object]:

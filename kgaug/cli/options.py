@@ -26,6 +26,11 @@ DryRun = Annotated[bool, Option("--dry-run", help="Report what would change, and
 Mappings = Annotated[
     Path | None, Option(metavar="FILE", help="SSSOM mappings from headers to properties, which override kgaug's.")
 ]
+Interpretations = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="What some tables say, in the JSON of `kgaug tables`. It overrides kgaug's."),
+]
+Patterns = Annotated[Path | None, Option(metavar="FILE", help="A TOML file of further patterns of relations.")]
 Sites = Annotated[
     list[str] | None,
     Option("--site", metavar="FILE", help="A TOML file that describes a site's markup or templates. May be repeated."),

@@ -114,4 +114,4 @@ def _print_support(support: "Support") -> None:
     print_table([""] * len(rows[0]), rows)
     print(shown("\n".join(f"- {reason}" for reason in support.claim.candidate.reasons)))
     if support.weights:
-        print("- log odds: " + "; ".join(f"{name} {weight:+.1f}" for name, weight in support.weights.items()))
+        print("- doubts: " + "; ".join(f"{name} ×{weight:.2f}" for name, weight in support.weights.items()))

@@ -18,7 +18,9 @@ class Node(Struct, frozen=True, array_like=True, omit_defaults=True, tag=0):
     label: str
     new: bool = False  # minted by kgaug
     sense: str = ""  # what tells it from its namesakes
-    concept: str = ""  # of a new entity, where its column shows one
+    concept: str = ""  # the KB's, of a new entity; of a new property, a broader one that the KB has
+    entity_class: str = ""  # as in schema.org, where it is known
+    aliases: tuple[str, ...] = ()  # of a new entity
 
 
 def known_entity(iri: str, kb: KnowledgeBase, written: str = "") -> Node:
@@ -34,9 +36,13 @@ def linked_entity(target: Target, name: str, profile: Profile, sense: str = "") 
     return Node(profile.entity_namespace + path, name, new=True, sense=sense or split_bracket(target.title)[1])
 
 
-def local_entity(page: str, name: str, profile: Profile, sense: str = "") -> Node:
-    """Mint an entity that is known by its name alone, and so only within its page."""
-    return Node(f"{profile.entity_namespace}{digest(page)[:16]}/{segment(_spelling(name))}", name, True, sense)
+def local_entity(page: str, name: str, profile: Profile, sense: str = "", distinction: str = "") -> Node:
+    """Mint an entity that is known by its name alone, and so only within its page.
+
+    A `distinction` tells it from namesakes on that page.
+    """
+    iri = f"{profile.entity_namespace}{digest(page)[:16]}/{segment(_spelling(name))}"
+    return Node(f"{iri}/{digest(distinction)[:6]}" if distinction else iri, name, True, sense)
 
 
 def _spelling(name: str) -> str:

@@ -11,15 +11,16 @@ import msgspec
 from kgaug.corpus import joins
 from kgaug.corpus.entities import Node
 from kgaug.corpus.model import Corpus, Lessons
-from kgaug.corpus.pages import view
+from kgaug.corpus.pages import PageView, view
+from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
 from kgaug.identity import digest
+from kgaug.interpret import Reading
+from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
 from kgaug.match.clusters import Sample, learn_clusters, sample
 from kgaug.sources import Subject, Target
-from kgaug.tables import Article, Reading
-from kgaug.tables.features import schema_of
-from kgaug.tables.library import Schema, grow
-from kgaug.tables.outline import outline
+from kgaug.tables import Article
+from kgaug.tables.library import Schema, grow, names_of
 
 _SAMPLED_PAGES = 10_000  # enough for the library and the clusters, whatever the size of the corpus
 
@@ -31,6 +32,7 @@ class Survey(msgspec.Struct, frozen=True):
     schemas: tuple[Schema, ...]
     samples: tuple[Sample, ...]
     marks: tuple[joins.Mark, ...] = ()
+    tables: tuple[TableSurvey, ...] = ()
 
 
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
@@ -38,12 +40,17 @@ def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey
         return Survey(key, (), None, (), ())
     if not article.subject.target:  # its infobox tells only which entity it is, and no page can link to it
         article = msgspec.structs.replace(article, tables=tuple(each for each in article.tables if not each.role))
-    page = view(key, article, corpus.kb, corpus.library)
+    return survey_of(view(key, article, corpus.knowledge), corpus.kb, method)
+
+
+def survey_of(page: PageView, kb: KnowledgeBase, method: Method) -> Survey:
+    key = page.key
     known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
     frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
-    samples = tuple(sample(frame, corpus.kb) for frame in frames) if "+m" in method else ()
+    samples = tuple(sample(frame, kb) for frame in frames) if "+m" in method else ()
     schemas = tuple(map(_schema, known))
-    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, joins.marks_of(page))
+    tables = tuple(filter(None, (survey_table(key, each) for each in known)))
+    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, joins.marks_of(page), tables)
 
 
 def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:
@@ -60,19 +67,20 @@ def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Pat
             _SAMPLED_PAGES, (each for each in noted if each.schemas), lambda each: digest(each.key)
         )
         joins.join(db)
-        names = grow(corpus.library, [schema for each in chosen for schema in each.schemas])
+        names = grow(corpus.knowledge.library, [schema for each in chosen for schema in each.schemas])
         clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, lessons.method)
-        lessons = msgspec.structs.replace(lessons, names=tuple(sorted(names)), clusters=tuple(clusters))
+        signatures = learn_signatures(table for each in chosen for table in each.tables)
+        learned = {"names": tuple(sorted(names)), "clusters": tuple(clusters), "signatures": signatures}
+        lessons = msgspec.structs.replace(lessons, **learned)
         db.execute("INSERT INTO lessons VALUES (?)", [msgspec.msgpack.encode(lessons)])
 
 
 def _schema(reading: Reading) -> Schema:
     """Offer the library only the names that the table's reading takes for properties."""
-    schema, headed = schema_of(outline(reading.table)), any(frame.headers[0].name for frame in reading.frames)
-    return Schema(
-        schema.row if reading.kind == "relational" and headed else (),
-        schema.keys if reading.kind == "key-value" else (),
-    )
+    if reading.kind == "key-value":
+        return Schema((), names_of(record.cells[0].text for frame in reading.frames for record in frame.records))
+    headers = reading.frames[0].headers if reading.kind == "relational" and reading.frames else ()
+    return Schema(names_of(header.text for header in headers), ())
 
 
 def _addresses(subject: Subject) -> tuple[str, ...]:

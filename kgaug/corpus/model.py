@@ -7,11 +7,16 @@ from pathlib import Path
 import msgspec
 
 from kgaug.corpus.entities import Node
+from kgaug.corpus.vocabulary import Vocabulary
+from kgaug.interpret import Knowledge, Reading, Siblings
+from kgaug.interpret.patterns import Patterns
+from kgaug.interpret.pins import UserPin
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Context, Method
 from kgaug.match.clusters import Cluster, Clusters
+from kgaug.models.chooser import SHIPPED, Chooser
 from kgaug.sources import Subject, Target
-from kgaug.tables import Library, Reading
+from kgaug.tables import Library
 from kgaug.values import fold
 
 
@@ -22,12 +27,15 @@ class Lessons(msgspec.Struct, frozen=True):
     names: tuple[str, ...] = ()  # what the schema library gained
     clusters: tuple[Cluster, ...] = ()
     overrides: dict[str, str] = {}  # the user's property for a header's match key
+    pins: tuple[UserPin, ...] = ()
+    patterns: Patterns = {}  # the user's
+    signatures: dict[str, Siblings] = {}
 
 
 class Corpus:
     """Without a file, it knows only what the KB does."""
 
-    def __init__(self, kb: KnowledgeBase, path: Path | None = None) -> None:
+    def __init__(self, kb: KnowledgeBase, path: Path | None = None, chooser: Chooser = SHIPPED) -> None:
         self.kb = kb
         self._db = (
             sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
@@ -36,7 +44,11 @@ class Corpus:
         )
         stored = self._get("SELECT lessons FROM lessons")
         self.lessons = msgspec.msgpack.decode(stored, type=Lessons) if stored else Lessons()
-        self.library = Library((*kb.properties.by_key, *self.lessons.names))
+        library = Library((*kb.properties.by_key, *self.lessons.names))
+        self.knowledge = Knowledge(
+            kb, library, siblings=self.lessons.signatures, patterns=self.lessons.patterns, chooser=chooser
+        )
+        self.vocabulary = Vocabulary(kb, self.knowledge, self.lessons.overrides)
         self.clusters = Clusters(self.lessons.clusters)
         self.entity_of = lru_cache(maxsize=2**14)(self._entity_of)
 

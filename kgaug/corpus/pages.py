@@ -1,46 +1,69 @@
-"""A page as the later stages see it: its tables read, and its subject tied to an entity."""
+"""A page as the later stages see it: its subject tied to an entity, and its tables read."""
 
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from kgaug import words
 from kgaug.corpus.corrections import NO_CORRECTIONS, Corrections
 from kgaug.corpus.entities import Node, known_entity, linked_entity, local_entity
+from kgaug.interpret import (
+    NO_PIN,
+    EntityClass,
+    Knowledge,
+    PageFacts,
+    Pin,
+    Reading,
+    language_of,
+    with_meaning,
+    with_structure,
+)
+from kgaug.interpret.classes import PAGE_CLASS, PageSubject
+from kgaug.interpret.pins import NO_PINS, Pins, UserPin
+from kgaug.interpret.subject import own_name, title_name
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Link, link_subject
 from kgaug.sources import Subject
-from kgaug.tables import Article, Library, Reading, read
-from kgaug.values import fold, is_name, read_header, simplified, split_bracket, unquoted
+from kgaug.structure.model import RECORD_SHAPES
+from kgaug.tables import Article, Table
+from kgaug.values import fold, read_header, split_bracket
+from kgaug.words import Language
+
+_SURE_CLASS = 0.5  # a page whose class is less likely has none
 
 
 class PageView(Struct, frozen=True):
     key: str  # the page's identity
     subject: Subject
+    facts: PageFacts
     readings: tuple[Reading, ...]
-    box: Reading | None  # the infobox that is about the subject
     entity: Node | None
     link: Link | None
     corrections: Corrections = NO_CORRECTIONS
 
 
 def view(
-    key: str, article: Article, kb: KnowledgeBase, library: Library, corrections: Corrections = NO_CORRECTIONS
+    key: str,
+    article: Article,
+    knowledge: Knowledge,
+    corrections: Corrections = NO_CORRECTIONS,
+    pins: Pins = NO_PINS,
 ) -> PageView:
-    readings = tuple(read(table, library) for table in article.tables)
-    subject, boxes = article.subject, [each for each in readings if each.kind == "key-value"]
-    if not subject.name and boxes and (boxes[0].table.role == "infobox" or boxes[0] is readings[0]):
-        subject = Subject(*split_bracket(box_name(boxes[0])), subject.url, subject.target)
-    box = _own_box(boxes, subject.name)
-    if not subject.name:
-        return PageView(key, subject, readings, None, None, None, corrections)
-    if link := corrected(corrections, subject.name, link_subject(subject, box, kb)):
-        entity = known_entity(link.iri, kb, subject.name)
-    elif subject.target:
-        entity = linked_entity(subject.target, subject.name, kb.profile, subject.sense)
-    else:
-        entity = local_entity(key + "#subject", subject.name, kb.profile, subject.sense)
-    return PageView(key, subject, readings, box, entity, link, corrections)
+    language = language_of(*article.tables, title=article.subject.name)
+    site = article.subject.target.site if article.subject.target else ""
+    pinned = [_structured(each, table, language, site, knowledge, pins) for each, table in enumerate(article.tables)]
+    readings = [reading for reading, _ in pinned]
+    subject = _subject(article.subject, readings, language)
+    box = _own_box(readings, subject.name, language)
+    facts, entity, link = PageFacts(language), None, None
+    if subject.name:
+        if knowledge.kb:
+            link = corrected(corrections, subject.name, link_subject(subject, box.frames if box else (), knowledge.kb))
+            entity = _entity(key, subject, link, knowledge.kb)
+        entity_class = _page_class(subject, box, article, link, language, knowledge)
+        facts = PageFacts(language, subject.name, entity_class, link.iri if link else "", box.table if box else None)
+    interpreted = tuple(with_meaning(reading, facts, knowledge, pin) for reading, pin in pinned)
+    return PageView(key, subject, facts, interpreted, entity, link, corrections)
 
 
 def corrected(corrections: Corrections, name: str, link: Link | None) -> Link | None:
@@ -49,26 +72,69 @@ def corrected(corrections: Corrections, name: str, link: Link | None) -> Link | 
     return link if iri is None else Link(iri, 1.0, ("a reviewer",)) if iri else None
 
 
-def box_name(box: Reading) -> str:
-    """Return the name of the thing that a key-value table says it is about, if it says so."""
-    for title in (box.table.caption, *box.titles[:1]):
-        line = next((each for each in title.split("\n") if not words.has("honorific", simplified(each))), "")
-        name = unquoted(line.partition(" | ")[0].strip())
-        if is_name(split_bracket(name)[0]) and not words.has("section_title", simplified(name)):
-            return name
-    records = (record.cells for frame in box.frames for record in frame.records[:3])
-    names = (cells[1].text for cells in records if read_header(cells[0].text).says("own_name"))
-    return unquoted(next(filter(is_name, names), "").partition("\n")[0])
-
-
 def is_same_name(a: str, b: str) -> bool:
     """Tell whether one name holds the other, as 深圳市 does 深圳."""
     short, long = sorted((fold(a), fold(b)), key=len)
     return bool(short) and short in long
 
 
-def _own_box(boxes: Sequence[Reading], name: str) -> Reading | None:
+def _structured(
+    position: int, table: Table, language: Language, site: str, knowledge: Knowledge, pins: Pins
+) -> tuple[Reading, Pin]:
+    """Decide a table's structure. A pin for its signature is found only once kgaug has read the headers its own way."""
+    pin = pins.of_table(position, table)
+    reading = with_structure(table, language, site, knowledge, pin)
+    if isinstance(pin, UserPin) or pins.of_signature(reading.signature) is NO_PIN:
+        return reading, pin
+    pin, own = pins.of_signature(reading.signature), reading.structure
+    given = pin.structure
+    # Notes and sections stand in other rows from table to table, so a structure that kgaug agrees with is not imposed.
+    differs = given and (given.shape, given.headers, given.cuts) != (own.shape, own.headers, own.cuts)
+    if differs or (given and given.cells != own.cells) or (pin.has_columns and own.shape not in RECORD_SHAPES):
+        reading = replace(with_structure(table, language, site, knowledge, pin), signature=reading.signature)
+    return reading, pin
+
+
+def _subject(given: Subject, readings: Sequence[Reading], language: Language) -> Subject:
+    """A page without a title is about what its first box names."""
+    box = next((each for each in readings if each.structure.shape == "pairs"), None)
+    if given.name or not box or (box.table.role != "infobox" and box is not readings[0]):
+        return given
+    name, sense = split_bracket(box_name(box, language))
+    return replace(given, name=name, sense=sense)
+
+
+def box_name(box: Reading, language: Language) -> str:
+    for title in (box.table.caption, *box.titles[:1]):
+        name = title_name(title, language)
+        if name and not language.has("section_title", name):
+            return name
+    return own_name(box.frames[0], language) if box.frames else ""
+
+
+def _own_box(readings: Sequence[Reading], name: str, language: Language) -> Reading | None:
     """Take the infobox that bears the page's name. Failing that, the first may bear another of its names."""
+    boxes = [each for each in readings if each.structure.shape == "pairs"]
     infoboxes = [box for box in boxes if box.table.role == "infobox"]
-    named = [box for box in infoboxes or boxes if fold(split_bracket(box_name(box))[0]) == fold(name)]
+    named = [box for box in infoboxes or boxes if fold(split_bracket(box_name(box, language))[0]) == fold(name)]
     return next(iter(named or infoboxes), None)
+
+
+def _entity(key: str, subject: Subject, link: Link | None, kb: KnowledgeBase) -> Node:
+    if link:
+        return known_entity(link.iri, kb, subject.name)
+    if subject.target:
+        return linked_entity(subject.target, subject.name, kb.profile, subject.sense)
+    return local_entity(key + "#subject", subject.name, kb.profile, subject.sense)
+
+
+def _page_class(
+    subject: Subject, box: Reading | None, article: Article, link: Link | None, language: Language, knowledge: Knowledge
+) -> EntityClass:
+    records = [record for frame in box.frames for record in frame.records] if box else []
+    keys = [read_header(record.cells[0].text).name for record in records]
+    headings = list(dict.fromkeys(heading for table in article.tables for heading in table.headings))
+    in_kb = knowledge.classes.of_entity(link.iri) if link and knowledge.classes else None
+    case = PageSubject(subject.name, subject.sense, keys, headings, in_kb, language)
+    found, probability = knowledge.chooser.choose(PAGE_CLASS, case)
+    return found if probability >= _SURE_CLASS else "Thing"

@@ -1,25 +1,18 @@
-"""Readings and their matches to candidate facts, by one module a table kind."""
+"""Interpretations to candidate facts. What a table means is decided by now; only its single values are still judged."""
 
 from collections.abc import Iterator
 
 from kgaug.corpus import Corpus, PageView
-from kgaug.extract import enumeration, key_value, matrix, relational
-from kgaug.extract.model import Candidate, Datum, Place
-from kgaug.extract.scene import Scene
+from kgaug.extract import pairs, records
+from kgaug.extract.context import RegionContext
+from kgaug.extract.model import Candidate, Datum, Place, Role
 
-__all__ = ["Candidate", "Datum", "Place", "extract"]
-
-_BY_KIND = {
-    "key-value": key_value.extract,
-    "relational": relational.extract,
-    "enumeration": enumeration.extract,
-    "matrix": matrix.extract,
-}
+__all__ = ["Candidate", "Datum", "Place", "Role", "extract"]
 
 
 def extract(page: PageView, corpus: Corpus) -> Iterator[Candidate]:
     """Yield what the tables of one page say."""
     for position, reading in enumerate(page.readings):
-        scene = Scene(page, position, corpus)
-        for frame in reading.frames:
-            yield from _BY_KIND[reading.kind](scene, frame)
+        facts_of = pairs.facts if reading.structure.shape == "pairs" else records.facts
+        for frame, interpretation in zip(reading.frames, reading.interpretations, strict=True):
+            yield from facts_of(RegionContext(page, position, frame, interpretation, corpus))

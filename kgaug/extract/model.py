@@ -15,6 +15,13 @@ class Datum(Struct, frozen=True, array_like=True, omit_defaults=True, tag=1):
     datatype: str = ""  # a name in XML Schema, or nothing for text
 
 
+class Role(Struct, frozen=True, array_like=True):
+    """A qualifier as an entity or a number, under a name from kgaug's ontology."""
+
+    name: str
+    value: Node | Datum
+
+
 class Place(Struct, frozen=True, array_like=True):
     """The cell that an object came from."""
 
@@ -23,7 +30,7 @@ class Place(Struct, frozen=True, array_like=True):
     row: int
     column: int
     text: str
-    signature: str  # of the table: it outlives edits that move or extend it
+    signature: str  # of the table
     header: str
 
 
@@ -36,6 +43,12 @@ class Candidate(Struct, frozen=True, array_like=True):
     asserted: bool  # it stays true without its qualifiers
     place: Place
     kind: Kind
-    evidence: dict[str, float]  # what the confidence model sees
+    evidence: dict[str, float]  # the probability of each decision that it rests on
     reasons: tuple[str, ...]
     written_subject: str  # as the page names it, which may be an alias
+    wording: str = ""  # the page's own word for the relation
+    start: str = ""  # the first day of the time that it is tied to, as an `xsd:date`
+    end: str = ""
+    roles: tuple[Role, ...] = ()
+    reversed: bool = False  # its cell names the subject, since the KB's property runs from the row to the page
+    misfit: str = ""  # why the KB's schema has no place for it

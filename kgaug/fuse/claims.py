@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kgaug import models
 from kgaug.corpus import Node
 from kgaug.extract import Candidate
 from kgaug.fuse.duplicates import is_known, stated
+from kgaug.fuse.evidence import shipped_confidence
 from kgaug.identity import number_of
 from kgaug.kb import KnowledgeBase
 from kgaug.values import synonyms
@@ -54,8 +54,7 @@ def judge(candidates: Iterable[Candidate], kb: KnowledgeBase) -> list[Claim]:
 
 
 def confidence(candidate: Candidate) -> float:
-    by_kind: dict[str, models.Logistic] = models.load("confidence", dict[str, models.Logistic])
-    return round(by_kind[candidate.kind].predict(candidate.evidence), 3)
+    return shipped_confidence().of(candidate.evidence)
 
 
 def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
@@ -65,8 +64,8 @@ def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
         return Claim(candidate, score, "known", "the KB already says it")
     if predicate.new and kb.profile.schema == "closed":
         return Claim(candidate, score, "unplaced", f"the KB's schema is closed, and has no property {predicate.label}")
-    if candidate.evidence.get("misfit"):
-        return Claim(candidate, score, "unplaced", f"{predicate.label} takes another sort of value in the KB")
+    if candidate.misfit:
+        return Claim(candidate, score, "unplaced", candidate.misfit)
     if not kb.profile.permits(predicate.iri, predicate.label):
         return Claim(candidate, score, "unplaced", f"the profile does not allow the property {predicate.label}")
     sole = alone and candidate.asserted and not predicate.new and kb.properties.usage(predicate.iri).single

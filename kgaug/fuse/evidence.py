@@ -1,41 +1,44 @@
-"""Each piece of evidence that the confidence model may weigh, in words."""
+"""The decisions that a fact may rest on, and the confidence that follows from their probabilities."""
+
+import math
+
+from msgspec import Struct
+
+from kgaug import models
 
 EVIDENCE = {
-    "kind": "doubt about the table's kind",
-    "link": "doubt about a link",
-    "naming": "an unfamiliar property name",
-    "column": "doubt about what the column describes",
-    "infobox": "an infobox",
-    "linked": "a value that an editor linked",
-    "attribute": "an attribute of the row's entity",
-    "new_property": "a property that the KB lacks",
-    "vague": "a title that names a topic",
-    "named_by_heading": "a relation named by a heading",
-    "attribute_as_relation": "a key column headed as an attribute",
-    "attribute_key": "a key column among the attributes",
-    "late_key": "a key column far to the right",
-    "unfamiliar_key": "a key column with an unfamiliar header",
-    "wrapped_key": "a row named on several lines",
-    "headerless": "a key column without a header",
-    "unnamed_columns": "several columns without headers",
-    "repeated_columns": "several columns with one header",
-    "contest": "rows that are matches or races",
-    "renamed": "a property that the header does not name",
-    "nested": "a table inside another",
-    "wide_row": "several values beside one key",
-    "unmarked_key": "a key without the others' markup",
-    "other_subject": "a box about another thing",
-    "sectioned": "a key that holds only in its section",
-    "prose": "a value that is prose",
-    "ragged": "a value with a ragged edge",
-    "cut": "a value cut from a list",
-    "cut_from_prose": "a value cut from prose",
-    "mixed": "a value unlike the first in its cell",
-    "header_word": "a value that reads as a header",
-    "formula": "a name with a figure or formula in it",
-    "misfit": "a value of another sort than the KB's",
-    "minted_value": "a new entity known only by its name",
-    "foreign": "a property outside its domain",
-    "unusual": "a property that such entities lack in the KB",
-    "unusual_relation": "a relation that such pages lack in the KB",
+    "shape": "the table's shape",
+    "cells": "the roles of its rows and cells",
+    "subject": "whose table it is",
+    "key": "which column names the row",
+    "name": "the row's name",
+    "column": "what the column describes",
+    "property": "the name of the relation",
+    "holds": "that it holds without its qualifiers",
+    "value": "how the value was cut from its cell",
+    "link": "a link to the KB",
 }
+
+
+class Confidence(Struct, frozen=True):
+    """A product of the decisions' probabilities.
+
+    Decisions err together, and some errors leave a fact true, so each counts with a weight that is fitted out of fold.
+    """
+
+    ceiling: float  # the confidence of a fact whose every decision is certain
+    weights: dict[str, float]
+
+    def factors(self, evidence: dict[str, float]) -> dict[str, float]:
+        """Return what each decision multiplies the confidence by."""
+        return {
+            name: probability ** self.weights[name] for name, probability in evidence.items() if name in self.weights
+        }
+
+    def of(self, evidence: dict[str, float]) -> float:
+        return round(self.ceiling * math.prod(self.factors(evidence).values()), 3)
+
+
+def shipped_confidence() -> Confidence:
+    shipped: Confidence = models.load("confidence", Confidence)
+    return shipped

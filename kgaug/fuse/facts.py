@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.corpus import Node
-from kgaug.extract import Datum
+from kgaug.extract import Datum, Role
 from kgaug.fuse.calibration import Calibration
 from kgaug.fuse.claims import UNDONE, Claim, Verdict
 from kgaug.fuse.duplicates import value_of
@@ -18,6 +18,7 @@ Status = Literal["accepted", "known", "held", "conflict", "rejected", "retracted
 THRESHOLD = 0.8
 REFUSED = "refused in review"
 
+_WEIGHT_OF_AGREEMENT = 0.5  # of a further page, beside the first: pages copy from one another
 _NEAREST = 50  # figures that each is compared with
 
 
@@ -47,6 +48,10 @@ class Fact(Struct, frozen=True, array_like=True):
     sources: tuple[Source, ...]
     why: str = ""  # the reason for a status other than accepted
     run: int = 0  # that gave it its status
+    wording: str = ""  # the page's own word for the relation
+    start: str = ""  # the first day of the time that it is tied to, as an `xsd:date`
+    end: str = ""
+    roles: tuple[Role, ...] = ()  # those of its qualifiers that are entities or numbers
 
     @property
     def asserted(self) -> bool:
@@ -145,7 +150,7 @@ def _spelling(text: str) -> str:
 
 def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
     first = group[0][0]
-    said, confidence = first.candidate, policy.calibration.apply(max(claim.confidence for claim, _ in group))
+    said, confidence = first.candidate, policy.calibration.apply(_joint_confidence(group))
     standings = {claim.standing: claim.why for claim, _ in group}
     status: Status
     if "known" in standings:
@@ -172,7 +177,27 @@ def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
         alone,
         sources,
         why,
+        wording=said.wording,
+        start=said.start,
+        end=said.end,
+        roles=said.roles,
     )
+
+
+def _joint_confidence(group: Sequence[Sourced]) -> float:
+    """Raise the best claim's confidence by each independent one that agrees with it.
+
+    Tables of one page, or of one signature, would be misread in the same way.
+    """
+    if len(group) == 1:
+        return group[0][0].confidence
+    doubt, seen = 1.0, set[str]()
+    for claim, source in sorted(group, key=lambda pair: (-pair[0].confidence, pair[1].page)):
+        origins = {source.page, claim.candidate.place.signature}
+        if seen.isdisjoint(origins):
+            doubt *= (1 - claim.confidence) ** (_WEIGHT_OF_AGREEMENT if seen else 1)
+            seen |= origins
+    return round(1 - doubt, 3)
 
 
 def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> Verdict | None:

@@ -3,11 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kgaug.interpret import Reading
 from kgaug.kb import KnowledgeBase
 from kgaug.match.clusters import Clusters
 from kgaug.match.model import Alignment, Context, Link, Match, Method
 from kgaug.match.t2k import match
-from kgaug.tables import Cell, Frame, Library, Reading, Record, Table, read
+from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
 from kgaug.values import Header, read_header
 
@@ -24,13 +25,6 @@ class Annotation(Struct, frozen=True):
     concepts: dict[int, str]
     properties: dict[int, Alignment]
     headers: dict[int, str]
-
-
-def read_for_matching(table: Table, library: Library) -> Reading:
-    """Read a table. A sheet handed in to be matched lists entities in rows, unless it plainly does not."""
-    reading = read(table, library)
-    doubtful = reading.kind == "matrix" or (reading.kind in ("key-value", "enumeration") and reading.probability < 0.97)
-    return read(table, library, "relational") if table.plain and doubtful else reading
 
 
 def as_rows(reading: Reading, frame: Frame) -> Frame:

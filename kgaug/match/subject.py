@@ -1,17 +1,17 @@
 """The KB's entity for a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.model import Link
 from kgaug.match.rows import agreements, comparable
 from kgaug.sources import Subject
-from kgaug.tables import Reading
+from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
 from kgaug.values import fold, is_time, read_header
 
 
-def link_subject(subject: Subject, box: Reading | None, kb: KnowledgeBase) -> Link | None:
+def link_subject(subject: Subject, box: Sequence[Frame], kb: KnowledgeBase) -> Link | None:
     """Link a page by its address or its whole title, and else only where its infobox or its sense bears that out."""
     addresses = (subject.url, subject.target.id if subject.target else "")
     if len(found := {hit.iri for address in addresses if address for hit in kb.names.at(address)}) == 1:
@@ -36,8 +36,8 @@ def link_subject(subject: Subject, box: Reading | None, kb: KnowledgeBase) -> Li
     return Link(best, 0.9, ("an alias",)) if only_alias else None
 
 
-def _fields(box: Reading | None, subject: Subject) -> Iterator[tuple[str, Item]]:
-    for frame in box.frames if box else ():
+def _fields(box: Sequence[Frame], subject: Subject) -> Iterator[tuple[str, Item]]:
+    for frame in box:
         for key, cell, *_ in (record.cells for record in frame.records):
             header = read_header(key.text)
             yield from ((header.name, each) for each in items(cell, header) if each.name != subject.name)

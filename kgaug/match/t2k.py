@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from itertools import repeat
 from operator import mul
 
-from msgspec.structs import replace
-
 from kgaug import models
 from kgaug.kb import KnowledgeBase
 from kgaug.match import columns
@@ -17,8 +15,6 @@ from kgaug.match.hypernym import column_concept, common_hypernym, most_frequent
 from kgaug.match.model import Context, Link, Match, Method
 from kgaug.match.rows import compare_rows
 from kgaug.tables import Frame
-from kgaug.tables.shapes import usual_shape
-from kgaug.values import Header
 
 _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
@@ -58,7 +54,6 @@ def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
     }
     typed = ([option.entity.concepts for _, option, _ in choices] for choices in chosen)
     concepts = {column: found for column, rows in enumerate(typed) if (found := column_concept(rows, kb.concepts))}
-    frame = replace(frame, key=_key(frame, chosen) if method == "default" else frame.key)
     if frame.key is None:
         return Match(links, concepts)
     linked = [(mention.record, option) for mention, option, _ in chosen[frame.key]]
@@ -181,28 +176,6 @@ def _is_tied(best: Option, mention: Mention) -> bool:
     return any(
         abs(each.features["worth"] - best.features["worth"]) < _TIE for each in mention.options if each is not best
     )
-
-
-def _key(frame: Frame, chosen: Sequence[Sequence[Choice]]) -> int | None:
-    """Keep the key that the table's form suggests, unless it names little that the KB knows and another column much."""
-    rows, key = len(frame.records), frame.key
-    known = [len({option.entity.iri for _, option, _ in each if option.entity.concepts}) / rows for each in chosen]
-    if rows < 10 or (key is not None and known[key] > 0.35):
-        return key
-    names = [len({cell.text for cell in frame.column(column)}) / rows for column in range(len(frame.headers))]
-    weak = key is None or names[key] < 0.2  # it only groups the rows
-    if key is not None and not weak and _is_headed_as_key(frame.headers[key]):
-        return key
-    for column, header in enumerate(frame.headers):
-        unique = names[column] >= (0.8 if weak else 0.9) and usual_shape(frame.column(column))[0] == "name"
-        attribute = header.says("pair_header") or (header.says("own_header") and not weak)
-        if unique and not attribute and known[column] >= max(0.5, 0 if key is None else 2 * known[key]):
-            return column
-    return key
-
-
-def _is_headed_as_key(header: Header) -> bool:
-    return header.says("name_header") or header.says("performer_header")
 
 
 def _describes_rows(frame: Frame, chosen: Sequence[Choice]) -> bool:

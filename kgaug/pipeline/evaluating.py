@@ -77,11 +77,11 @@ def evaluate(pages: Iterable[tuple[str, Article]], kb: KnowledgeBase, model: Pat
     found = Evaluation(0, Share(), Share(), Share(), Share(), {f"under {min(top, 1):g}": Share() for top in _BINS})
     for key, article in (each for each in pages if not each[1].paper):
         found.pages += 1
-        for said, true in _links(view(key, article, kb, whole.library), whole):
+        for said, true in _links(view(key, article, whole.knowledge), whole):
             found.link_recall.count(said == true)
             if said:
                 found.link_precision.count(said == true)
-        page, back = view(key, article, forgetful.kb, whole.library), set()
+        page, back = view(key, article, forgetful.knowledge), set()
         for claim in judge(extract(page, forgetful), forgetful.kb):
             said_fact, confidence = claim.candidate, policy.calibration.apply(claim.confidence)
             accepted = claim.standing in ("new", "known") and confidence >= policy.threshold

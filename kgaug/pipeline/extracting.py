@@ -89,7 +89,7 @@ class _Extractor:
     def _extracted(self, captures: Iterable[tuple[str, Capture]]) -> Iterator[Extraction | Skipped]:
         job = self._job
         items: Iterator[Correctable] = (
-            (key, job.captures.packed_article(capture), self._rulings.corrections(key, capture))
+            (key, job.captures.packed_article(capture), self._rulings.corrections(key, capture), capture.file)
             for key, capture in captures
         )
         for found in job.workers.map(partial(extract_step, self._setup), items, lambda each: weight(each[:2])):

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from kgaug.corpus import view
 from kgaug.corpus.model import Lessons
-from kgaug.match.annotate import Annotation, annotate, read_for_matching
+from kgaug.interpret import HAS_RECORDS, Knowledge, Reading
+from kgaug.interpret.pins import Pins
+from kgaug.match.annotate import Annotation, annotate
 from kgaug.pipeline.learning import learn_model
 from kgaug.pipeline.parsing import page_key, parsed
 from kgaug.pipeline.steps import Setup
 from kgaug.pipeline.workers import Workers
 from kgaug.sources import Page, Skipped
 from kgaug.sources.sites import Markup
-from kgaug.tables import Library, Reading, read
 from kgaug.workspace.ledger import pack
 
 _Result = TypeVar("_Result")
@@ -31,12 +31,14 @@ class Shown(Struct, frozen=True):
     file: str
     subject: str
     reading: Reading
+    position: int  # among all of the page's tables
 
 
 def readings(
-    pages: Iterable[Found], setup: Setup | None, workers: Workers, sites: Sequence[Markup] = ()
+    pages: Iterable[Found], setup: Setup | None, given: Lessons, workers: Workers, sites: Sequence[Markup] = ()
 ) -> Iterator[Shown | Skipped]:
-    return _flat(workers, partial(_read_step, setup, sites), pages)
+    """Read tables, with the pins and the patterns that are `given`."""
+    return _flat(workers, partial(_read_step, setup, given, sites), pages)
 
 
 def annotations(
@@ -59,12 +61,14 @@ def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Itera
     return (each for found in workers.map(step, pages, weight) for each in found)
 
 
-def _read_step(setup: Setup | None, sites: Sequence[Markup], page: Found) -> list[Shown | Skipped]:
-    article = parsed(page, sites) if isinstance(page, Page) else page
-    if isinstance(article, Skipped):
+def _read_step(setup: Setup | None, given: Lessons, sites: Sequence[Markup], page: Found) -> list[Shown | Skipped]:
+    if isinstance(page, Skipped):
+        return [page]
+    if isinstance(article := parsed(page, sites), Skipped):
         return [article]
-    library = setup.open().library if setup else _built_in()
-    return [Shown(page.file, article.subject.title, read(table, library)) for table in article.tables]
+    knowledge = (setup.open().knowledge if setup else _built_in()).with_patterns(given.patterns)
+    seen = view(page_key(page, article), article, knowledge, pins=Pins(given.pins, page.file))
+    return [Shown(page.file, seen.subject.title, reading, position) for position, reading in enumerate(seen.readings)]
 
 
 def _match_step(setup: Setup, page: Found) -> list[Annotation | Skipped]:
@@ -73,9 +77,8 @@ def _match_step(setup: Setup, page: Found) -> list[Annotation | Skipped]:
     if isinstance(article := parsed(page), Skipped):
         return [article]
     corpus = setup.open()
-    boxes = tuple(table for table in article.tables if table.role == "infobox")
-    about = view(page_key(page, article), replace(article, tables=boxes), corpus.kb, corpus.library)
-    found = (read_for_matching(table, corpus.library) for table in article.tables)
+    pins = Pins(corpus.lessons.pins, page.file, of_sheets=HAS_RECORDS)  # a sheet is handed in for its entities
+    about = view(page_key(page, article), article, corpus.knowledge, pins=pins)
     return [
         annotate(
             page.file,
@@ -85,8 +88,8 @@ def _match_step(setup: Setup, page: Found) -> list[Annotation | Skipped]:
             corpus.clusters,
             corpus.lessons.method,
         )
-        for each in found
+        for each in about.readings
     ]
 
 
-_built_in = cache(Library)
+_built_in = cache(Knowledge)

@@ -5,6 +5,8 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
+from kgaug.interpret.patterns import Patterns
+from kgaug.interpret.pins import UserPin
 from kgaug.match import Method
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
@@ -46,6 +48,9 @@ class Settings(Struct, frozen=True):
     sites: tuple[str, ...] | None = None
     relearn: bool = False
     losses: Losses = Losses()
+    pins: tuple[UserPin, ...] | None = None
+    patterns: Patterns | None = None
+    guides: tuple[str, ...] = ()  # the files that those two came from
 
 
 class Job:

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from secrets import token_hex
 
+import msgspec
+
 from kgaug.corpus import Survey, learn
 from kgaug.corpus.model import Lessons
 from kgaug.identity import code_version, digest
@@ -29,8 +31,13 @@ def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
     state.method = settings.method or state.method
     if settings.overrides is not None:
         state.overrides, state.mappings = settings.overrides, settings.mappings
-    given = Lessons(state.method, overrides=state.overrides)
-    basis, size = digest(kb.name, given), job.pages.count_with_new()
+    if settings.pins is not None:
+        state.pins = settings.pins
+    if settings.patterns is not None:
+        state.patterns = settings.patterns
+    state.guides = tuple(dict.fromkeys(state.guides + settings.guides))
+    given = Lessons(state.method, overrides=state.overrides, pins=state.pins, patterns=state.patterns)
+    basis, size = digest(kb.name, msgspec.json.encode(given)), job.pages.count_with_new()
     fits = (state.corpus_code, state.corpus_basis) == (code_version(), basis) and size < 2 * state.corpus_size
     if (
         settings.relearn

@@ -14,15 +14,17 @@ from kgaug.errors import KgaugError, one_line
 from kgaug.extract import extract
 from kgaug.fuse import Claim, judge
 from kgaug.identity import code_version, digest
+from kgaug.interpret import Reading
+from kgaug.interpret.pins import Pins
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
 from kgaug.sources import Skipped
-from kgaug.tables import Article, Reading
+from kgaug.tables import Article
 from kgaug.workspace.ledger import unpack
 from kgaug.workspace.pages import Extraction, TableYield, extraction
 
 Stored = tuple[str, bytes]  # a page's key and its packed article
-Correctable = tuple[str, bytes, Corrections]  # the same, with what a reviewer has put right
+Correctable = tuple[str, bytes, Corrections, str]  # the same, with what a reviewer has put right, and its file
 _Result = TypeVar("_Result")
 _Found = tuple[tuple[TableYield, ...], list[Claim]]
 
@@ -48,12 +50,14 @@ def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey | Skippe
 
 def extract_step(setup: Setup, stored: Correctable) -> Extraction | Skipped:
     """Return what the tables of one page claim."""
-    corpus, (key, packed, corrections) = setup.open(), stored
+    corpus, (key, packed, corrections, file) = setup.open(), stored
 
     def extracted() -> Extraction:
         article = unpack(packed, Article)
-        found = _of_paper(key, article, corpus) if article.paper else _of_page(key, article, corpus, corrections)
-        return extraction(key, setup.version, *found)
+        if article.paper:
+            return extraction(key, setup.version, *_of_paper(key, article, corpus))
+        page = view(key, article, corpus.knowledge, corrections, Pins(corpus.lessons.pins, file))
+        return extraction(key, setup.version, *_of_page(page, corpus))
 
     return _guarded(key, extracted)
 
@@ -70,8 +74,7 @@ def _guarded(key: str, work: Callable[[], _Result]) -> _Result | Skipped:
         return Skipped(key, f"kgaug failed on it ({type(error).__name__}: {one_line(error)})")
 
 
-def _of_page(key: str, article: Article, corpus: Corpus, corrections: Corrections) -> _Found:
-    page = view(key, article, corpus.kb, corpus.library, corrections)
+def _of_page(page: PageView, corpus: Corpus) -> _Found:
     claims = judge(extract(page, corpus), corpus.kb)
     counts = Counter(claim.candidate.place.position for claim in claims)
     tables = (
@@ -101,12 +104,13 @@ def open_kb(folder: Path) -> KnowledgeBase:
 
 
 def _why_none(reading: Reading, page: PageView) -> str:
+    meanings = reading.interpretations
     if reading.kind == "layout":
         return "it only lays out the page"
     if not reading.frames:
         return "it has no records"
-    if not page.entity:
-        return "its page has no subject"
-    if reading.kind == "relational" and all(frame.key is None for frame in reading.frames):
+    if all(meaning.about == "none" for meaning in meanings):
+        return "it is not about its page's subject" if page.entity else "its page has no subject"
+    if reading.kind == "relational" and all(meaning.key is None for meaning in meanings):
         return "no column names what its rows are about"
     return "no key or title names a property"

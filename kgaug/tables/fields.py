@@ -5,15 +5,19 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from kgaug import words
-from kgaug.tables.library import Library
 from kgaug.tables.model import Cell
-from kgaug.tables.reading import Frame, Record
+from kgaug.tables.records import Frame
 from kgaug.tables.shapes import shape, share
 from kgaug.values import Header, is_name, is_property_name, read_header, split_note, width
+from kgaug.words import Language
 
 _FIELD = re.compile(r"【([^【】]{1,12})】\s*(.+)|([^:：]{1,24}?)\s*(?:：|: )\s*(.+)")
 _LEAD = re.compile(r"([^\n：:，。]{2,30})(?:[：\n]|: )\s*(.{15,})", re.DOTALL)
+_FIELD_LINES = 0.6  # the share of a column's lines that must be fields, for it to be spread
+_LEADING_NAMES = 0.7  # the same, of cells that open with a name
+_WIDEST_LEAD = 30
+
+_Columns = list[tuple[Header, list[Cell]]]
 
 
 def split_field(line: str) -> tuple[str, str] | None:
@@ -24,44 +28,65 @@ def split_field(line: str) -> tuple[str, str] | None:
     return key, found[2] or found[4]
 
 
-def spread(frame: Frame, library: Library) -> Frame:
-    """Give each field that a column's cells repeat, and each name that opens a description, its own column."""
-    columns: list[tuple[Header, list[Cell]]] = []
+def split_fields(text: str) -> list[tuple[str, str]]:
+    """Return the fields of a cell. A key that stands alone on its line has its value on the next."""
+    lines = re.sub(r"(?<=[:：])\n(?![^\n]*：)", " ", text).splitlines()
+    return [field for line in lines if (field := split_field(line))]
+
+
+def spread(frame: Frame, language: Language) -> Frame:
+    """Give each field that a column's cells repeat its own column, and so too a name that opens each key cell.
+
+    The new columns keep the place of the one that they came from.
+    """
+    columns: _Columns = []
+    places: list[int] = []
+    key = None
     for number, header in enumerate(frame.headers):
         cells = frame.column(number)
-        columns += _fields(cells, library) or (not header.name and _leads(cells)) or [(header, cells)]
-    records = (
-        Record(tuple(cells[number] for _, cells in columns), record.group)
-        for number, record in enumerate(frame.records)
-    )
-    return replace(frame, headers=tuple(header for header, _ in columns), records=tuple(records))
+        parts = _fields(cells) or (_leads(header, cells, language) if number == frame.key else []) or [(header, cells)]
+        if number == frame.key:
+            named = (place for place, (each, _) in enumerate(parts) if each.says("name_header"))
+            key = len(columns) + next(named, 0)
+        columns += parts
+        places += [frame.places[number]] * len(parts)
+    if len(columns) == len(frame.headers):
+        return frame
+    records = []
+    for number, record in enumerate(frame.records):
+        records.append(replace(record, cells=tuple(cells[number] for _, cells in columns)))
+    return Frame(tuple(header for header, _ in columns), tuple(records), key, tuple(places), frame.start)
 
 
-def _fields(cells: list[Cell], library: Library) -> list[tuple[Header, list[Cell]]]:
+def lead_of(text: str) -> tuple[str, str] | None:
+    """Split a cell into the name that opens it and the description that follows."""
+    found = _LEAD.fullmatch(text)
+    if not found:
+        return None
+    name = split_note(found[1])[0]
+    is_named = is_name(name) and width(name) <= _WIDEST_LEAD and shape(found[2]) == "prose"
+    return (found[1], found[2]) if is_named else None
+
+
+def _fields(cells: list[Cell]) -> _Columns:
     if not any(mark in cell.text for cell in cells[:10] for mark in "：:【"):
         return []
-    lines = [[split_field(line) for line in cell.text.splitlines()] for cell in cells]
-    keys = Counter(field[0] for found in lines for field in found if field)
-    common = [key for key, count in keys.items() if count * 2 > len(cells) or library.familiarity(key) == 1]
-    if len(common) < 2 or share(bool(field and field[0] in common) for found in lines for field in found) < 0.6:
+    fields = [dict(split_fields(cell.text)) for cell in cells]
+    counts = Counter(key for found in fields for key in found)
+    common = [key for key, count in counts.items() if count * 2 > len(cells)]
+    lines = sum(len(cell.text.splitlines()) for cell in cells)
+    if len(common) < 2 or counts.total() < _FIELD_LINES * lines:
         return []
-    values = [dict(filter(None, found)) for found in lines]
     return [
-        (read_header(key), [replace(cell, text=found.get(key, "")) for cell, found in zip(cells, values, strict=True)])
+        (read_header(key), [replace(cell, text=found.get(key, "")) for cell, found in zip(cells, fields, strict=True)])
         for key in common
     ]
 
 
-def _leads(cells: list[Cell]) -> list[tuple[Header, list[Cell]]]:
-    found = [_lead(cell.text) for cell in cells]
-    if share(bool(lead[0]) for lead, cell in zip(found, cells, strict=True) if cell.text) < 0.7:
+def _leads(header: Header, cells: list[Cell], language: Language) -> _Columns:
+    leads = [lead_of(cell.text) for cell in cells]
+    if share(lead is not None for lead, cell in zip(leads, cells, strict=True) if cell.text) < _LEADING_NAMES:
         return []
-    description = Header(words.term("description", like="".join(cell.text for cell in cells[:5])))
-    names, texts = ([replace(cell, text=lead[n]) for cell, lead in zip(cells, found, strict=True)] for n in (0, 1))
-    return [(Header(), names), (description, texts)]
-
-
-def _lead(text: str) -> tuple[str, str]:
-    found = _LEAD.fullmatch(text)
-    named = found and is_name(name := split_note(found[1])[0]) and width(name) <= 30 and shape(found[2]) == "prose"
-    return (found[1], found[2]) if found and named else ("", text)
+    names = [replace(cell, text=lead[0] if lead else "") for cell, lead in zip(cells, leads, strict=True)]
+    texts = [replace(cell, text=lead[1] if lead else "") for cell, lead in zip(cells, leads, strict=True)]
+    return [(header, names), (Header(language.term("description")), texts)]

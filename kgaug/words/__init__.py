@@ -6,10 +6,14 @@
 
 import re
 import tomllib
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
+
+_SHARED = "en"
+_FAIR_SHARE = 0.2  # of a page's texts; an English page may give a few names in their own script
 
 
 @cache
@@ -32,7 +36,7 @@ def pattern(name: str) -> re.Pattern[str]:
     choices = [choice for language in _languages() for choice in language["patterns"].get(name, ())]
     if not choices:
         raise KeyError(name)
-    return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE)
+    return any_of(choices)
 
 
 def has(name: str, text: str) -> bool:
@@ -47,10 +51,55 @@ def table(name: str) -> dict[str, Any]:
     return {spelling: meaning for spellings, meaning in rows for spelling in spellings.split("|")}
 
 
-def term(name: str, like: str) -> str:
-    """Return kgaug's own word for something, in the language of the text `like`."""
-    language = next(language for language in reversed(_languages()) if re.search(language["script"], like))
-    return str(language["terms"][name])
+class Language:
+    """The words of one page's language. Any page may have English headers and signs too, so those are included."""
+
+    def __init__(self, own: dict[str, Any], shared: dict[str, Any]) -> None:
+        self.code: str = own["code"]
+        self._own = own
+        self._sources = [own] if own is shared else [own, shared]
+        self.pattern = cache(self._pattern)
+        self.has = lru_cache(maxsize=2**17)(self._has)
+
+    def term(self, name: str) -> str:
+        """Return kgaug's own word for something."""
+        return str(self._own["terms"][name])
+
+    def writes(self, text: str) -> bool:
+        """Tell whether a text is in this language, by its script."""
+        return language_of(text) is self
+
+    def _pattern(self, name: str) -> re.Pattern[str]:
+        pattern(name)  # a name that no language has is a mistake
+        return any_of([choice for source in self._sources for choice in source["patterns"].get(name, ())])
+
+    def _has(self, name: str, text: str) -> bool:
+        return self.pattern(name).search(text) is not None
+
+
+def language_of(*texts: str) -> Language:
+    """Return the language whose script the first text has, or a fair share of all. That may be none but English."""
+    filled = [text for text in texts if any(map(str.isalpha, text))]
+    for language in _languages():
+        found = [bool(language["script"] and re.search(language["script"], text)) for text in filled]
+        if found and (found[0] or sum(found) >= _FAIR_SHARE * len(found)):
+            return _language(language["code"])
+    return _language(_SHARED)
+
+
+def languages() -> list[Language]:
+    return [_language(language["code"]) for language in _languages()]
+
+
+@cache
+def _language(code: str) -> Language:
+    by_code = {language["code"]: language for language in _languages()}
+    return Language(by_code[code], by_code[_SHARED])
+
+
+def any_of(choices: Sequence[str]) -> re.Pattern[str]:
+    """Join regular expressions into one. Without any, it matches nothing."""
+    return re.compile("|".join(f"(?:{choice})" for choice in choices) or "(?!)", re.IGNORECASE)
 
 
 def synonym_groups() -> list[list[str]]:

@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from kgaug import models
 from kgaug.fuse import Claim, Fact, Source
-from kgaug.fuse.evidence import EVIDENCE
+from kgaug.fuse.evidence import EVIDENCE, shipped_confidence
 from kgaug.tables import Table
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
@@ -27,7 +26,7 @@ class Support(Struct, frozen=True):
     source: Source
     claim: Claim | None
     excerpt: Excerpt | None
-    weights: dict[str, float]  # what each piece of evidence adds to the log odds
+    weights: dict[str, float]  # what the doubt about each decision multiplies the confidence by
 
 
 class Explanation(Struct, frozen=True):
@@ -53,7 +52,5 @@ def _excerpt(table: Table, row: int) -> Excerpt:
 
 
 def _weights(claim: Claim) -> dict[str, float]:
-    model = models.load("confidence", dict[str, models.Logistic])[claim.candidate.kind]
-    found = {name: round(model.weights.get(name, 0.0) * value, 2) for name, value in claim.candidate.evidence.items()}
-    strong = {EVIDENCE.get(name, name): each for name, each in found.items() if abs(each) >= 0.05}
-    return {claim.candidate.kind: round(model.bias, 2)} | strong
+    factors = shipped_confidence().factors(claim.candidate.evidence)
+    return {EVIDENCE[name]: round(factor, 2) for name, factor in factors.items() if round(factor, 2) < 1}

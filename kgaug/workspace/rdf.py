@@ -12,7 +12,7 @@ from kgaug.corpus import Node
 from kgaug.extract import Datum
 from kgaug.fuse import Fact, Source
 from kgaug.identity import digest, segment
-from kgaug.values import HAN, Number, parse
+from kgaug.values import HAN, Number, parse, simplified
 from kgaug.workspace.state import State
 
 FACTS = "urn:kgaug:graph:facts"
@@ -25,6 +25,7 @@ PREFIXES = {
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "prov": "http://www.w3.org/ns/prov#",
     "dcterms": "http://purl.org/dc/terms/",
+    "schema": "https://schema.org/",
     "kgaug": "urn:kgaug:vocabulary:",
     "qualifier": "urn:kgaug:qualifier:",
     "graph": "urn:kgaug:graph:",
@@ -50,15 +51,37 @@ class Writer:
         yield from self.provenance(fact)
 
     def plain(self, fact: Fact, qualified_too: bool = True) -> Iterator[Block]:
-        """Yield the plain triple if it holds alone, and the names of the terms that kgaug minted."""
+        """Yield the plain triple if it holds alone, and what describes the terms that kgaug minted."""
         if fact.holds_alone:
             yield Block(FACTS, (f"<{fact.subject.iri}> <{fact.predicate.iri}> {spell(fact.object)}",))
-        for node in (fact.subject, fact.predicate, fact.object) if fact.holds_alone or qualified_too else ():
+        if not fact.holds_alone and not qualified_too:
+            return
+        roles = [role.value for role in fact.roles] if qualified_too else []
+        for node in (fact.subject, fact.object, *roles):
             if isinstance(node, Node) and node.new:
-                language = "zh" if HAN.search(node.label) else None
-                yield Block(FACTS, (f"<{node.iri}> {self._label} {Literal(node.label, language=language)}",))
-                if node.concept:
-                    yield Block(FACTS, (f"<{node.iri}> {self._type} <{node.concept}>",))
+                yield from self._entity(node)
+        if fact.predicate.new:
+            yield from self._property(fact)
+
+    def _entity(self, node: Node) -> Iterator[Block]:
+        yield _stated(node, self._label, _name(node.label))
+        for alias in dict.fromkeys((simplified(node.label), *node.aliases)):
+            if alias != node.label:
+                yield _stated(node, _term("skos:altLabel"), _name(alias))
+        if node.concept:
+            yield _stated(node, self._type, f"<{node.concept}>")
+
+    def _property(self, fact: Fact) -> Iterator[Block]:
+        """Say what a new property joins. Several `rdfs:domain`s would claim that its subjects are of them all."""
+        node = fact.predicate
+        yield _stated(node, self._label, _name(node.label))
+        if node.concept:
+            yield _stated(node, _term("rdfs:subPropertyOf"), f"<{node.concept}>")
+        for end, term in (("domainIncludes", fact.subject), ("rangeIncludes", fact.object)):
+            if isinstance(term, Datum):
+                yield _stated(node, _term(f"schema:{end}"), _term(f"xsd:{term.datatype or 'string'}"))
+            elif term.entity_class:
+                yield _stated(node, _term(f"schema:{end}"), _term(f"schema:{term.entity_class}"))
 
     def provenance(self, fact: Fact) -> Iterator[Block]:
         said = [
@@ -69,6 +92,17 @@ class Writer:
             ("kgaug:confidence", _typed(f"{fact.confidence:g}", "decimal")),
             ("prov:wasGeneratedBy", f"<urn:kgaug:run:{fact.run}>"),
             *((f"qualifier:{segment(name)}", str(Literal(text))) for name, text in fact.qualifiers.items()),
+            *(
+                (name, _typed(day, "date"))
+                for name, day in (("kgaug:start", fact.start), ("kgaug:end", fact.end))
+                if day
+            ),
+            *dict.fromkeys((f"kgaug:{role.name}", spell(role.value)) for role in fact.roles),
+            *(
+                [("kgaug:wording", str(Literal(fact.wording)))]
+                if fact.wording not in ("", fact.predicate.label)
+                else []
+            ),
             *(("prov:wasDerivedFrom", _cell(source)) for source in fact.sources),
             *_quantity(fact.object),
             *([] if fact.status == "accepted" else [("kgaug:status", str(Literal(fact.status)))]),
@@ -110,6 +144,14 @@ def spell(term: Node | Datum) -> str:
     if isinstance(term, Node):
         return f"<{term.iri}>"
     return _typed(term.lexical, term.datatype) if term.datatype else str(Literal(term.lexical))
+
+
+def _stated(node: Node, predicate: str, value: str) -> Block:
+    return Block(FACTS, (f"<{node.iri}> {predicate} {value}",))
+
+
+def _name(text: str) -> str:
+    return str(Literal(text, language="zh" if HAN.search(text) else None))
 
 
 def _quantity(term: Node | Datum) -> list[tuple[str, str]]:

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from kgaug.fuse import THRESHOLD
 from kgaug.fuse.calibration import Calibration
+from kgaug.interpret.patterns import Patterns
+from kgaug.interpret.pins import UserPin
 from kgaug.match import Method
 
 
@@ -31,6 +33,9 @@ class State(Struct):
     method: Method = "default"
     overrides: dict[str, str] = {}
     mappings: str = ""  # the file that the overrides came from
+    pins: tuple[UserPin, ...] = ()  # the user's interpretations
+    patterns: Patterns = {}
+    guides: tuple[str, ...] = ()  # the files that those two came from
     sites: tuple[str, ...] = ()  # the user's site files
 
     corpus: str = ""  # the name of the corpus model

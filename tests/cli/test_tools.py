@@ -61,7 +61,7 @@ def test_exported_mappings_can_be_edited_and_then_override(towns):
 def test_explain_shows_the_cell_the_links_and_the_reason(project, example):
     fact = next(each for each in example.facts() if each.object_label == "南山区")
     shown = project.run("explain", fact.id[:8], "-w", example.workspace.folder.path).stdout
-    for part in ("▶ 南山区 ◀", "row 3, column 0", "a relation to the page", "accepted, with confidence", "log odds"):
+    for part in ("▶ 南山区 ◀", "row 3, column 0", "a relation to the page", "accepted, with confidence", "doubts: "):
         assert part in shown
 
 

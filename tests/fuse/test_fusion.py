@@ -3,8 +3,7 @@ import tomllib
 import pytest
 from support import infobox
 
-from kgaug import models
-from kgaug.fuse.evidence import EVIDENCE
+from kgaug.fuse.evidence import EVIDENCE, shipped_confidence
 from kgaug.views.render import asset
 
 BRIDGE = ':青石桥 rdfs:label "青石桥" ; '
@@ -82,5 +81,15 @@ def test_the_threshold_can_be_moved_without_reading_anything_again(project):
 
 
 def test_all_evidence_that_the_model_weighs_has_words_in_both_languages():
-    weighed = {name for each in models.load("confidence", dict[str, models.Logistic]).values() for name in each.weights}
+    weighed = shipped_confidence().weights
     assert {EVIDENCE[name] for name in weighed} <= tomllib.loads(asset("zh.toml")).keys()
+
+
+def test_pages_that_agree_raise_a_confidence_unless_their_tables_would_be_misread_alike(project):
+    project.kb(':青石县 rdfs:label "青石县" .')
+    confidences = []
+    for number, others in enumerate([{"别名": "石城"}, {"别名": "石城"}, {"气候": "湿润"}]):
+        project.page("青石县", infobox(特产="青石砚", **others), file=f"{number}.html")
+        project.augment()
+        confidences.append(next(fact.confidence for key, fact in project.facts("all").items() if "青石砚" in key))
+    assert confidences[0] == confidences[1] < confidences[2]

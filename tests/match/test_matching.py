@@ -3,6 +3,7 @@ import itertools
 import pytest
 from support import EX, infobox, reading, table
 
+from kgaug.interpret import HAS_RECORDS
 from kgaug.match import Context, match
 from kgaug.match.clusters import Clusters, learn_clusters, sample
 from kgaug.match.hypernym import common_hypernym
@@ -31,7 +32,7 @@ SCHOOLS = (
 
 
 def frame(*rows):
-    return reading(table(*rows), "relational").frames[0]
+    return reading(table(*rows), HAS_RECORDS).frames[0]
 
 
 def keys(found):

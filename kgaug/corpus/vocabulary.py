@@ -1,0 +1,111 @@
+"""The page's words and kgaug's patterns, bound to the properties and concepts of the user's KB."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from pyoxigraph import NamedNode
+
+from kgaug.corpus.entities import Node, new_property
+from kgaug.interpret import EntityClass, Knowledge
+from kgaug.interpret.kb_classes import NAMED_CLASSES
+from kgaug.interpret.patterns import REVERSED, Pattern
+from kgaug.kb import KnowledgeBase
+from kgaug.match.sssom import refusal
+from kgaug.values import fold, simplified
+from kgaug.words import Language, languages, synonym_groups
+
+_MOSTLY = 0.6  # of a property's subjects
+_HARDLY = 0.1
+_DOMAIN = NamedNode("http://www.w3.org/2000/01/rdf-schema#domain")
+_SCHEMA_ORG = "https://schema.org/"
+
+
+class Bound(NamedTuple):
+    predicate: Node
+    reversed: bool = False  # it runs from the row to the subject
+
+
+class Vocabulary:
+    def __init__(self, kb: KnowledgeBase, knowledge: Knowledge, overrides: Mapping[str, str]) -> None:
+        self._kb, self._knowledge, self._overrides = kb, knowledge, overrides
+        self.of_header = lru_cache(maxsize=2**14)(self._of_header)
+        self.of_wording = lru_cache(maxsize=2**12)(self._of_wording)
+        self.of_pattern = lru_cache(maxsize=2**8)(self._of_pattern)
+        self.domains = lru_cache(maxsize=2**12)(self._domains)
+        self.concept = lru_cache(maxsize=2**8)(self._concept)
+
+    def known(self, iri: str) -> Node:
+        return Node(iri, self._kb.properties.label(iri))
+
+    def of_names(self, names: tuple[str, ...], language: Language) -> Node:
+        """Return the KB's property under one of some names, and else a new one."""
+        ordered = _own_language_first(names, language)
+        iri = next((iri for name in ordered for iri in self._named(name)), None)
+        return self.known(iri) if iri else new_property(ordered[0], self._kb.profile)
+
+    def _of_header(self, name: str) -> Node:
+        """Return the KB's property for a header or a key, by the name or a synonym. Synonyms share one new property."""
+        iri = next(self._named(name), None)
+        if iri:
+            return self.known(iri)
+        usual = new_property(_usual_names().get(fold(name), name), self._kb.profile)
+        return replace(usual, label=simplified(name))
+
+    def _of_wording(self, wording: str, language: Language) -> Node:
+        """Do the same for a relation, which stays the same without a word such as 主要 or 历任."""
+        bare = language.pattern("modifier").sub("", simplified(wording))
+        names = (bare, wording) if language.has("past_title", wording) else (wording, bare)
+        iri = next((iri for name in names for iri in self._named(name)), None)
+        return self.known(iri) if iri else self.of_header(bare)
+
+    def _of_pattern(self, name: str, language: Language) -> Bound:
+        """Take the first of a pattern's names that the KB has for its classes, in the direction that the KB uses."""
+        pattern = self._knowledge.patterns[name]
+        names = _own_language_first(pattern.properties, language)
+        for each in names:
+            for iri in self._named(each.removeprefix(REVERSED)):
+                is_reversed = self._direction(pattern, iri, listed=each.startswith(REVERSED))
+                if is_reversed is not None:
+                    return Bound(self.known(iri), is_reversed)
+        name = next((each for each in names if not each.startswith(REVERSED)), names[0])
+        return Bound(new_property(name.removeprefix(REVERSED), self._kb.profile), name.startswith(REVERSED))
+
+    def _concept(self, entity_class: EntityClass, exact: tuple[str, ...] = ()) -> str:
+        """Return the KB's concept for a new entity: by one of some `exact` names, and else by its class."""
+        classes = self._knowledge.classes
+        general = [each.term(entity_class) for each in languages()] if entity_class in NAMED_CLASSES else []
+        names = (*exact, *(name for listed in general for name in listed.split("|")))
+        found = next((concept for name in names if classes and (concept := classes.concept_named(name))), None)
+        return found or (_SCHEMA_ORG + entity_class if general else "")
+
+    def _domains(self, iri: str) -> frozenset[str]:
+        """Return the concepts that the KB declares a property for."""
+        declared = (quad.object for quad in self._kb.store.quads_for_pattern(NamedNode(iri), _DOMAIN, None))
+        return frozenset(each.value for each in declared if isinstance(each, NamedNode) and "/owl#" not in each.value)
+
+    def _named(self, name: str) -> Iterator[str]:
+        key = fold(name)
+        if key in self._overrides:
+            yield self._overrides[key]
+        yield from (iri for iri in self._kb.properties.named(name) if refusal(key, iri) not in self._overrides)
+
+    def _direction(self, pattern: Pattern, iri: str, listed: bool) -> bool | None:
+        """Tell whether the KB's property runs from the row. None means that it joins other things altogether."""
+        subjects = self._knowledge.classes.of_subjects(iri) if self._knowledge.classes else {}
+        start, other = (pattern.row, pattern.subject) if listed else (pattern.subject, pattern.row)
+        is_untyped = not start or not set(start) <= set(NAMED_CLASSES)
+        if not subjects or is_untyped or sum(subjects.get(each, 0.0) for each in start) > _HARDLY:
+            return listed
+        return not listed if sum(subjects.get(each, 0.0) for each in other) >= _MOSTLY else None
+
+
+def _own_language_first(names: tuple[str, ...], language: Language) -> list[str]:
+    return sorted(names, key=lambda name: not language.writes(name))
+
+
+@cache
+def _usual_names() -> dict[str, str]:
+    """Return the first of its synonyms for the match key of each name."""
+    return {fold(name): group[0] for group in synonym_groups() for name in group}

@@ -1,0 +1,148 @@
+"""A subject, a property and a value, put together as a candidate fact with its evidence."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.extract import properties, terms
+from kgaug.extract.circumstances import Circumstances, is_figure
+from kgaug.extract.context import RegionContext
+from kgaug.extract.literals import typed_as
+from kgaug.extract.model import Candidate, Datum, Place
+from kgaug.extract.properties import Property
+from kgaug.extract.soundness import cuts, soundness
+from kgaug.extract.terms import Term
+from kgaug.interpret.model import Holds
+from kgaug.tables import Cell, Record
+from kgaug.tables.items import Item, items
+from kgaug.values import Header, Number
+
+_LONGEST_QUOTE = 1000
+
+
+class Found(NamedTuple):
+    """A value in its cell."""
+
+    record: Record
+    cell: Cell
+    header: Header
+    item: Item
+    soundness: float
+
+
+def values_in(context: RegionContext, record: Record, cell: Cell, header: Header, is_key: bool = False) -> list[Found]:
+    header = context.units.apply(header, cell)
+    values = items(cell, header)
+    if not values:
+        return []
+    judged = cuts(values, cell.text, header, is_key, context.knowledge, context.language)
+    return [Found(record, cell, header, cut.item, soundness(cut)) for cut in judged]
+
+
+def candidate(
+    context: RegionContext,
+    subject: Term,
+    named: Property,
+    value: Term,
+    found: Found,
+    circumstances: Circumstances,
+    holds: Holds,
+    evidence: dict[str, float],
+    is_to_scale: bool = True,
+) -> Candidate:
+    """Make a candidate. `evidence` has the probabilities of the decisions that only facts of its sort rest on.
+
+    A bare figure that is not known to be `to_scale` may be in any unit, such as thousands or square miles.
+    """
+    named = properties.corrected(context, named, found.header)
+    if found.item.note:
+        circumstances = circumstances.copy()
+        circumstances.add_remark(context, found.item.note)
+    is_passing = circumstances.is_timed and not circumstances.is_running and is_figure(found.item)
+    asserted = circumstances.holds_alone(context, holds) and not (is_passing and isinstance(value.node, Datum))
+    if named.reversed:
+        subject, value = value, subject
+    value, misfit = _conformed(context, subject, named, value, found.item, is_to_scale)
+    assert isinstance(subject.node, Node)
+    links = [(term.written, term.link) for term in (subject, value) if term.link]
+    evidence = evidence | {
+        "shape": context.reading.probability,
+        "cells": found.record.certainty,
+        "property": named.probability,
+        "value": found.soundness,
+        "link": min((link.score for _, link in links), default=1.0),
+    }
+    written = (subject.written, named.node.label, value.written, *circumstances.qualifiers.values())
+    linked = [term.written for term in (subject, value) if term.link]
+    if any("\ufffd" in text for text in written if text not in linked):  # a character was lost to a wrong encoding
+        evidence["value"] = 0.0
+    if not asserted or not circumstances.qualifiers:
+        evidence.pop("holds", None)
+    reasons = [f"the property is named by the {named.source}"]
+    reasons += [f"{written} is linked by {', '.join(link.reasons)}" for written, link in links]
+    return Candidate(
+        subject.node,
+        named.node,
+        value.node,
+        value.written,
+        dict(circumstances.qualifiers),
+        asserted,
+        _place(context, found),
+        context.reading.kind,
+        {name: round(probability, 3) for name, probability in evidence.items() if probability < 1},
+        tuple(reasons),
+        subject.written,
+        named.wording,
+        circumstances.start,
+        circumstances.end,
+        tuple(circumstances.roles),
+        named.reversed,
+        misfit,
+    )
+
+
+def _place(context: RegionContext, found: Found) -> Place:
+    """Of a very long cell, only the value is quoted, or each of its thousands of facts would store it all."""
+    cell, reading = found.cell, context.reading
+    text = cell.text if len(cell.text) <= _LONGEST_QUOTE else found.item.text
+    return Place(
+        reading.table.index, context.position, cell.row, cell.column, text, reading.signature, found.header.name
+    )
+
+
+def _conformed(
+    context: RegionContext, subject: Term, named: Property, value: Term, item: Item, is_to_scale: bool
+) -> tuple[Term, str]:
+    """Give a value the form that a closed schema asks of the property. If it has none, say why."""
+    kb, predicate = context.kb, named.node
+    if predicate.new or kb.profile.schema == "open":
+        return value, ""
+    if _is_outside_domain(context, subject, predicate):
+        return value, f"the KB declares {predicate.label} for another sort of subject"
+    usage = kb.properties.usage(predicate.iri)
+    other_sort = f"{predicate.label} takes another sort of value in the KB"
+    if usage.holds == "entity":
+        if isinstance(value.node, Node):
+            return value, ""
+        return (terms.entity(context, item, value.link, terms.Sort("Thing")), "") if item.name else (value, other_sort)
+    literal = None if named.reversed else typed_as(item, usage, kb.profile)
+    if not literal:
+        return value, other_sort
+    lacks_unit = isinstance(item.value, Number) and not item.value.unit and usage.holds == "number" and not is_to_scale
+    return replace(
+        value, node=literal, link=None
+    ), "the figure's unit is not known to be the KB's" if lacks_unit else ""
+
+
+def _is_outside_domain(context: RegionContext, subject: Term, predicate: Node) -> bool:
+    """Tell whether a property has a domain, and that is none of the concepts that the subject is known to have."""
+    kb, node = context.kb, subject.node
+    assert isinstance(node, Node)
+    domains = context.corpus.vocabulary.domains(predicate.iri)
+    own = [node.concept] if node.new else kb.entity(node.iri).concepts
+    concepts = kb.concepts.closure(each for each in own if each in kb.census.concepts)
+    if not domains or not concepts or not concepts.isdisjoint(domains):
+        return False
+    # A new entity's concept is only as exact as its class, so it may still be of a domain below that.
+    return not (node.new and any(node.concept in kb.concepts.above(domain) for domain in domains))

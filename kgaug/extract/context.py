@@ -1,0 +1,48 @@
+"""One region on its page, with its interpretation."""
+
+from functools import cached_property
+
+from kgaug.corpus import Corpus, PageView
+from kgaug.corpus.corrections import ColumnFix
+from kgaug.interpret import Interpretation
+from kgaug.interpret.patterns import Pattern
+from kgaug.interpret.region import titles_of
+from kgaug.match import Match
+from kgaug.match.annotate import match_frame
+from kgaug.tables import Frame
+from kgaug.tables.units import StatedUnits
+from kgaug.values import Header, simplified
+
+
+class RegionContext:
+    def __init__(self, page: PageView, position: int, frame: Frame, meaning: Interpretation, corpus: Corpus) -> None:
+        self.page, self.position, self.frame, self.meaning, self.corpus = page, position, frame, meaning, corpus
+        self.reading = page.readings[position]
+        self.kb, self.knowledge, self.language = corpus.kb, corpus.knowledge, page.facts.language
+
+    @property
+    def pattern(self) -> Pattern | None:
+        return self.knowledge.patterns.get(self.meaning.pattern)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """What is written over the table, the nearest first, without the headings further out."""
+        return [title.text for title in titles_of(self.reading) if title.source != "outer heading"]
+
+    @cached_property
+    def units(self) -> StatedUnits:
+        return StatedUnits(self.reading.table)
+
+    def says(self, words: str, text: str) -> bool:
+        return self.language.has(words, simplified(text))
+
+    def title_says(self, words: str) -> bool:
+        return any(self.says(words, title) for title in self.titles)
+
+    def match(self, frame: Frame) -> Match:
+        context = self.corpus.context(self.page.subject, self.page.entity, self.reading)
+        return match_frame(frame, self.kb, context, self.corpus.clusters, self.corpus.lessons.method)
+
+    def fix(self, header: Header) -> ColumnFix:
+        """Return what a reviewer has said of a column."""
+        return self.page.corrections.column(self.position, header.name)

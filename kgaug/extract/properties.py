@@ -1,0 +1,86 @@
+"""The property under which a fact is filed, and the page's own word for it."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.extract.context import RegionContext
+from kgaug.interpret.wording import wording_of
+from kgaug.match import Match
+from kgaug.values import Header, is_property_name, simplified, width
+
+_SURE_WORDING = 0.5  # from which the page's own word is preferred, where a pattern allows that
+_SURE_ALIGNMENT = 0.6  # from which a column takes the property that its values agree with
+_WIDEST_ROLES = 80
+
+
+class Property(NamedTuple):
+    node: Node
+    wording: str
+    source: str  # what named it
+    probability: float = 1.0
+    reversed: bool = False  # it runs from the row to the subject
+
+
+def relation(context: RegionContext) -> Property | None:
+    """Return the relation between the subject and the rows."""
+    meaning, pattern, vocabulary = context.meaning, context.pattern, context.corpus.vocabulary
+    of_wording = meaning.probability("relation") if meaning.relation else 0.0
+    is_exact = of_wording >= _SURE_WORDING and not context.says("vague_wording", meaning.relation)
+    bound = vocabulary.of_pattern(meaning.pattern, context.language) if pattern else None
+    if meaning.relation and (not pattern or (pattern.named_by_page and is_exact)):
+        node = vocabulary.of_wording(meaning.relation, context.language)
+        if node.new and bound and not bound.predicate.new and not bound.reversed:
+            node = replace(node, concept=bound.predicate.iri)
+        return Property(node, meaning.relation, "page's words", of_wording)
+    if not bound:
+        return None
+    wording = meaning.relation or next(iter(context.titles), "")
+    return Property(
+        bound.predicate, wording, f"pattern {meaning.pattern}", meaning.probability("pattern"), bound.reversed
+    )
+
+
+def named_in_cell(context: RegionContext, text: str, probability: float = 1.0) -> list[Property]:
+    """Return each relation that a cell such as 市委副书记、市长 names."""
+    found = []
+    for part in re.split(r"[、，,/；\n]", text) if width(text) < _WIDEST_ROLES else []:
+        part = part.strip()
+        name = simplified(part) if len(part) == 1 else wording_of(part, context.page.subject.name, context.language)
+        if name and is_property_name(name):
+            found.append(Property(context.corpus.vocabulary.of_header(name), part, "cell", probability))
+    return found
+
+
+def of_header(context: RegionContext, header: Header) -> Property:
+    return Property(context.corpus.vocabulary.of_header(header.name), header.name, "header")
+
+
+def of_attribute(context: RegionContext, header: Header, matched: Match, column: int) -> Property | None:
+    """Name a column's property. A header that the KB uses is the page's own word, whatever its values agree with."""
+    kb, vocabulary = context.kb, context.corpus.vocabulary
+    aligned = matched.properties.get(column)
+    if aligned and aligned.by == "user":
+        return Property(vocabulary.known(aligned.iri), header.name, "user's mapping")
+    if context.pattern and context.pattern.date and context.says("bare_time", header.name):
+        return Property(vocabulary.of_names(context.pattern.date, context.language), header.name, "pattern's date")
+    named = kb.properties.named(header.name) if header.name else []
+    if kb.profile.schema == "open":
+        is_spelled = bool(named)
+    else:  # nationality is not birth place, though they mostly agree
+        is_spelled = bool(aligned and aligned.iri not in named and any(map(kb.properties.uses, named)))
+    if aligned and not is_spelled and aligned.score >= _SURE_ALIGNMENT:
+        return Property(vocabulary.known(aligned.iri), header.name, f"column's {aligned.by}")
+    return of_header(context, header) if is_property_name(header.name) else None
+
+
+def corrected(context: RegionContext, found: Property, header: Header) -> Property:
+    """Return the property that a reviewer gave a column, and else the one that was found."""
+    chosen = context.fix(header).property
+    if not chosen:
+        return found
+    vocabulary = context.corpus.vocabulary
+    is_iri = re.match(r"[a-z]+:\S+$", chosen)
+    return Property(vocabulary.known(chosen) if is_iri else vocabulary.of_header(chosen), found.wording, "reviewer")

@@ -1,0 +1,261 @@
+"""Records and lists: how the subject stands to each row, and what the columns say of the row or of the subject."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.corpus.pages import is_same_name
+from kgaug.extract import properties, terms
+from kgaug.extract.candidates import Found, candidate, values_in
+from kgaug.extract.circumstances import Circumstances, is_time_column, period_in, title_time
+from kgaug.extract.context import RegionContext
+from kgaug.extract.literals import datum
+from kgaug.extract.model import Candidate
+from kgaug.extract.properties import Property
+from kgaug.extract.qualifiers import QualifierColumns
+from kgaug.extract.terms import Term
+from kgaug.interpret.model import ColumnRole
+from kgaug.match import Match
+from kgaug.tables import Record
+from kgaug.tables.fields import spread
+from kgaug.tables.items import Item, items
+from kgaug.tables.shapes import shape
+from kgaug.values import Header, Number, Text, fold, is_property_name
+
+_STEADY_UNITS = ("m", "m²", "m³", "kg", "s")  # a figure in one of these does not go out of date
+_SAMPLED_RECORDS = 24
+_REVIEWED_ROLES: dict[str, ColumnRole] = {"pair": "qualifier", "row": "attribute"}
+
+
+def facts(context: RegionContext) -> Iterator[Candidate]:
+    meaning = context.meaning
+    if meaning.key is None and not {"measure", "series"} & set(meaning.columns.values()):
+        return
+    region = _Records(context)
+    for number, record in enumerate(region.frame.records):
+        circumstances = region.qualifiers.of(number)
+        for found, row in region.rows(number, record):
+            yield from region.relations(found, row, circumstances)
+            if isinstance(row.node, Node):
+                yield from region.attributes(number, found, row, circumstances)
+                yield from region.series(record, row, circumstances)
+        if region.subject:
+            yield from region.measures(number, record, region.subject, circumstances)
+            if region.frame.key is None:
+                yield from region.series(record, region.subject, circumstances)
+
+
+class _Records:
+    def __init__(self, context: RegionContext) -> None:
+        self.context, self.meaning = context, context.meaning
+        self.frame = spread(context.frame, context.language)
+        self.subject = terms.subject_of(context)
+        self.matched = context.match(self.frame) if self.frame.key is not None else Match()
+        self.columns: dict[ColumnRole, list[int]] = defaultdict(list)
+        for number in range(len(self.frame.headers)):
+            if number != self.frame.key:
+                self.columns[self._role(number)].append(number)
+        self.qualifiers = QualifierColumns(context, self.frame, self.columns["qualifier"], self.matched)
+        self.relation = properties.relation(context)
+        self._sorts: dict[int, terms.Sort] = {}
+
+    def rows(self, number: int, record: Record) -> Iterator[tuple[Found, Term]]:
+        """Yield what a record's key names."""
+        key = self.frame.key
+        if key is None or (len(record.cells) > 2 and record.cells[0].origin == record.cells[-1].origin):  # a legend
+            return
+        for found in values_in(self.context, record, record.cells[key], self.frame.headers[key], is_key=True):
+            item = found.item
+            if not item.name:
+                continue
+            if self.meaning.row_class == "Text" and not self.columns["attribute"] and not self.columns["series"]:
+                yield found, Term(datum(item, found.header), item.name)
+                continue
+            link = self.matched.links.get((number, key, item.name))
+            distinction = self._distinctions.get((fold(item.name), number), "")
+            if distinction and link and "the rest of the row" not in link.reasons:
+                link = None
+            row = terms.entity(self.context, item, link, self._row_sort, distinction)
+            yield found, self._with_aliases(row, record)
+
+    def relations(self, found: Found, row: Term, circumstances: Circumstances) -> Iterator[Candidate]:
+        context, subject = self.context, self.subject
+        if not subject or row.is_same(subject):
+            return
+        named: list[Property] = []
+        for number in self.columns["relation"]:
+            named += properties.named_in_cell(context, found.record.cells[number].text, self._certainty(number))
+        if not named and self.relation and (isinstance(row.node, Node) or not self.relation.reversed):
+            named = [self.relation]
+        circumstances = self._of_pair(found.record, circumstances)
+        evidence = {name: self.meaning.probability(name) for name in ("subject", "key", "holds")}
+        for each in named:
+            yield candidate(context, subject, each, row, found, circumstances, self.meaning.holds, evidence)
+
+    def attributes(self, number: int, key: Found, row: Term, of_row: Circumstances) -> Iterator[Candidate]:
+        context, record = self.context, key.record
+        for column in self.columns["attribute"]:
+            header = self.frame.headers[column]
+            header = header if header.name else Header(context.language.term("description"))
+            named = properties.of_attribute(context, header, self.matched, column)
+            aligned = self.matched.properties.get(column)
+            evidence = {
+                "key": self.meaning.probability("key"),
+                "column": self._certainty(column),
+                "name": key.soundness,
+            }
+            for found in self._values(record, column, header) if named else []:
+                assert named
+                link = self.matched.links.get((number, column, found.item.name))
+                value = terms.value(context, found.item, found.header, link, self._sort(column), named.node)
+                if not value.is_same(row):
+                    circumstances = self._of_attribute(found, of_row)
+                    is_to_scale = bool(aligned and aligned.to_scale)
+                    yield candidate(context, row, named, value, found, circumstances, "always", evidence, is_to_scale)
+
+    def measures(self, number: int, record: Record, subject: Term, of_row: Circumstances) -> Iterator[Candidate]:
+        context, key = self.context, self.frame.key
+        for column in self.columns["measure"]:
+            header = self.frame.headers[column]
+            if not is_property_name(header.name):
+                continue
+            circumstances = of_row.copy()
+            if key is not None:
+                circumstances.add(context, self.frame.headers[key].text, record.cells[key].text)
+            circumstances.add_remark(context, header.note)
+            if self.meaning.holds != "always" and context.titles and context.titles[0] not in header.name:
+                circumstances.add(context, context.language.term("topic"), context.titles[0])
+            named = properties.of_header(context, header)
+            evidence = {name: self.meaning.probability(name) for name in ("subject", "holds")}
+            evidence["column"] = self._certainty(column)
+            for found in self._values(record, column, header):
+                value = terms.value(context, found.item, found.header, None, self._sort(column), named.node)
+                if not value.is_same(subject):
+                    yield candidate(context, subject, named, value, found, circumstances, self.meaning.holds, evidence)
+
+    def series(self, record: Record, owner: Term, of_row: Circumstances) -> Iterator[Candidate]:
+        context, measure = self.context, self.meaning.measure
+        for column in self.columns["series"] if measure else []:
+            node = context.corpus.vocabulary.of_wording(measure, context.language)
+            named = Property(node, measure, "page's words", self.meaning.probability("measure"))
+            heading = self.frame.headers[column]
+            header = Header(measure, heading.unit)
+            circumstances = of_row.copy()
+            circumstances.add_remark(context, heading.name)
+            whose = "subject" if self.frame.key is None else "key"
+            evidence = {whose: self.meaning.probability(whose), "column": self._certainty(column)}
+            for found in values_in(context, record, record.cells[column], header):
+                value = terms.value(context, found.item, found.header, None, self._sort(column), node)
+                yield candidate(context, owner, named, value, found, circumstances, "never", evidence)
+
+    def _role(self, number: int) -> ColumnRole:
+        """A field that was spread from the key's cells describes the row."""
+        reviewed = _REVIEWED_ROLES.get(self.context.fix(self.frame.headers[number]).describes)
+        return reviewed or self.meaning.columns.get(self.frame.places[number], "attribute")
+
+    def _certainty(self, number: int) -> float:
+        is_reviewed = self.context.fix(self.frame.headers[number]).describes
+        return 1.0 if is_reviewed else self.meaning.probability(self.frame.places[number])
+
+    def _values(self, record: Record, column: int, header: Header) -> list[Found]:
+        cell = record.cells[column]
+        if self.context.says("description_header", header.name) and shape(cell.text) != "empty":
+            return [Found(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)]  # prose is not cut
+        return values_in(self.context, record, cell, header)
+
+    def _sort(self, column: int) -> terms.Sort:
+        if column not in self._sorts:
+            header = self.frame.headers[column]
+            values = [
+                item for record in self.frame.records[:_SAMPLED_RECORDS] for item in items(record.cells[column], header)
+            ]
+            is_prose = not header.name or self.context.says("description_header", header.name)
+            self._sorts[column] = terms.Sort("Text") if is_prose else terms.sort_of(self.context, values, header)
+        return self._sorts[column]
+
+    @cached_property
+    def _row_sort(self) -> terms.Sort:
+        """A new row has the concept of nearly all the linked rows, and else its pattern's or its class's."""
+        pattern, row_class = self.context.pattern, self.meaning.row_class
+        if self.matched.is_uniform and self.matched.concept:
+            classes = self.context.knowledge.classes
+            shared = classes.of_concept(self.matched.concept) if classes else frozenset()
+            if not shared or row_class in shared:
+                return terms.Sort(row_class, self.matched.concept)
+        return terms.sort_for(self.context, row_class, pattern.concepts if pattern and row_class in pattern.row else ())
+
+    @cached_property
+    def _distinctions(self) -> dict[tuple[str, int], str]:
+        """Tell apart the rows that share a name and differ in their attributes, as remakes and namesakes do."""
+        key = self.frame.key
+        found: dict[tuple[str, int], str] = {}
+        if key is None or (self.qualifiers.has_times and not self.meaning.relates):  # one thing, year by year
+            return {}
+        rows: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)
+        for number, record in enumerate(self.frame.records):
+            texts = tuple(record.cells[column].text for column in self.columns["attribute"])
+            for item in items(record.cells[key], self.frame.headers[key]):
+                rows[fold(item.name)][number] = texts
+        for name, described in rows.items():
+            columns = list(zip(*described.values(), strict=True))
+            differing = [
+                n for n, texts in enumerate(columns) if len({each for each in texts if shape(each) != "empty"}) > 1
+            ]
+            if len(differing) * 2 >= max(len(columns), 1):
+                found |= {(name, number): texts[differing[0]] for number, texts in described.items()}
+        return found
+
+    def _with_aliases(self, row: Term, record: Record) -> Term:
+        if not isinstance(row.node, Node) or not row.node.new:
+            return row
+        aliases = []
+        for column in self.columns["attribute"]:
+            if self.context.says("alias_header", self.frame.headers[column].name):
+                aliases += [item.name for item in items(record.cells[column], self.frame.headers[column]) if item.name]
+        return replace(row, node=replace(row.node, aliases=tuple(aliases))) if aliases else row
+
+    def _of_pair(self, record: Record, of_row: Circumstances) -> Circumstances:
+        """The statement that joins the subject to a work carries the work's date too."""
+        circumstances = of_row.copy()
+        if self._date_column is not None and not of_row.is_timed:
+            text = record.cells[self._date_column].text
+            circumstances.add(self.context, self.frame.headers[self._date_column].text, text)
+            circumstances.tie_to(period_in(text))
+        if any(not is_same_name(record.cells[n].text, self.context.page.subject.name) for n in self._winner_columns):
+            circumstances.is_denied = True
+        return circumstances
+
+    def _of_attribute(self, found: Found, of_row: Circumstances) -> Circumstances:
+        """Where no pair is there to be qualified, the row's qualifiers limit its attributes."""
+        is_limited = not self.meaning.relates and bool(self.columns["qualifier"])
+        circumstances = of_row.copy() if is_limited else Circumstances()
+        circumstances.add_remark(self.context, found.header.note)
+        value = found.item.value
+        if isinstance(value, Number) and value.unit not in _STEADY_UNITS and not circumstances.is_timed:
+            circumstances.add_remark(self.context, self._title_time)
+        return circumstances
+
+    @cached_property
+    def _title_time(self) -> str:
+        return title_time(self.context)
+
+    @cached_property
+    def _date_column(self) -> int | None:
+        for number in self.columns["attribute"] if self.meaning.row_class in ("CreativeWork", "Event") else []:
+            texts = [record.cells[number].text for record in self.frame.records[:_SAMPLED_RECORDS]]
+            if is_time_column(self.frame.headers[number], texts):
+                return number
+        return None
+
+    @cached_property
+    def _winner_columns(self) -> list[int]:
+        """The columns that say who won an award, where that is the page's subject in some rows only."""
+        found = []
+        for number in self.columns["qualifier"]:
+            names = (record.cells[number].text for record in self.frame.records)
+            if self.context.says("winner_header", self.frame.headers[number].name):
+                found += [number] if any(is_same_name(name, self.context.page.subject.name) for name in names) else []
+        return found

@@ -1,0 +1,132 @@
+"""The entities and values that a region's cells stand for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kgaug.corpus import Node
+from kgaug.corpus.entities import known_entity, linked_entity, local_entity
+from kgaug.corpus.pages import corrected
+from kgaug.extract.context import RegionContext
+from kgaug.extract.literals import datum
+from kgaug.extract.model import Datum
+from kgaug.interpret import EntityClass
+from kgaug.interpret.classes import CLASS, Names, sampled
+from kgaug.interpret.kb_classes import NAMED_CLASSES
+from kgaug.match import Link
+from kgaug.models.chooser import likeliest
+from kgaug.tables.items import Item
+from kgaug.values import Header, Text, fold, simplified
+
+_SURE_CLASS = 0.5  # the probability from which a column's names have a class
+# A school is a place too, and a country fields a team. Other classes exclude one another.
+_OVERLAPPING = (
+    {"Place", "Organization"},
+    {"CreativeWork", "Product"},
+    {"Event", "Organization"},
+    {"Product", "Organization"},
+)
+
+
+class Term(Struct, frozen=True):
+    """A subject or an object, as the page wrote it and as it was linked."""
+
+    node: Node | Datum
+    written: str
+    link: Link | None = None
+
+    def is_same(self, other: "Term") -> bool:
+        return isinstance(self.node, Node) and isinstance(other.node, Node) and self.node.iri == other.node.iri
+
+
+class Sort(NamedTuple):
+    """What the names in a column are."""
+
+    entity_class: EntityClass
+    concept: str = ""  # the KB's, for those that are new
+
+
+def subject_of(context: RegionContext) -> Term | None:
+    page, meaning = context.page, context.meaning
+    if meaning.about == "named":
+        item = Item(meaning.subject, Text(meaning.subject))
+        classes = context.pattern.subject if context.pattern else ()
+        return entity(
+            context, item, None, sort_for(context, classes[0]) if classes else sort_of(context, [item], Header())
+        )
+    return page_subject(context) if meaning.about == "page" and page.entity else None
+
+
+def page_subject(context: RegionContext) -> Term:
+    page = context.page
+    assert page.entity
+    return Term(_typed(page.entity, sort_for(context, page.facts.entity_class)), page.subject.name, page.link)
+
+
+def sort_for(context: RegionContext, entity_class: EntityClass, concepts: tuple[str, ...] = ()) -> Sort:
+    return Sort(entity_class, context.corpus.vocabulary.concept(entity_class, concepts))
+
+
+def sort_of(context: RegionContext, values: Sequence[Item], header: Header) -> Sort:
+    """Decide what the values under one header name."""
+    names = sampled(values)
+    if not names:
+        return Sort("Text")
+    case = Names(names, simplified(header.name), context.knowledge, context.language)
+    found, probability = likeliest(context.knowledge.chooser.weigh(CLASS, case))
+    return sort_for(context, found if probability >= _SURE_CLASS else "Thing")
+
+
+def entity(context: RegionContext, item: Item, link: Link | None, sort: Sort, distinction: str = "") -> Term:
+    """Return the entity that an item names: the KB's if the link is sure, and else a new one.
+
+    A `distinction` tells a new entity from others of its name on the same page.
+    """
+    name, page, corpus = item.name or item.text, context.page, context.corpus
+    if len(item.note) > 1 and page.subject.name.startswith(item.note) and not item.target:
+        # On the page 深圳, 香港中文大学（深圳） is not 香港中文大学.
+        name, link = (name, link) if link and "its sense" in link.reasons else (f"{name}（{item.note}）", None)
+    if link and not (link.is_sure and _may_be(context, link.iri, sort.entity_class)):
+        link = None
+    link = corrected(page.corrections, name, link)
+    if link:
+        return Term(_typed(known_entity(link.iri, context.kb, name), sort), name, link)
+    if item.target:
+        node = corpus.entity_of(item.target) or linked_entity(item.target, name, context.kb.profile)
+    else:
+        home, title = corpus.home_of(page.key, name) or (page.key, page.subject.name)
+        node = local_entity(home, name, context.kb.profile, title, distinction)
+    return Term(_typed(node, sort), name)
+
+
+def value(context: RegionContext, item: Item, header: Header, link: Link | None, sort: Sort, predicate: Node) -> Term:
+    """Return a cell's value. A named person, place, organisation or work is always an entity."""
+    page = context.page
+    if not item.name:
+        return Term(datum(item, header), item.text)
+    is_named = sort.entity_class in NAMED_CLASSES
+    has_page_name = page.entity and fold(item.name) == fold(page.subject.name)
+    if is_named and has_page_name and _are_compatible(sort.entity_class, page.facts.entity_class):
+        return replace(page_subject(context), written=item.name)
+    takes_entities = not predicate.new and context.kb.properties.usage(predicate.iri).holds == "entity"
+    is_pointed_out = bool(item.target or (link and link.is_sure)) and sort.entity_class == "Thing" and takes_entities
+    if is_named or is_pointed_out or fold(item.name) in page.corrections.links:
+        return entity(context, item, link, sort)
+    return Term(datum(item, header), item.name)
+
+
+def _typed(node: Node, sort: Sort) -> Node:
+    entity_class = sort.entity_class if sort.entity_class in NAMED_CLASSES else ""
+    return replace(node, entity_class=entity_class, concept=sort.concept if node.new else "")
+
+
+def _may_be(context: RegionContext, iri: str, entity_class: EntityClass) -> bool:
+    """Tell whether the KB's entity can be of a column's class. A film is never the person that it is named after."""
+    classes = context.knowledge.classes.of_entity(iri) if context.knowledge.classes else frozenset()
+    return not classes or any(_are_compatible(entity_class, each) for each in classes)
+
+
+def _are_compatible(one: EntityClass, other: EntityClass) -> bool:
+    return one == other or one not in NAMED_CLASSES or other not in NAMED_CLASSES or {one, other} in _OVERLAPPING

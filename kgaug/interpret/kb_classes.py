@@ -1,0 +1,70 @@
+"""The KB's concepts and properties, seen in kgaug's few classes."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import islice
+
+from pyoxigraph import NamedNode
+
+from kgaug import words
+from kgaug.interpret.model import EntityClass
+from kgaug.kb import KnowledgeBase
+from kgaug.kb.terms import spaced, title_of
+from kgaug.values import fold, simplified
+
+NAMED_CLASSES: tuple[EntityClass, ...] = (
+    "Person",
+    "Place",
+    "Organization",
+    "CreativeWork",
+    "Product",
+    "Event",
+    "Taxon",
+)
+_SAMPLED_USES = 30  # of a property, to see what it joins
+
+Classes = frozenset[EntityClass]
+
+
+class KbClasses:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self.of_concept = lru_cache(maxsize=2**14)(self._of_concept)
+        self.of_entity = lru_cache(maxsize=2**15)(self._of_entity)
+        self.of_subjects = lru_cache(maxsize=2**12)(self._of_subjects)
+        self._concepts_by_name: dict[str, str] | None = None
+
+    def concept_named(self, name: str) -> str | None:
+        """Return the KB's concept with a name. Of several, that is the one with the most instances."""
+        if self._concepts_by_name is None:
+            by_size = sorted(self._kb.census.concepts.items(), key=lambda pair: (pair[1], pair[0]))
+            self._concepts_by_name = {fold(self._kb.label(iri)): iri for iri, _ in by_size}
+        return self._concepts_by_name.get(fold(name))
+
+    def _of_concept(self, concept: str) -> Classes:
+        """Go by the concept's own name, and else by those above it."""
+        own = self._by_name(concept)
+        return own or frozenset(each for above in self._kb.concepts.above(concept) for each in self._by_name(above))
+
+    def _of_entity(self, iri: str) -> Classes:
+        """Return what an entity is, by its sense and else by its concepts. An untidy KB may give several classes."""
+        entity = self._kb.entity(iri)
+        by_sense = classes_named(entity.sense) if entity.sense else frozenset()
+        return by_sense or frozenset(each for concept in entity.concepts for each in self.of_concept(concept))
+
+    def _of_subjects(self, property_iri: str) -> dict[EntityClass, float]:
+        """Return the share of each class among the subjects of a property whose class is known."""
+        quads = islice(self._kb.store.quads_for_pattern(None, NamedNode(property_iri), None), _SAMPLED_USES)
+        subjects = {quad.subject.value for quad in quads if isinstance(quad.subject, NamedNode)}
+        typed = [classes for iri in subjects if (classes := self.of_entity(iri))]
+        counts = Counter(each for classes in typed for each in classes)
+        return {each: count / len(typed) for each, count in counts.items()}
+
+    def _by_name(self, concept: str) -> Classes:
+        return classes_named(self._kb.label(concept)) or classes_named(spaced(title_of(concept)))
+
+
+@lru_cache(maxsize=2**14)
+def classes_named(text: str) -> Classes:
+    """Return the classes that a concept's name or a sense ends in, as 2006年田壮壮执导电影 ends in a work."""
+    return frozenset(each for each in NAMED_CLASSES if words.has(f"class_{each}", simplified(text)))

@@ -1,0 +1,143 @@
+"""Which pattern joins the subject to the rows, if any does."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kgaug.interpret.model import EntityClass
+from kgaug.interpret.patterns import REVERSED, Pattern
+from kgaug.interpret.region import Field, Region
+from kgaug.models.chooser import YES_NO, YesNo
+from kgaug.models.decisions import Decision
+from kgaug.structure.traits import grams
+from kgaug.values import fold, simplified
+
+_SOURCES = ("group", "title row", "caption", "lead", "heading", "outer heading")
+_HEADERS = 12  # that may suggest a pattern
+
+
+class Cues(NamedTuple):
+    """The words around a table that suggest one pattern."""
+
+    sources: tuple[str, ...]  # of the titles that do
+    nearness: int  # 0 if no title does, and the most if the nearest does
+    cover: float  # the share of that title that the pattern's words make up
+    key: bool
+    headers: int
+
+
+class PatternOption(NamedTuple):
+    key: Field
+    subject_class: EntityClass
+    row_classes: dict[EntityClass, float]
+    name: str
+    cues: dict[str, Cues]  # of every pattern that is suggested
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.key.region.knowledge.patterns[self.name]
+
+    def merits(self, name: str) -> tuple[float, ...]:
+        """Return what speaks for this pattern or a rival."""
+        pattern, cues = self.key.region.knowledge.patterns[name], self.cues[name]
+        subject_fits = self.subject_class in pattern.subject if pattern.subject else 0.5
+        row_fits = sum(self.row_classes[each] for each in pattern.row)
+        fitting = (subject_fits > 0) * (row_fits > 0.3)
+        return (
+            subject_fits,
+            row_fits,
+            fitting * cues.nearness,
+            fitting * cues.cover,
+            fitting * (cues.key + cues.headers),
+        )
+
+
+def pattern_options(
+    key: Field, subject_class: EntityClass, row_classes: dict[EntityClass, float]
+) -> list[PatternOption]:
+    """Offer the patterns that a title suggests, or the key's header and another."""
+    region, knowledge = key.region, key.region.knowledge
+    headers: Counter[str] = Counter()
+    for field in region.fields[:_HEADERS]:
+        headers.update(knowledge.headed(field.name) if field is not key else ())
+    keyed = knowledge.keyed(key.name)
+    titles = _titles(region, key)
+    suggested = {name for text, _ in titles for name in knowledge.titled(text)} | (keyed & headers.keys())
+    cues = {}
+    for name in sorted(suggested):
+        matches = [(knowledge.patterns[name].title_words.search(text), source) for text, source in titles]
+        found = [(place, match, source) for place, (match, source) in enumerate(matches) if match]
+        nearness = len(_SOURCES) - found[0][0] if found else 0
+        cover = len(found[0][1][0]) / len(found[0][1].string) if found else 0.0
+        cues[name] = Cues(tuple(source for _, _, source in found), nearness, cover, name in keyed, headers[name])
+    return [PatternOption(key, subject_class, row_classes, name, cues) for name in cues]
+
+
+def _titles(region: Region, key: Field) -> list[tuple[str, str]]:
+    labels = [text for text in (region.group, key.name if region.shape == "list" else "") if text]
+    titles = [(text, "group") for text in labels] + [(title.text, title.source) for title in region.titles]
+    return [(simplified(text), source) for text, source in titles[: len(_SOURCES)]]
+
+
+PATTERN: Decision[PatternOption, YesNo] = Decision("pattern", YES_NO)
+_MERITS = ("subject_fits", "row_fits", "nearness", "cover", "headers")
+
+
+@PATTERN.features(_SOURCES)
+def suggested_by(option: PatternOption) -> Sequence[float]:
+    """The titles that have the pattern's words."""
+    return [source in option.cues[option.name].sources for source in _SOURCES]
+
+
+@PATTERN.features(("nearness", "cover", "key", "headers"))
+def cues(option: PatternOption) -> Sequence[float]:
+    """How near and how fully a title has the pattern's words, and which headers have."""
+    return option.cues[option.name][1:]
+
+
+@PATTERN.features(_MERITS)
+def fit(option: PatternOption) -> Sequence[float]:
+    """Whether the classes of the subject and the rows are the pattern's, and its words where they are."""
+    return option.merits(option.name)
+
+
+@PATTERN.features(_MERITS)
+def lead(option: PatternOption) -> Sequence[float]:
+    """How far it is ahead of the best other pattern."""
+    rivals = [option.merits(name) for name in option.cues if name != option.name]
+    best = [max(values) for values in zip(*rivals, strict=True)] or [0.0] * len(_MERITS)
+    return [own - other for own, other in zip(option.merits(option.name), best, strict=True)]
+
+
+@PATTERN.features(("headed_key", "generic_key", "other_key", "list", "subject_unknown"))
+def table(option: PatternOption) -> Sequence[float]:
+    """Whether the key's header says anything, and whether that speaks for other patterns alone."""
+    key = option.key
+    keyed = key.region.knowledge.keyed(key.name)
+    is_other = bool(keyed) and option.name not in keyed
+    return (
+        bool(key.name),
+        key.says("generic_header"),
+        is_other,
+        key.region.shape == "list",
+        option.subject_class == "Thing",
+    )
+
+
+@PATTERN.feature
+def kb_agrees(option: PatternOption) -> float:
+    """How many rows the KB already joins to the page by one of the pattern's properties."""
+    kb = option.key.region.knowledge.kb
+    if not kb:
+        return -1
+    names = (name for name in option.pattern.properties if not name.startswith(REVERSED))
+    return sum(option.key.page_joins[iri] for name in names for iri in kb.properties.named(name))
+
+
+@PATTERN.words
+def cue_words(option: PatternOption) -> Iterator[str]:
+    key = option.key
+    yield f"{option.name} of {option.subject_class}"
+    yield f"{option.name} key={fold(key.name)}"
+    for title in key.region.titles[:2]:
+        yield from grams(option.name, title.text)

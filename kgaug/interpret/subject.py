@@ -1,0 +1,216 @@
+"""Whose table it is: the page's, that of a thing which a title or the box itself names, or nobody's."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kgaug.interpret.kb_classes import NAMED_CLASSES
+from kgaug.interpret.model import About
+from kgaug.interpret.region import Region
+from kgaug.models.chooser import YES_NO, YesNo
+from kgaug.models.decisions import Decision
+from kgaug.structure.traits import grams, reads_as
+from kgaug.tables import Frame
+from kgaug.tables.shapes import share
+from kgaug.values import fold, is_name, name_similarity, read_header, simplified, split_bracket, unquoted, width
+from kgaug.words import Language
+
+_SOURCES = ("name cell", "title row", "caption", "lead", "heading", "outer heading", "start of title")
+_SHAPES = ("rows", "columns", "pairs", "list")
+_NAME_ROWS = 3  # a box gives its own name among its first pairs
+_KEYS = 10  # of a box, that its words are taken from
+
+
+class SubjectOption(NamedTuple):
+    region: Region
+    about: About
+    name: str = ""
+    source: str = ""
+    rivals: tuple[tuple[str, str], ...] = ()  # the names that all the region's options offer, with their sources
+
+
+def subject_options(region: Region) -> list[SubjectOption]:
+    page = region.page
+    named: dict[str, str] = {}
+    for name, source in _names(region):
+        if fold(name) != fold(page.name):
+            named.setdefault(name, source)
+    rivals = tuple(named.items())
+    options = [SubjectOption(region, "page", rivals=rivals)] if page.name else []
+    options += [SubjectOption(region, "named", name, source, rivals) for name, source in rivals]
+    return [*options, SubjectOption(region, "none", rivals=rivals)]
+
+
+def own_name(frame: Frame, language: Language) -> str:
+    """Return the name that a box gives under a key such as 书名 or Name."""
+    for record in frame.records[:_NAME_ROWS]:
+        key, value = record.cells[0].text, record.cells[1].text.partition("\n")[0]
+        if language.has("own_name", simplified(read_header(key).name)) and is_name(value):
+            return unquoted(value)
+    return ""
+
+
+def title_name(title: str, language: Language) -> str:
+    """Return the name that a title may be."""
+    lines = (line for line in title.split("\n") if not language.has("honorific", simplified(line)))
+    name = unquoted(next(lines, "").partition(" | ")[0].strip(" :："))
+    return name if is_name(split_bracket(name)[0]) else ""
+
+
+def _names(region: Region) -> Iterator[tuple[str, str]]:
+    language = region.page.language
+    if region.shape == "pairs":
+        for frame in (region.frame, region.reading.frames[0]):
+            if name := own_name(frame, language):
+                yield name, "name cell"
+    for title in region.titles[:3]:
+        text = language.pattern("title_number").sub("", title.text)
+        owner = language.pattern("title_owner").match(text)
+        if owner:
+            yield unquoted(next(filter(None, owner.groups()))), "start of title"
+        if (name := title_name(text, language)) and not region.says("vague_title", name):
+            yield name, title.source
+
+
+SUBJECT: Decision[SubjectOption, YesNo] = Decision("subject", YES_NO)
+
+
+@SUBJECT.features(("page", "named", "none"))
+def option(each: SubjectOption) -> Sequence[float]:
+    """Which sort of answer this is."""
+    return each.about == "page", each.about == "named", each.about == "none"
+
+
+@SUBJECT.features(_SOURCES)
+def source(each: SubjectOption) -> Sequence[float]:
+    """Where the name stands."""
+    return [each.source == name for name in _SOURCES]
+
+
+@SUBJECT.features((*_SHAPES, "infobox", "first_infobox", "plain", "section", "records", "headings", "titled_page"))
+def table(each: SubjectOption) -> Sequence[float]:
+    """The table's shape, its markup and its place."""
+    region, page = each.region, each.region.page
+    markup = region.table.role == "infobox", region.reading.table is page.own_box, region.table.plain
+    is_section = region.shape == "pairs" and bool(region.group)
+    sizes = len(region.frame.records), len(region.table.headings)
+    return *(region.shape == name for name in _SHAPES), *markup, is_section, *sizes, bool(page.name)
+
+
+@SUBJECT.features(NAMED_CLASSES)
+def page_class(each: SubjectOption) -> Sequence[float]:
+    """The class of the page's subject."""
+    return [each.region.page.entity_class == name for name in NAMED_CLASSES]
+
+
+@SUBJECT.features(
+    ("holds_page", "in_page", "similarity", "width", "known_property", "suggests_pattern", "titled", "reads_as_name")
+)
+def name(each: SubjectOption) -> Sequence[float]:
+    """What the name looks like, and how it stands to the page's."""
+    if not each.name:
+        return [-1] * 8
+    region = each.region
+    familiarity = region.knowledge.library.familiarity(each.name)
+    is_titled = any(f"《{each.name}》" in title.text for title in region.titles)
+    suggests = bool(region.knowledge.titled(simplified(each.name))) or region.says("section_title", each.name)
+    return (
+        *_beside_page(each.name, region.page.name),
+        width(each.name),
+        familiarity,
+        suggests,
+        is_titled,
+        reads_as(each.name)[1],
+    )
+
+
+@SUBJECT.feature
+def name_in_kb(each: SubjectOption) -> float:
+    """The KB has an entity of that name."""
+    kb = each.region.knowledge.kb
+    return bool(kb.names.exact(each.name)) if kb and each.name else -1
+
+
+@SUBJECT.feature
+def name_in_cells(each: SubjectOption) -> float:
+    """One of the first cells has that name too."""
+    cells = (cell for record in each.region.records[:_NAME_ROWS] for cell in record.cells)
+    return any(fold(each.name) in fold(cell.text[:80]) for cell in cells) if each.name else -1
+
+
+@SUBJECT.features(("holds_page", "in_page", "similarity", "in_this_section"))
+def name_cell(each: SubjectOption) -> Sequence[float]:
+    """How the name that the box gives itself stands to the page's."""
+    region = each.region
+    if region.shape != "pairs":
+        return [-1] * 4
+    here = own_name(region.frame, region.page.language)
+    given = here or own_name(region.reading.frames[0], region.page.language)
+    return (*_beside_page(given, region.page.name), bool(here)) if given else [-1] * 4
+
+
+@SUBJECT.features(_SOURCES)
+def rival_source(each: SubjectOption) -> Sequence[float]:
+    """Where other names than the page's stand."""
+    sources = {source for _, source in each.rivals}
+    return [name in sources for name in _SOURCES]
+
+
+@SUBJECT.features(("in_title", "as_value", "in_cells"))
+def page_name(each: SubjectOption) -> Sequence[float]:
+    """Where the table has the page's name. A box that has it as a value, such as its author, is about another thing."""
+    region, key = each.region, fold(each.region.page.name)
+    if not key:
+        return [-1] * 3
+    as_value = False
+    for record in region.records if region.shape == "pairs" else []:
+        is_own = region.says("own_name", read_header(record.cells[0].text).name)
+        as_value = as_value or (fold(record.cells[1].text[:80]) == key and not is_own)
+    in_cells = share(any(key in fold(cell.text[:80]) for cell in record.cells[:6]) for record in region.records[:8])
+    return key in fold(region.nearest_title), as_value, in_cells
+
+
+@SUBJECT.feature
+def pattern_fits_page(each: SubjectOption) -> float:
+    """A title suggests a pattern that such a page may have."""
+    region = each.region
+    patterns = (region.knowledge.patterns[name] for name in region.titled_patterns)
+    return any(region.page.entity_class in pattern.subject for pattern in patterns)
+
+
+@SUBJECT.feature
+def keys_of_page_entity(each: SubjectOption) -> float:
+    """The share of a box's keys that the KB gives entities of the page's class."""
+    region, kb, classes = each.region, each.region.knowledge.kb, each.region.knowledge.classes
+    if not kb or not classes or region.shape != "pairs":
+        return -1
+    shares = []
+    for record in region.records[:_KEYS]:
+        for iri in kb.properties.named(read_header(record.cells[0].text).name)[:1]:
+            if subjects := classes.of_subjects(iri):
+                shares.append(subjects.get(region.page.entity_class, 0.0))
+    return share(shares) if shares else -1
+
+
+@SUBJECT.words
+def context_words(each: SubjectOption) -> Iterator[str]:
+    region = each.region
+    yield from grams("name", each.name)
+    yield from grams(f"{each.about} title", region.nearest_title)
+    yield f"{each.about} {each.source} {region.page.entity_class} {region.shape}"
+    if region.shape == "pairs":
+        names = [read_header(record.cells[0].text).name for record in region.records[:_KEYS]]
+    else:
+        names = [field.name for field in region.fields[:_KEYS]]
+    for text in names:
+        yield f"{each.about} {region.page.entity_class} {fold(text)}"
+
+
+def _beside_page(text: str, page: str) -> tuple[float, float, float]:
+    own, other = fold(split_bracket(text)[0]), fold(page)
+    if not own or not other:
+        return -1, -1, -1
+    return (
+        other in own,
+        own in other,
+        max(name_similarity(text, page), len(set(own) & set(other)) / len(set(own + other))),
+    )

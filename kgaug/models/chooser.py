@@ -1,0 +1,67 @@
+"""Makes decisions: as someone has settled them, and else by their scorers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+from kgaug import models
+from kgaug.errors import KgaugError
+from kgaug.models.decisions import Decision
+from kgaug.models.scorer import Scorer
+
+YesNo = Literal["no", "yes"]
+YES_NO: tuple[YesNo, YesNo] = ("no", "yes")
+
+_Case = TypeVar("_Case")
+_Label = TypeVar("_Label", bound=str)
+
+
+class Chooser:
+    """Without `scorers` of its own, it uses those that ship with kgaug."""
+
+    def __init__(self, scorers: dict[str, Scorer] | None = None) -> None:
+        self._scorers = scorers or {}
+
+    def weigh(
+        self, decision: Decision[_Case, _Label], case: _Case, settled: _Label | None = None
+    ) -> dict[_Label, float]:
+        """Return the probability of each label."""
+        if settled is not None:
+            self.learn(decision, case, settled)
+            return {label: float(label == settled) for label in decision.labels}
+        probabilities = self._scorer(decision).probabilities(decision.describe(case))
+        return dict(zip(decision.labels, probabilities, strict=True))
+
+    def choose(
+        self, decision: Decision[_Case, _Label], case: _Case, settled: _Label | None = None
+    ) -> tuple[_Label, float]:
+        """Return the likeliest label, and its probability."""
+        return likeliest(self.weigh(decision, case, settled))
+
+    def rate(
+        self,
+        decision: Decision[_Case, YesNo],
+        options: Sequence[_Case],
+        is_right: Callable[[_Case], bool] | None = None,
+    ) -> list[float]:
+        """Return the probability that each option is right. `is_right` tells that, where it is settled."""
+        if is_right is None:
+            return [self.weigh(decision, option)["yes"] for option in options]
+        return [self.weigh(decision, option, YES_NO[is_right(option)])["yes"] for option in options]
+
+    def learn(self, decision: Decision[_Case, _Label], case: _Case, label: _Label) -> None:
+        """Be told of a settled case. Training collects its examples here."""
+
+    def _scorer(self, decision: Decision[Any, Any]) -> Scorer:
+        if decision.name not in self._scorers:
+            scorer = models.load(f"tables_{decision.name}", Scorer)
+            if scorer.features != list(decision.explanations) or scorer.labels != list(decision.labels):
+                raise KgaugError(f"the model for {decision.name} was trained on other features; run scripts/train")
+            self._scorers[decision.name] = scorer
+        return self._scorers[decision.name]
+
+
+def likeliest(probabilities: dict[_Label, float]) -> tuple[_Label, float]:
+    return max(probabilities.items(), key=lambda pair: pair[1])
+
+
+SHIPPED = Chooser()

@@ -1,0 +1,196 @@
+"""The features that tell titles, headers, group labels and notes from a table's body."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import get_args
+
+from kgaug.models.decisions import Decision
+from kgaug.structure.model import RowRole, Shape
+from kgaug.structure.sketch import SAMPLED_COLUMNS, Sketch
+from kgaug.structure.traits import AT, PROFILE, TRAITS, Traits, difference, grams, profile, shape_distance, traits
+from kgaug.tables import Cell
+from kgaug.tables.shapes import shape, share
+from kgaug.values import simplified
+
+_TOP_ROWS = 4  # and the last row: these are always scored
+_ROWS_BELOW = 6  # that a row is compared with
+_SHAPES: tuple[Shape, ...] = ("rows", "columns", "pairs", "list")
+_ROLES: tuple[RowRole, ...] = get_args(RowRole)
+_WORDS = ("total", "source_note", "section_title", "generic_header", "name_header")
+
+
+class Line:
+    """A row of a table whose shape is decided, as are the roles of the rows above."""
+
+    def __init__(self, sketch: Sketch, shape: Shape, numbers: list[int], place: int, above: list[RowRole]) -> None:
+        self.sketch, self.shape, self.above = sketch, shape, above
+        self.numbers, self.place = numbers, place  # the rows that have text, and which of them this is
+        self.cells = sketch.filled[numbers[place]]
+        self.slots = sketch.table.grid[numbers[place]]
+
+    def neighbour(self, step: int) -> list[Cell]:
+        place = self.place + step
+        return self.sketch.filled[self.numbers[place]] if 0 <= place < len(self.numbers) else []
+
+    @cached_property
+    def contrasts(self) -> list[tuple[Traits, Traits]]:
+        """Each cell beside the profile of the cells under it, or over it at the table's end."""
+        grid, library = self.sketch.table.grid, self.sketch.library
+        others = self.numbers[self.place + 1 : self.place + 1 + _ROWS_BELOW]
+        others = others or self.numbers[max(self.place - _ROWS_BELOW, 0) : self.place]
+        pairs = []
+        for cell in self.cells[:SAMPLED_COLUMNS]:
+            column = [grid[row][cell.column] for row in others if grid[row][cell.column].origin != cell.origin]
+            pairs.append((traits(cell, library), profile(column, library)))
+        return pairs
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether it could be anything but body. The many rows that are like all others need no scoring."""
+        if self.place < _TOP_ROWS or self.place == len(self.numbers) - 1 or self.above[-1] in ("header", "title"):
+            return True
+        if len(self.cells) == 1 < self.sketch.usual_count or all(cell.marked for cell in self.cells):
+            return True
+        if self.above[-1] == "group" or repeats_top(self) > 0.5:
+            return True
+        return any(self.says("total", cell) for cell in self.cells[:2]) or self.says("source_note", self.cells[0])
+
+    def says(self, words: str, cell: Cell) -> bool:
+        return self.sketch.language.has(words, simplified(cell.text[:80]))
+
+
+ROW: Decision[Line, RowRole] = Decision("row", _ROLES)
+
+
+@ROW.features(_SHAPES)
+def table_shape(line: Line) -> Sequence[float]:
+    """The table's shape."""
+    return [line.shape == each for each in _SHAPES]
+
+
+@ROW.features(("infobox", "plain", "captioned"))
+def markup(line: Line) -> Sequence[float]:
+    """What the page's markup says of the table."""
+    table = line.sketch.table
+    return table.role == "infobox", table.plain, bool(table.caption)
+
+
+@ROW.features(("from_top", "from_end"))
+def position(line: Line) -> Sequence[float]:
+    """How far the row is from the table's ends."""
+    return min(line.place, 10), min(len(line.numbers) - 1 - line.place, 10)
+
+
+@ROW.features(_ROLES)
+def role_above(line: Line) -> Sequence[float]:
+    """The role of the row above."""
+    return [line.above[-1:] == [role] for role in _ROLES]
+
+
+@ROW.features(_ROLES)
+def role_seen(line: Line) -> Sequence[float]:
+    """The roles among the rows further up."""
+    seen = set(line.above[:_TOP_ROWS] + line.above[-20:])
+    return [role in seen for role in _ROLES]
+
+
+@ROW.features(("own", "of_usual", "above", "below", "second_below"))
+def cell_count(line: Line) -> Sequence[float]:
+    """How many cells the row and its neighbours have, beside the usual number."""
+    usual = line.sketch.usual_count
+    return len(line.cells), *(len(line.neighbour(step)) / usual for step in (0, -1, 1, 2))
+
+
+@ROW.features(("first_cell", "first_column", "from_above", "into_below"))
+def spans(line: Line) -> Sequence[float]:
+    """How the row's cells are merged."""
+    grid, number = line.sketch.table.grid, line.numbers[line.place]
+    above = {cell.origin for cell in grid[number - 1]} if number else set()
+    below = {cell.origin for cell in grid[number + 1]} if number + 1 < len(grid) else set()
+    return (
+        share(slot.origin == line.cells[0].origin for slot in line.slots),
+        line.cells[0].column,
+        share(cell.origin in above for cell in line.cells),
+        share(cell.origin in below for cell in line.cells),
+    )
+
+
+@ROW.feature
+def divides_above(line: Line) -> float:
+    """The row has several cells under one of the row above, as the second line of a header has."""
+    if not line.place:
+        return 0
+    above = line.sketch.table.grid[line.numbers[line.place - 1]]
+    for column in range(1, len(above)):
+        is_wide = above[column].origin == above[column - 1].origin or (
+            above[column - 1].text and not above[column].text
+        )
+        if is_wide and line.slots[column].text and line.slots[column].origin != line.slots[column - 1].origin:
+            return 1
+    return 0
+
+
+@ROW.features(PROFILE)
+def row(line: Line) -> Traits:
+    """The row's cells."""
+    return profile(line.cells[:SAMPLED_COLUMNS], line.sketch.library)
+
+
+@ROW.features(TRAITS)
+def over_others(line: Line) -> Traits:
+    """How its cells differ from the others of their columns."""
+    differences = [difference(*pair) for pair in line.contrasts]
+    return [share(values) for values in zip(*differences, strict=True)]
+
+
+@ROW.features(("mean", "most", "words_over_figures", "times_over_figures"))
+def shape_contrast(line: Line) -> Sequence[float]:
+    """How the shapes of its cells differ from the others of their columns."""
+    distances = [shape_distance(*pair) for pair in line.contrasts]
+    over = (cell[AT["name"]] * (column[AT["number"]] + column[AT["time"]]) for cell, column in line.contrasts)
+    times = share(cell[AT["time"]] * column[AT["number"]] for cell, column in line.contrasts)
+    return share(distances), max(distances), max(over), times
+
+
+@ROW.features(("marked", "known", "figures"))
+def next_row(line: Line) -> Sequence[float]:
+    """The cells of the row below."""
+    found = profile(line.neighbour(1)[:SAMPLED_COLUMNS], line.sketch.library)
+    return found[AT["marked"]], found[AT["known"]], found[AT["number"]] + found[AT["time"]]
+
+
+@ROW.feature
+def repeats_top(line: Line) -> float:
+    """The share of its cells that repeat the first row of content."""
+    top = line.sketch.content[0]
+    if top is line.slots:
+        return -1
+    return share(top[cell.column].text == cell.text and top[cell.column].origin != cell.origin for cell in line.cells)
+
+
+@ROW.feature
+def repeated_below(line: Line) -> float:
+    """The share of its cells whose text stands in the next rows too, as a header's does not."""
+    below = {(cell.column, cell.text) for step in (1, 2, 3) for cell in line.neighbour(step) if cell not in line.cells}
+    return share((cell.column, cell.text) in below for cell in line.cells)
+
+
+@ROW.features(("count", "alike"))
+def later_banners(line: Line) -> Sequence[float]:
+    """The rows of one cell further down, and whether they are marked as this one is."""
+    later = [line.neighbour(step) for step in range(2, 40)]
+    banners = [cells[0] for cells in later if len(cells) == 1 and shape(cells[0].text) != "prose"]
+    return len(banners), share(cell.marked == line.cells[0].marked for cell in banners)
+
+
+@ROW.features(_WORDS)
+def row_says(line: Line) -> Sequence[float]:
+    """The words of its first cells."""
+    return [any(line.says(name, cell) for cell in line.cells[:2]) for name in _WORDS]
+
+
+@ROW.words
+def cell_words(line: Line) -> Iterator[str]:
+    place = "alone" if len(line.cells) == 1 else "cell"
+    for cell in line.cells[:5]:
+        yield from grams(place, cell.text)
