@@ -21,6 +21,8 @@ class Node(Struct, frozen=True, array_like=True, omit_defaults=True, tag=0):
     concept: str = ""  # the KB's, of a new entity; of a new property, a broader one that the KB has
     entity_class: str = ""  # as in schema.org, where it is known
     aliases: tuple[str, ...] = ()  # of a new entity
+    inverse: str = ""  # of a new property, where it is known
+    ruling: str = ""  # on a new property, in the user's mappings: approved or forbidden
 
 
 def known_entity(iri: str, kb: KnowledgeBase, written: str = "") -> Node:
