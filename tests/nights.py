@@ -501,6 +501,9 @@ class Nights:
         for url in self.chance.sample(urls, min(len(urls), 1)):
             self.workspace.forget(url)
             self.forgotten_urls.add(url)
+            for museum in self._museums():
+                if museum.title in url or url == SITE_WIDE:  # it may come back under another URL
+                    self._lose_track(museum)
             assert not [fact for fact in self.workspace.facts() if {source.url for source in fact.sources} == {url}]
 
     def forget_missing(self):

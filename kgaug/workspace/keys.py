@@ -54,7 +54,9 @@ def hand_over(ledger: Ledger) -> None:
     for by_likeness in (True, False):  # the sure matches go first
         for name in ledger.column("SELECT name FROM pending ORDER BY name"):
             new, own = captures.newest(name), _in_force(ledger, name)
-            if not new or (own and (not by_likeness or own.parse.likeness == new.parse.likeness)):
+            if not new or _is_missing(ledger, new):
+                continue
+            if own and (not by_likeness or own.parse.likeness == new.parse.likeness):
                 continue
             if leaver := _same_page(ledger, captures, new, by_likeness):
                 _exchange(ledger, captures, leaver, name)
@@ -81,8 +83,11 @@ def _list_leavers(ledger: Ledger, captures: Captures) -> bool:
     )
     for key, name, blob in rows:
         old, now = decode(blob, Capture), captures.newest(name)
-        if not now or ledger.value("SELECT missing FROM files WHERE id = ?", now.source):
+        if not now or _is_missing(ledger, now):
             clues = [number_of(old.parse.likeness), number_of(old.place), _leaf(old)]
+            held = now or captures.at(old.place)  # what a guard holds back must not pass for a new page elsewhere
+            if held and _is_missing(ledger, held):
+                clues.append(number_of(held.parse.likeness))
         else:
             clues = [] if now.parse.likeness == old.parse.likeness else [number_of(old.parse.likeness)]
         ledger.executemany("INSERT OR IGNORE INTO leavers VALUES (?, ?)", [(clue, key) for clue in clues])
@@ -118,7 +123,15 @@ def _exchange(ledger: Ledger, captures: Captures, key: str, name: str) -> None:
     if ledger.value("SELECT 1 FROM pages WHERE key = ?", other):
         ledger.execute("UPDATE keys SET name = ? WHERE key = ?", [left, other])
     ledger.execute("INSERT OR IGNORE INTO pending (name) VALUES (?)", [left])
+    ledger.execute("REPLACE INTO pending SELECT ?, trouble, reported FROM pending WHERE name = ?", [name, left])
     captures.drop_missing(left)
+    old = decode(ledger.value("SELECT capture FROM pages WHERE key = ?", key), Capture)
+    if (held := captures.at(old.place)) and held.page_name != name and _is_missing(ledger, held):
+        captures.drop_missing(held.page_name)
+
+
+def _is_missing(ledger: Ledger, capture: Capture) -> bool:
+    return bool(ledger.value("SELECT missing FROM files WHERE id = ?", capture.source))
 
 
 def _in_force(ledger: Ledger, name: str) -> Capture | None:

@@ -139,7 +139,7 @@ def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> 
             kbs += map(located, state.kb.sources)
             inputs += (located(each.path) for each in files.inputs())
             inputs += (located(json.loads(each.paper)["taxonomy"]) for each in files.inputs() if each.paper)
-            inputs += map(located, (state.mappings, *state.sites))
+            inputs += map(located, (state.mappings, *state.sites, *state.guides))
             papers += (located(each.path) for each in files.inputs() if each.paper)
     if _is_among([file], inputs + kbs):
         return True

@@ -44,4 +44,5 @@ def follow_move(ledger: Ledger, home: Path) -> None:
     state.kb = replace(state.kb, sources=tuple(map(located, state.kb.sources)), profile=located(state.kb.profile))
     state.mappings = located(state.mappings)
     state.sites = tuple(map(located, state.sites))
+    state.guides = tuple(map(located, state.guides))
     state.home = str(home)

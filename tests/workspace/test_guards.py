@@ -46,6 +46,18 @@ def test_a_verification_page_saved_over_a_page_with_a_url_is_held_back(project, 
     assert (project.augment().problems, project.ids()) == ([], before)
 
 
+@pytest.mark.parametrize("url", ["", URL + "1"], ids=["no URL", "a URL"])
+def test_a_page_that_is_held_back_stays_so_when_its_file_is_packed(project, url):
+    file = project.page("甲桥", BOX, url=url)
+    project.augment()
+    file.write_text(error := page("出错了", listed_box(状态="繁忙", 原因="维护", 地点="机房")), "utf-8")
+    project.augment()
+    (project.pages / "a.zip").write_bytes(archive({"a.html": error}))
+    file.unlink()
+    run = project.augment()
+    assert (run.pages, run.kept, bridges(project)) == (1, 1, {"甲桥"})
+
+
 def test_a_new_title_at_a_url_is_believed_only_with_the_old_rows(site):
     run = crawl(
         site, 1, 甲桥=page("甲大桥", BOX), 乙桥=page("出错了", listed_box(状态="繁忙", 原因="维护", 地点="机房"))
