@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from kgaug.corpus import Node
 from kgaug.extract import properties, terms
 from kgaug.extract.circumstances import Circumstances, is_figure
+from kgaug.extract.conforming import in_range
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import typed_as
 from kgaug.extract.model import Candidate, Datum, Place
@@ -63,7 +64,7 @@ def candidate(
     asserted = circumstances.holds_alone(context, holds) and not (is_passing and isinstance(value.node, Datum))
     if named.reversed:
         subject, value = value, subject
-    value, misfit = _conformed(context, subject, named, value, found.item, is_to_scale)
+    value, misfit = _conformed(context, subject, named, value, found, is_to_scale)
     assert isinstance(subject.node, Node)
     links = [(term.written, term.link) for term in (subject, value) if term.link]
     evidence = evidence | {
@@ -112,11 +113,19 @@ def _place(context: RegionContext, found: Found) -> Place:
 
 
 def _conformed(
-    context: RegionContext, subject: Term, named: Property, value: Term, item: Item, is_to_scale: bool
+    context: RegionContext, subject: Term, named: Property, value: Term, found: Found, is_to_scale: bool
 ) -> tuple[Term, str]:
-    """Give a value the form that a closed schema asks of the property. If it has none, say why."""
-    kb, predicate = context.kb, named.node
-    if predicate.new or kb.profile.schema == "open":
+    """Give a value the form that the KB asks of the property. If it has none, say why.
+
+    An open schema asks for what it declares. A closed one also asks for what its facts show.
+    """
+    kb, predicate, item = context.kb, named.node, found.item
+    if predicate.new:
+        return value, ""
+    declared = kb.ontology.range(predicate.iri)
+    if declared and (kb.profile.schema == "open" or declared.datatypes == ("boolean",)):
+        return in_range(context, predicate, declared, value, None if named.reversed else item, found.header)
+    if kb.profile.schema == "open":
         return value, ""
     if _is_outside_domain(context, subject, predicate):
         return value, f"the KB declares {predicate.label} for another sort of subject"

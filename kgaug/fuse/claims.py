@@ -17,6 +17,8 @@ from kgaug.values import synonyms
 
 Standing = Literal["new", "known", "conflict", "unplaced"]
 
+_QUOTED_VALUES = 5
+
 
 class Verdict(Struct, frozen=True, order=True):
     """What a person has said of a fact. The later verdict wins."""
@@ -33,7 +35,7 @@ class Claim(Struct, frozen=True, array_like=True):
     confidence: float
     standing: Standing
     why: str = ""
-    sole: bool = False  # its property allows one value, and its table gives no other
+    sole: bool = False  # its property allows one value
     threshold: float | None = None  # of its own, as a paper's result has
     verdict: Verdict | None = None  # on its cell, which the workspace adds before fusing
 
@@ -60,16 +62,30 @@ def confidence(candidate: Candidate) -> float:
 def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:
     score, predicate = confidence(candidate), candidate.predicate
     values = stated(candidate, kb)
-    if values and is_known(candidate, values, kb.entity(candidate.subject.iri), kb):
+    if not candidate.subject.new and is_known(candidate, values, kb.entity(candidate.subject.iri), kb):
         return Claim(candidate, score, "known", "the KB already says it")
-    if predicate.new and kb.profile.schema == "closed":
+    if predicate.ruling == "forbidden":
+        return Claim(candidate, score, "unplaced", f"your mappings forbid the property {predicate.label}")
+    if predicate.new and kb.profile.schema == "closed" and predicate.ruling != "approved":
         return Claim(candidate, score, "unplaced", f"the KB's schema is closed, and has no property {predicate.label}")
     if candidate.misfit:
         return Claim(candidate, score, "unplaced", candidate.misfit)
     if not kb.profile.permits(predicate.iri, predicate.label):
         return Claim(candidate, score, "unplaced", f"the profile does not allow the property {predicate.label}")
-    sole = alone and candidate.asserted and not predicate.new and kb.properties.usage(predicate.iri).single
+    sole = candidate.asserted and not predicate.new and _has_one_value(candidate, alone, kb)
     if sole and values:
-        others = ", ".join(kb.written(candidate.subject.iri, next(iter(values))))
+        others = ", ".join(kb.written(candidate.subject.iri, next(iter(values)))[:_QUOTED_VALUES])
         return Claim(candidate, score, "conflict", f"{predicate.label} has one value, and the KB's is {others}", sole)
     return Claim(candidate, score, "new", sole=sole)
+
+
+def _has_one_value(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> bool:
+    """A declaration always holds. What the KB's facts only suggest gives way to a table that lists several values."""
+    subject, predicate = candidate.subject, candidate.predicate.iri
+    if kb.ontology.is_functional(predicate):
+        return True
+    if restricted := kb.ontology.single_for(predicate):
+        own = filter(None, [subject.concept]) if subject.new else kb.entity(subject.iri).concepts
+        if not restricted.isdisjoint(kb.concepts.closure(own)):
+            return True
+    return alone and kb.properties.usage(predicate).single

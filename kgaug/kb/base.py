@@ -1,20 +1,22 @@
 """Look-ups in a loaded KB."""
 
+from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import islice
 from pathlib import Path
 
 import msgspec
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
+from kgaug.kb import wikibase
 from kgaug.kb.census import Census, in_use, labels_of
 from kgaug.kb.concepts import Concepts
 from kgaug.kb.entity import Entity
 from kgaug.kb.names import NameIndex
 from kgaug.kb.schema import Properties
+from kgaug.kb.stated import Stated
 from kgaug.kb.terms import title_of
 
-_MOST_FACTS = 5_000  # of one entity
+_MOST_VALUES = 1_000  # of one property of an entity, that the matcher weighs
 _FAMOUS = 64
 
 
@@ -29,6 +31,8 @@ class KnowledgeBase:
         self._labelling = in_use(self.store, self.profile.labels)
         self.concepts = Concepts(self.store, self.census)
         self.properties = Properties(self.store, self.census)
+        self.ontology = self.properties.ontology
+        self.stated = lru_cache(maxsize=2**12)(self._stated)
         self.entity = lru_cache(maxsize=2**15)(self._entity)
         self.label = lru_cache(maxsize=2**16)(self._label)
         self.popularity = lru_cache(maxsize=2**16)(self._popularity)
@@ -46,8 +50,25 @@ class KnowledgeBase:
         )
 
     def _entity(self, iri: str) -> Entity:
-        quads = islice(self.store.quads_for_pattern(NamedNode(iri), None, None), _MOST_FACTS)
-        return Entity(iri, quads, self.profile, self.label)
+        quads = list(self.store.quads_for_pattern(NamedNode(iri), None, None))
+        if len(quads) <= _MOST_VALUES:
+            return Entity(iri, quads, self.profile, self.label)
+        counts, kept = Counter[NamedNode](), []
+        for quad in quads:
+            counts[quad.predicate] += 1
+            if counts[quad.predicate] <= _MOST_VALUES:
+                kept.append(quad)
+        return Entity(iri, kept, self.profile, self.label, is_whole=len(kept) == len(quads))
+
+    def _stated(self, subject: str, predicate: str) -> Stated:
+        """Return all of an entity's values for a property. In a Wikibase, those of a lower rank count too."""
+        entity, node = self.entity(subject), NamedNode(subject)
+        if predicate not in entity.values or (entity.is_whole and not self.profile.wikibase):
+            return Stated(entity, predicate)
+        quads = list(self.store.quads_for_pattern(node, NamedNode(predicate), None))
+        if self.profile.wikibase:
+            quads += wikibase.statement_values(self.store, node, predicate)
+        return Stated(Entity(subject, quads, self.profile, self.label), predicate)
 
     def _label(self, iri: str) -> str:
         return next(iter(labels_of(self.store, self._labelling, iri)), "") or title_of(iri)

@@ -1,19 +1,36 @@
 """What is counted once, when a KB is loaded: its properties and its concepts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
-from kgaug.kb.profile import Profile
+from kgaug.kb import wikibase
+from kgaug.kb.profile import Profile, mapping
 from kgaug.kb.terms import spaced, title_of
+from kgaug.values import read_header
 
 _PROPERTIES = 100_000  # the most used; CN-DBpedia has a long tail of keys that occur once
-_DECLARED = """
-VALUES ?kind { <http://www.w3.org/2002/07/owl#ObjectProperty> <http://www.w3.org/2002/07/owl#DatatypeProperty>
-               <http://www.w3.org/1999/02/22-rdf-syntax-ns#Property> }
-?x a ?kind"""
+_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+_OWL = "http://www.w3.org/2002/07/owl#"
+_SCHEMA_ORG = ("https://schema.org/", "http://schema.org/")
+_PROPERTY_KINDS = [f"<{_RDF}Property>"] + [
+    f"<{_OWL}{kind}Property>" for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Symmetric")
+]
+_CLASS_KINDS = [f"<{_RDFS}Class>", f"<{_OWL}Class>"]
+_HEADER_KINDS = [f"<{_OWL}Ontology>", f"<{_OWL}AnnotationProperty>", f"<{wikibase.ONTOLOGY}Property>"]
+SCHEMA_KINDS = [*_PROPERTY_KINDS, *_CLASS_KINDS, *_HEADER_KINDS]
+_SIGNATURE = [f"{_RDFS}domain", f"{_RDFS}range"] + [
+    f"{namespace}{end}Includes" for namespace in _SCHEMA_ORG for end in ("domain", "range")
+]
+_KINSHIP = [f"{_RDFS}subPropertyOf", f"{_OWL}inverseOf", f"{_OWL}equivalentProperty"]
+# These describe the ontology, so a column called Range is never rdfs:range.
+_AXIOMS = {*_SIGNATURE, *_KINSHIP, f"{_RDFS}isDefinedBy", f"{_RDF}first", f"{_RDF}rest"}
+_ENGLISH_PREFIX = re.compile(r"^has ")
+_LANGUAGE_RANKS = {"zh": 0, "zh-cn": 0, "zh-hans": 0, "en": 2, "": 4}
 
 
 class Usage(Struct, frozen=True, array_like=True):
@@ -27,6 +44,7 @@ class Usage(Struct, frozen=True, array_like=True):
 class Property(Struct, frozen=True, array_like=True):
     labels: tuple[str, ...]
     uses: int
+    aliases: tuple[str, ...] = ()
 
 
 class Census(Struct, frozen=True):
@@ -44,13 +62,6 @@ def count_uses(store: Store) -> dict[str, int]:
 
 
 def take_census(store: Store, profile: Profile, uses: Mapping[str, int], rejected: int) -> Census:
-    counted = {iri: 0 for iri, _ in _counts(store, _DECLARED)} | dict(uses)
-    own = (iri for iri in counted if iri not in profile.structural and not iri.startswith("http://www.w3.org/2002/"))
-    ranked = sorted(own, key=lambda iri: (-counted[iri], iri))[:_PROPERTIES]
-    labelling = in_use(store, profile.labels)
-    properties = {
-        iri: Property(labels_of(store, labelling, iri) or (spaced(title_of(iri)),), counted[iri]) for iri in ranked
-    }
     concepts: Counter[str] = Counter()
     for predicate in profile.types:
         concepts.update(dict(_counts(store, f"?s <{predicate}> ?x")))
@@ -58,7 +69,64 @@ def take_census(store: Store, profile: Profile, uses: Mapping[str, int], rejecte
         concepts.update(
             {iri: 0 for iri, _ in _counts(store, f"{{ ?s <{predicate}> ?x }} UNION {{ ?x <{predicate}> ?o }}")}
         )
+    if not profile.wikibase:  # where owl:Class stands for "no value"
+        concepts.update(dict.fromkeys(_instances(store, _CLASS_KINDS), 0))
+    properties = _properties(store, profile, uses)
     return Census(profile, sum(uses.values()), rejected, properties, dict(sorted(concepts.items())))
+
+
+def schema_terms(store: Store, census: Census, uses: Mapping[str, int]) -> set[str]:
+    """Return the terms that are no entities. In a Wikibase, a class is an item like any other."""
+    terms = {*uses, *census.properties, *_instances(store, _HEADER_KINDS)}
+    if census.profile.wikibase:
+        return terms | set(wikibase.direct_claims(store, uses).values())
+    return terms | set(census.concepts)
+
+
+def _properties(store: Store, profile: Profile, uses: Mapping[str, int]) -> dict[str, Property]:
+    """Name the properties that the KB uses or declares, the most used first."""
+    claims = wikibase.direct_claims(store, uses) if profile.wikibase else {}
+    signed = (iri for predicate in (*_SIGNATURE, *_KINSHIP) for iri, _ in _counts(store, f"?x <{predicate}> ?o"))
+    declared = {*_instances(store, _PROPERTY_KINDS), *signed, *claims}
+    of_schema_org = _schema_org_names(uses) if profile.discover and not profile.wikibase else {}
+    counted = dict.fromkeys([*declared, *of_schema_org], 0) | dict(uses)
+    own = [iri for iri in counted if iri not in profile.structural and iri not in _AXIOMS and not iri.startswith(_OWL)]
+    if profile.wikibase:
+        own = [iri for iri in own if iri in claims or not wikibase.is_bookkeeping(iri)]
+    labelling, aliasing = in_use(store, profile.labels), in_use(store, profile.aliases)
+    properties = {}
+    for iri in sorted(own, key=lambda iri: (-counted[iri], iri))[:_PROPERTIES]:
+        described, local_name = claims.get(iri, iri), spaced(title_of(iri))
+        labels = labels_of(store, labelling, iri) or labels_of(store, labelling, described) or (local_name,)
+        aliases = [*labels_of(store, aliasing, described), *of_schema_org.get(iri, ())]
+        if iri in declared and profile.discover:
+            aliases += map(_bare_name, labels if iri in claims else (*labels, local_name))
+        properties[iri] = Property(labels, counted[iri], tuple(each for each in aliases if each not in labels))
+    return properties
+
+
+def _bare_name(label: str) -> str:
+    """Return 重量 for `重量（千克）`, and `author` for `has author`."""
+    header = read_header(label)
+    return _ENGLISH_PREFIX.sub("", header.name if header.unit else label)
+
+
+def _schema_org_names(uses: Mapping[str, int]) -> dict[str, list[str]]:
+    """Return tables' words for schema.org's properties: for those in use, and for all if the KB is mostly such."""
+    total = sum(count for iri, count in uses.items() if not iri.startswith("http://www.w3.org/"))
+    counts = {start: sum(count for iri, count in uses.items() if iri.startswith(start)) for start in _SCHEMA_ORG}
+    usual = max(counts, key=lambda start: counts[start])
+    is_mostly = sum(counts.values()) * 2 > total
+    names = {}
+    for name, words in mapping("schemaorg").items():
+        spellings = [start + name for start in _SCHEMA_ORG if start + name in uses]
+        if spellings or is_mostly:
+            names[max(spellings, key=lambda iri: uses[iri], default=usual + name)] = words
+    return names
+
+
+def _instances(store: Store, kinds: Iterable[str]) -> list[str]:
+    return [iri for kind in kinds for iri, _ in _counts(store, f"?x a {kind}")]
 
 
 def in_use(store: Store, properties: Iterable[str]) -> list[NamedNode]:
@@ -74,9 +142,11 @@ def labels_of(store: Store, labelling: Iterable[NamedNode], iri: str) -> tuple[s
 
 def ranked_labels(labels: list[Literal]) -> tuple[str, ...]:
     def rank(label: Literal) -> tuple[int, str]:
-        return {"zh": 0, "en": 1, "": 2}.get((label.language or "")[:2], 3), label.value
+        language = (label.language or "").lower()
+        of_variant = _LANGUAGE_RANKS.get(language.partition("-")[0], len(_LANGUAGE_RANKS)) + 1
+        return _LANGUAGE_RANKS.get(language, of_variant), label.value
 
-    return tuple(label.value for label in (sorted(labels, key=rank) if labels[1:] else labels))
+    return tuple(dict.fromkeys(label.value for label in (sorted(labels, key=rank) if labels[1:] else labels)))
 
 
 def _counts(store: Store, pattern: str) -> Iterator[tuple[str, int]]:

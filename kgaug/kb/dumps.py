@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import IO
 
 from pyoxigraph import Literal
-from w3lib.encoding import html_to_unicode
 
 from kgaug import limits, words
 from kgaug.errors import InputError
 from kgaug.identity import segment
 from kgaug.kb.rejects import Rejects
+from kgaug.sources.streams import decompressed
 from kgaug.values import split_bracket
 
 NAMESPACE = "urn:cndbpedia:"
@@ -24,7 +24,8 @@ _LABEL, _COMMENT, _SUBCLASS = (f"<{_RDFS}{name}>" for name in ("label", "comment
 _TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _ALIAS = "<http://www.w3.org/2004/02/skos/core#altLabel>"
 _SEPARATORS = ("\t", "|||", "->", ",", ";")
-_CODECS = {"utf-8": "utf-8-sig", "cp1252": "utf-8-sig", "gbk": "gb18030", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "big5hkscs", "cp932", "cp949", "cp1252")
+_TELLING_BYTES = 2**16
 _LINK = re.compile(r"<a(?: [^>]*)?>([^<]*)</a>")
 _HEAD = 500
 
@@ -33,8 +34,7 @@ _Rule = Callable[..., Iterator[str]]
 
 def dump_chunks(file: Path, stream: IO[bytes], rejects: Rejects, is_own: Callable[[str], bool]) -> Iterator[bytes]:
     """Yield what a file of triples, mentions or concepts says, apart from kgaug's own lines."""
-    encoding = html_to_unicode(None, stream.peek(2**16).rpartition(b"\n")[0] or stream.peek(2**16))[0]  # type: ignore[attr-defined]
-    text = io.TextIOWrapper(stream, _CODECS.get(encoding, encoding), errors="replace")
+    text = io.TextIOWrapper(stream, _encoding(file), errors="replace")
     lines = iter(lambda: text.readline(limits.DUMP_LINE + 1), "")
     head = list(islice(lines, _HEAD))
     separator, size, rule = _layout(file, head)
@@ -64,6 +64,20 @@ def dump_chunks(file: Path, stream: IO[bytes], rejects: Rejects, is_own: Callabl
 def named_as(file: Path) -> tuple[bool, bool]:
     """Tell whether a file's name says that it holds mentions, and whether it says concepts."""
     return words.has("mention_file", file.name), words.has("concept_file", file.name)
+
+
+def _encoding(file: Path) -> str:
+    """Guess from the first lines that are not ASCII, however far into the file they are."""
+    import chardet  # slow to import, and RDF needs none
+
+    telling = b""
+    with file.open("rb") as packed:
+        stream = io.BufferedReader(decompressed(packed, file.name))  # type: ignore[type-var]
+        while len(telling) < _TELLING_BYTES and (block := stream.read(_TELLING_BYTES)):
+            block += stream.readline(limits.DUMP_LINE)
+            if not block.isascii():
+                telling += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+    return chardet.detect(telling, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:

@@ -13,8 +13,11 @@ from kgaug.values import Date, Number, Range, Text, Value, fold, split_bracket
 
 
 class Entity:
-    def __init__(self, iri: str, quads: Iterable[Quad], profile: Profile, label_of: Callable[[str], str]) -> None:
+    def __init__(
+        self, iri: str, quads: Iterable[Quad], profile: Profile, label_of: Callable[[str], str], is_whole: bool = True
+    ) -> None:
         self.iri, self._label_of = iri, label_of
+        self.is_whole = is_whole  # false for a huge one, some of whose values are left out
         self.links: dict[str, list[str]] = {}  # for each entity that it points to, the properties that do
         self._literals: list[tuple[str, Literal]] = []
         labels, concepts, structural = [], [], profile.structural

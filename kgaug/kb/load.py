@@ -13,7 +13,8 @@ from pyoxigraph import RdfFormat, Store
 
 from kgaug.errors import InputError, KgaugError, one_line
 from kgaug.identity import digest
-from kgaug.kb.census import Census, count_uses, take_census
+from kgaug.kb.census import Census, count_uses, schema_terms, take_census
+from kgaug.kb.discovery import completed, require_no_facts
 from kgaug.kb.dumps import dump_chunks, named_as
 from kgaug.kb.literals import keeping_literals
 from kgaug.kb.names import build_index
@@ -94,8 +95,12 @@ def _build(
     store.optimize()
     if not (uses := count_uses(store)):
         raise InputError(f"{files[0]}: the KB holds no triples")
-    census = take_census(store, profile or detect_profile(uses), uses, rejects.count)
-    names = build_index(folder / "names", store, census.profile, {*uses, *census.properties, *census.concepts})
+    profile = completed(profile or detect_profile(uses), store, uses)
+    census = take_census(store, profile, uses, rejects.count)
+    no_entities = schema_terms(store, census, uses)
+    names = build_index(folder / "names", store, profile, no_entities)
+    if not names:
+        require_no_facts(store, census, no_entities, str(files[0]))
     usage = Properties(store, census).usage
     usages = {iri: usage(iri) for iri in islice(census.properties, _SURVEYED)}
     census = msgspec.structs.replace(census, names=names, usages=usages)

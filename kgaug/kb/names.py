@@ -15,6 +15,7 @@ import tantivy
 from pyoxigraph import Literal as RdfLiteral
 from pyoxigraph import NamedNode, Store
 
+from kgaug.kb import wikibase
 from kgaug.kb.census import in_use
 from kgaug.kb.profile import Profile
 from kgaug.kb.terms import full_title, title_of, without_sense
@@ -114,7 +115,7 @@ class NameIndex:
     def _search(self, query: tantivy.Query, limit: int) -> list[Hit]:
         found = self._searcher.search(query, limit, count=False).hits
         fields = (self._searcher.doc(address)["hit"][0].decode().split("\t", 2) for _, address in found)
-        return sorted(Hit(iri, name, cast(Via, via)) for iri, via, name in fields)
+        return sorted({Hit(iri, name, cast(Via, via)) for iri, via, name in fields})
 
 
 def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[str]) -> int:
@@ -158,7 +159,7 @@ def _may_lock(folder: Path) -> bool:
 
 def _names(store: Store, profile: Profile) -> Iterator[Hit]:
     redirects = in_use(store, profile.redirects)
-    for iri, label in _pairs(store, profile.labels):
+    for iri, label in _labels(store, profile):
         if redirects and any(any(store.quads_for_pattern(NamedNode(iri), each, None)) for each in redirects):
             continue
         yield Hit(iri, label, "label")
@@ -170,6 +171,19 @@ def _names(store: Store, profile: Profile) -> Iterator[Hit]:
     yield from (Hit(iri, alias, "alias") for iri, alias in _pairs(store, profile.aliases))
     yield from (Hit(target, title_of(iri), "alias") for iri, target in _pairs(store, profile.redirects))
     yield from (Hit(iri, address, "address") for iri, address in _pairs(store, profile.urls + profile.page_ids))
+    if profile.wikibase:
+        yield from (Hit(item, page, "address") for page, item in _pairs(store, [wikibase.ABOUT.value]))
+
+
+def _labels(store: Store, profile: Profile) -> Iterator[tuple[str, str]]:
+    """A Wikibase repeats a label under three properties and in many languages, and names its wikis' pages too."""
+    if not profile.wikibase:
+        yield from _pairs(store, profile.labels)
+        return
+    path = "|".join(f"<{iri}>" for iri in profile.labels)
+    pattern = f"?s {path} ?label FILTER (isIRI(?s)) FILTER NOT EXISTS {{ ?s {wikibase.ABOUT} ?item }}"
+    for subject, label in store.query(f"SELECT DISTINCT ?s (STR(?label) AS ?o) {{ {pattern} }}"):  # type: ignore[union-attr]
+        yield subject.value, label.value
 
 
 def _pairs(store: Store, predicates: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from pyoxigraph import NamedNode
@@ -35,6 +35,9 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     units: tuple[str, ...]
     allow: tuple[str, ...]
     deny: tuple[str, ...]
+    ignored: tuple[str, ...] = ()
+    discover: bool = False
+    wikibase: bool = False
 
     def __post_init__(self) -> None:
         if not (self.labels and self.types and self.subclasses):
@@ -46,7 +49,7 @@ class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     def structural(self) -> frozenset[str]:
         """The properties that describe the KB's own bookkeeping, and so match no column."""
         naming = (*self.labels, *self.aliases, *self.abstracts, *self.urls, *self.page_ids, *self.redirects)
-        return frozenset((*naming, *self.types, *self.subclasses))
+        return frozenset((*naming, *self.types, *self.subclasses, *self.ignored))
 
     def permits(self, iri: str, name: str) -> bool:
         """Tell whether facts may be written with a property."""
@@ -63,7 +66,7 @@ def read_profile(name: str) -> Profile:
         raise UsageError(f"{name}: no such profile; give {', '.join(BUILT_IN)} or a TOML file")
     try:
         own = _built_in(name) if name in BUILT_IN else Path(name).read_text("utf-8-sig")
-        fields = tomllib.loads(_built_in("rdfs")) | {"name": Path(name).stem} | tomllib.loads(own)
+        fields = mapping("rdfs") | {"name": Path(name).stem} | tomllib.loads(own)
         return msgspec.convert(fields, Profile)
     except ValueError as error:
         raise InputError(f"{name}: {one_line(error)}") from None
@@ -77,6 +80,11 @@ def detect_profile(uses: Mapping[str, int]) -> Profile:
         return read_profile("cndbpedia")
     dbpedia = sum(count for iri, count in own.items() if "dbpedia.org/" in iri) > half
     return read_profile("dbpedia" if dbpedia else "rdfs")
+
+
+def mapping(name: str) -> dict[str, Any]:
+    """Return one of the files in `mappings`."""
+    return tomllib.loads(_built_in(name))
 
 
 def _built_in(name: str) -> str:

@@ -8,23 +8,23 @@ from itertools import islice
 from pyoxigraph import Literal, NamedNode, Store
 
 from kgaug.kb.census import Census, Usage
+from kgaug.kb.ontology import Ontology
 from kgaug.kb.terms import XSD, spaced, title_of, values_of
 from kgaug.values import Text, fold, is_property_name, is_time, same, synonyms
 
 _SAMPLE = 60
 _ENOUGH = 15
-_FUNCTIONAL = NamedNode("http://www.w3.org/2002/07/owl#FunctionalProperty")
-_TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
-_DOMAIN, _RANGE = (NamedNode(f"http://www.w3.org/2000/01/rdf-schema#{name}") for name in ("domain", "range"))
+_RANGE = NamedNode("http://www.w3.org/2000/01/rdf-schema#range")
 
 
 class Properties:
     def __init__(self, store: Store, census: Census) -> None:
         self._store, self._census = store, census
+        self.ontology = Ontology(store, census)
         self.named = lru_cache(maxsize=2**14)(self._named)
         self.usage = lru_cache(maxsize=2**14)(self._usage)
         self.of_concept = lru_cache(maxsize=2**12)(self._of_concept)
-        self.of_domain = lru_cache(maxsize=2**12)(self._of_domain)
+        self.of_domain = lru_cache(maxsize=2**12)(self.ontology.declared_for)
 
     def label(self, iri: str) -> str:
         found = self._census.properties.get(iri)
@@ -46,7 +46,12 @@ class Properties:
             names = (label.partition(" (")[0] for label in each.labels)  # DBpedia adds units: `height (cm)`
             for key in dict.fromkeys(fold(name) for name in names if is_property_name(name)):
                 found.setdefault(key, []).append(iri)
-        return found
+        by_alias: dict[str, list[str]] = {}
+        for iri, each in self._census.properties.items():
+            for key in {fold(alias) for alias in each.aliases if is_property_name(alias)}:
+                by_alias.setdefault(key, []).append(iri)
+        # An alias gives way to a label, and one that several properties share says nothing.
+        return found | {key: iris for key, iris in sorted(by_alias.items()) if key not in found and len(iris) == 1}
 
     def _usage(self, iri: str) -> Usage:
         if known := self._census.usages.get(iri):
@@ -54,6 +59,9 @@ class Properties:
         node = NamedNode(iri)
         quads = list(islice(self._store.quads_for_pattern(None, node, None), _SAMPLE))
         if not quads:
+            declared = self.ontology.range(iri)
+            if declared and declared.takes_entities and self._census.profile.discover:
+                return Usage("entity", False)
             ranges = (quad.object for quad in self._store.quads_for_pattern(node, _RANGE, None))
             return _declared(next((each.value for each in ranges if isinstance(each, NamedNode)), ""))
         holds = Counter(_holds(quad.object) for quad in quads).most_common(1)
@@ -62,14 +70,8 @@ class Properties:
         several = sum(
             _several([quad.object for quad in self._store.quads_for_pattern(each, node, None)]) for each in subjects
         )
-        declared = any(self._store.quads_for_pattern(node, _TYPE, _FUNCTIONAL))
-        single = declared or (len(subjects) >= _ENOUGH and several <= 0.08 * len(subjects))
+        single = self.ontology.is_functional(iri) or (len(subjects) >= _ENOUGH and several <= 0.08 * len(subjects))
         return Usage(holds[0][0] if holds else "", single, typed.most_common(1)[0][0] if typed else "")
-
-    def _of_domain(self, concept: str) -> list[str]:
-        """Return the properties that the ontology declares for a concept."""
-        found = (quad.subject for quad in self._store.quads_for_pattern(None, _DOMAIN, NamedNode(concept)))
-        return [each.value for each in found if isinstance(each, NamedNode)]
 
     def _of_concept(self, concept: str) -> dict[str, float]:
         """Return the share of a concept's instances that have each property, by a sample."""

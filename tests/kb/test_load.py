@@ -1,4 +1,5 @@
 import gzip
+import json
 import lzma
 
 import pytest
@@ -7,9 +8,11 @@ from support import EX, PREFIXES, loaded
 
 import kgaug
 from kgaug.errors import InputError, UsageError, WorkspaceError
+from kgaug.kb import KnowledgeBase
 
 TURTLE = PREFIXES + ':a rdfs:label "青石桥"@zh ; skos:altLabel "老桥" ; a :桥 ; :长度 "120米" .'
-LINE = f'<{EX}a> <{EX}p> "v" .\n'
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+LINE = f'<{EX}a> {LABEL} "v" .\n'
 
 
 def write(folder, name, content):
@@ -44,8 +47,8 @@ def test_bad_lines_are_set_aside_with_their_numbers(tmp_path):
 
 
 def test_blank_nodes_of_two_files_stay_apart(tmp_path):
-    files = [write(tmp_path, name, f'_:x <{EX}p> "v" .') for name in ("a.nt", "b.nt")]
-    assert loaded(tmp_path, *files).census.triples == 2
+    files = [write(tmp_path, name, LINE + f'_:x <{EX}p> "v" .') for name in ("a.nt", "b.nt")]
+    assert loaded(tmp_path, *files).census.triples == 3
 
 
 @pytest.mark.parametrize(
@@ -82,6 +85,25 @@ def test_cndbpedia_loads_with_its_mentions_and_concepts(tmp_path, encoding):
     assert (bridge.labels, bridge.sense, list(map(kb.label, bridge.links))) == (("青石桥",), "青石县古桥", ["林一舟"])
     assert set(map(kb.label, kb.concepts.closure(bridge.concepts))) == {"石拱桥", "桥梁"}
     assert kb.written(bridge.iri, kb.properties.named("题词")[0]) == ['"长虹']
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
+def test_a_dump_with_a_long_ascii_start_keeps_its_chinese_lines(tmp_path, encoding):
+    start = f"Model 7\tnote\t{'plain ' * 200}\n" * 200
+    chinese = "青石桥\t设计者\t林一舟\n青石桥\t所在地\t青石县城关镇\n白沙塔\t建成时间\t明代万历年间\n"
+    kb = loaded(tmp_path, write(tmp_path, "kb.txt", (start + chinese).encode(encoding)))
+    assert kb.census.rejected == 0
+    assert kb.written(names(kb, "青石桥")[0], kb.properties.named("设计者")[0]) == ["林一舟"]
+
+
+def test_a_kb_that_was_loaded_without_the_newer_fields_opens(tmp_path):
+    folder = loaded(tmp_path, write(tmp_path, "kb.ttl", TURTLE)).folder
+    census = json.loads((folder / "census.json").read_bytes())
+    for field in ("ignored", "discover", "wikibase"):
+        del census["profile"][field]
+    census["properties"] = {iri: fields[:2] for iri, fields in census["properties"].items()}
+    (folder / "census.json").write_text(json.dumps(census))
+    assert KnowledgeBase(folder).properties.named("长度") == [EX + "长度"]
 
 
 def test_ownthink_loads_with_its_header_and_its_quotes(tmp_path):
@@ -122,7 +144,7 @@ def test_a_profile_names_the_kbs_own_vocabulary(project):
 
 def test_a_wrong_profile_is_refused_by_name(project):
     with pytest.raises(UsageError, match="no such profile"):
-        project.workspace.load(project.kb_file, profile="wikidata")
+        project.workspace.load(project.kb_file, profile="freebase")
     with pytest.raises(kgaug.KgaugError, match="lables"):
         project.workspace.load(project.kb_file, profile=str(write(project.folder, "p.toml", "lables = []")))
 
