@@ -1,6 +1,6 @@
 """The page's words and kgaug's patterns, bound to the properties and concepts of the user's KB."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ from kgaug.interpret import EntityClass, Knowledge
 from kgaug.interpret.kb_classes import NAMED_CLASSES
 from kgaug.interpret.patterns import REVERSED, Pattern
 from kgaug.kb import KnowledgeBase
-from kgaug.match.sssom import refusal
-from kgaug.values import fold, simplified
+from kgaug.kb.terms import title_of
+from kgaug.match.sssom import link, refusal
+from kgaug.values import fold, simplified, synonyms
 from kgaug.words import Language, languages, synonym_groups
 
 _MOSTLY = 0.6  # of a property's subjects
@@ -37,21 +38,22 @@ class Vocabulary:
         self.concept = lru_cache(maxsize=2**8)(self._concept)
 
     def known(self, iri: str) -> Node:
-        return Node(iri, self._kb.properties.label(iri))
+        """Return the property with an IRI. The user may have given that of a new one."""
+        return self._ruled(self._property(iri)) if self._is_new(iri) else self._property(iri)
 
     def of_names(self, names: tuple[str, ...], language: Language) -> Node:
         """Return the KB's property under one of some names, and else a new one."""
         ordered = _own_language_first(names, language)
         iri = next((iri for name in ordered for iri in self._named(name)), None)
-        return self.known(iri) if iri else new_property(ordered[0], self._kb.profile)
+        return self.known(iri) if iri else self._ruled(new_property(ordered[0], self._kb.profile))
 
     def _of_header(self, name: str) -> Node:
         """Return the KB's property for a header or a key, by the name or a synonym. Synonyms share one new property."""
         iri = next(self._named(name), None)
-        if iri:
-            return self.known(iri)
-        usual = new_property(_usual_names().get(fold(name), name), self._kb.profile)
-        return replace(usual, label=simplified(name))
+        usual_name = _usual_names().get(fold(name), name)
+        node = self.known(iri) if iri else self._ruled(new_property(usual_name, self._kb.profile))
+        is_its_spelling = node.new and fold(node.label) in synonyms(name)
+        return replace(node, label=simplified(name)) if is_its_spelling else node
 
     def _of_wording(self, wording: str, language: Language) -> Node:
         """Do the same for a relation, which stays the same without a word such as 主要 or 历任."""
@@ -70,7 +72,45 @@ class Vocabulary:
                 if is_reversed is not None:
                     return Bound(self.known(iri), is_reversed)
         name = next((each for each in names if not each.startswith(REVERSED)), names[0])
-        return Bound(new_property(name.removeprefix(REVERSED), self._kb.profile), name.startswith(REVERSED))
+        node = new_property(name.removeprefix(REVERSED), self._kb.profile)
+        if not name.startswith(REVERSED):
+            node = replace(node, inverse=self._inverse(pattern, language))
+        return Bound(self._ruled(node), name.startswith(REVERSED))
+
+    def _inverse(self, pattern: Pattern, language: Language) -> str:
+        """Return the new property that a page at the pattern's other end would give."""
+        names = [each.removeprefix(REVERSED) for each in pattern.properties if each.startswith(REVERSED)]
+        name = next((each for each in names if language.writes(each)), "")
+        node = self.of_header(name) if name else None
+        # One that the KB has was passed over, since it joins other things there.
+        return node.iri if node and node.new and node.ruling != "forbidden" else ""
+
+    def _ruled(self, node: Node) -> Node:
+        """Apply the user's mappings to a new property, whether they name its IRI or any of its spellings."""
+        target = self._override(self._keys(node))
+        if target and target != node.iri:
+            node = self._property(target)
+        if not node.new:
+            return node
+        keys = self._keys(node)
+        ruling = "approved" if self._override(keys) == node.iri else ""
+        if any(refusal(key, node.iri) in self._overrides for key in keys):
+            ruling = "forbidden"
+        broader = self._override(link(key, "broader") for key in keys)
+        inverse = self._override(link(key, "inverse") for key in keys)
+        return replace(node, ruling=ruling, concept=broader, inverse=inverse or node.inverse)
+
+    def _keys(self, node: Node) -> tuple[str, ...]:
+        return node.iri, *synonyms(node.label)
+
+    def _override(self, keys: Iterable[str]) -> str:
+        return next((self._overrides[key] for key in keys if key in self._overrides), "")
+
+    def _property(self, iri: str) -> Node:
+        return Node(iri, title_of(iri), new=True) if self._is_new(iri) else Node(iri, self._kb.properties.label(iri))
+
+    def _is_new(self, iri: str) -> bool:
+        return iri not in self._kb.census.properties and iri == new_property(title_of(iri), self._kb.profile).iri
 
     def _concept(self, entity_class: EntityClass, exact: tuple[str, ...] = ()) -> str:
         """Return the KB's concept for a new entity: by one of some `exact` names, and else by its class."""
@@ -87,6 +127,8 @@ class Vocabulary:
 
     def _named(self, name: str) -> Iterator[str]:
         key = fold(name)
+        if self._overrides.get(key) == "":  # the user has found no term for it in the KB
+            return
         if key in self._overrides:
             yield self._overrides[key]
         yield from (iri for iri in self._kb.properties.named(name) if refusal(key, iri) not in self._overrides)

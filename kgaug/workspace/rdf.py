@@ -77,6 +77,8 @@ class Writer:
         yield _stated(node, self._label, _name(node.label))
         if node.concept:
             yield _stated(node, _term("rdfs:subPropertyOf"), f"<{node.concept}>")
+        if node.inverse and isinstance(fact.object, Node):
+            yield _stated(node, _term("owl:inverseOf"), f"<{node.inverse}>")
         for end, term in (("domainIncludes", fact.subject), ("rangeIncludes", fact.object)):
             if isinstance(term, Datum):
                 yield _stated(node, _term(f"schema:{end}"), _term(f"xsd:{term.datatype or 'string'}"))

@@ -1,0 +1,63 @@
+"""`vocabulary`, which lists the new properties for the user to map, approve or forbid."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from kgaug.cli import options
+from kgaug.errors import UsageError
+
+if TYPE_CHECKING:
+    from kgaug.workspace.vocabulary import NewProperty
+
+_SHOWN_WORDINGS = 3
+_WIDEST_EXAMPLE = 40
+_ADVICE = """To decide a row, set its predicate_id to skos:exactMatch, and
+  to map it, leave the KB's property in object_id, or give another
+  to approve it, copy its subject_id to object_id
+  to forbid it, do the same and set predicate_modifier to Not
+Then run: kgaug augment --mappings {file}"""
+
+
+def vocabulary(
+    sssom: Annotated[
+        Path | None, Option(metavar="FILE", help="Instead, write them as SSSOM, to edit and give to --mappings.")
+    ] = None,
+    rows: Annotated[int, Option(min=1, metavar="N", help="How many to show in the table.")] = 50,
+    folder: options.Folder = options.DEFAULT_FOLDER,
+    json: options.Json = False,
+) -> None:
+    """List the new properties by use, each with the KB's nearest."""
+    from kgaug.cli.console import output, print_json, say
+
+    workspace = options.workspace(folder)
+    if sssom:
+        if sssom.is_file():
+            raise UsageError(f"{sssom} exists, and may hold your decisions; name another file")
+        with output(sssom, workspace) as out:
+            workspace.vocabulary(out)
+        say(_ADVICE.format(file=sssom))
+    elif json:
+        for each in workspace.vocabulary():
+            print_json(each)
+    else:
+        _print_properties(workspace.vocabulary(), rows)
+
+
+def _print_properties(properties: "list[NewProperty]", most: int) -> None:
+    from kgaug.cli.console import many, print_table, say
+
+    if not properties:
+        print("No fact has a new property.")
+        return
+    rows = []
+    for each in properties[:most]:
+        name = f"{each.label} ({each.ruling})" if each.ruling else each.label
+        wordings = ", ".join([text for text in each.wordings if text != each.label][:_SHOWN_WORDINGS])
+        counts = f"{each.facts:,}", f"{each.accepted:,}", f"{each.pages:,}"
+        rows.append([name, *counts, each.nearest_label, wordings, each.example[:_WIDEST_EXAMPLE]])
+    print_table(["property", "facts", "accepted", "pages", "the KB's nearest", "also worded", "example"], rows)
+    if len(properties) > most:
+        print(f"… {many(len(properties), 'new properties')} in all")
+    say("\nTo map, approve or forbid them: kgaug vocabulary --sssom vocabulary.tsv")
