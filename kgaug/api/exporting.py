@@ -10,7 +10,7 @@ from kgaug.corpus.entities import new_property
 from kgaug.errors import UsageError
 from kgaug.fuse import Fact, Status
 from kgaug.kb import KnowledgeBase
-from kgaug.match.sssom import Mapping, write_mappings
+from kgaug.match.sssom import NO_TERM, Mapping, mappings_in, write_mappings, write_vocabulary
 from kgaug.pipeline.steps import open_kb
 from kgaug.remote.updates import operations
 from kgaug.remote.virtuoso import storable
@@ -18,9 +18,11 @@ from kgaug.workspace import export, history, rdf
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.facts import read_facts
 from kgaug.workspace.folder import Folder
+from kgaug.workspace.latest import flattened, only_latest
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.runs import read_runs
 from kgaug.workspace.snapshot import open_snapshot, redirects
+from kgaug.workspace.vocabulary import NewProperty
 
 Format = Literal["jsonl", "nt", "nq", "ttl", "csv", "cndbpedia", "decisions", "sssom"]
 PatchFormat = Literal["update", "patch"]
@@ -39,13 +41,25 @@ class _Plain:
 
 
 def write_facts(
-    folder: Folder, out: IO[bytes], form: Format, statuses: Sequence[Status], provenance: bool, whole: bool
+    folder: Folder,
+    out: IO[bytes],
+    form: Format,
+    statuses: Sequence[Status],
+    provenance: bool,
+    whole: bool,
+    latest: bool = False,
 ) -> int:
     """Write facts, and return how many the format had no place for."""
     if whole and form not in ("nt", "nq", "ttl", "cndbpedia"):
         raise UsageError(f"the whole KB cannot be written as {form}; give nt, nq, ttl or cndbpedia")
+    if latest and (provenance or form in ("decisions", "sssom")):
+        raise UsageError("--latest is for facts in a flat format; with --provenance, each value has its time")
     with folder.reading() as ledger:
         facts = read_facts(ledger, statuses)
+        if latest:
+            facts = only_latest(ledger, facts)
+        if latest and form not in ("jsonl", "csv"):  # whose records have a place for the time
+            facts = map(flattened, facts)
         plain = _Plain(facts)
         kb = folder.part("kb", ledger.state.published_kb or ledger.state.kb.name)
         match form:
@@ -72,6 +86,18 @@ def write_changes(folder: Folder, out: IO[bytes], since: int, form: PatchFormat)
     with folder.reading() as ledger:
         changes = history.changes_since(ledger, open_snapshot(folder, ledger), since)
         out.writelines(map(str.encode, _patch(changes) if form == "patch" else _update(changes)))
+
+
+def write_new_properties(properties: Iterable[NewProperty], overrides: dict[str, str], out: IO[bytes]) -> None:
+    """Write a row without effect for each property that is undecided, and then the user's mappings so far."""
+    decided = list(mappings_in(overrides))
+    settled = {each.new_property for each in decided}
+    rows = []
+    for each in properties:
+        if not each.ruling and each.iri not in settled:
+            nearest, comment = each.nearest or NO_TERM, f"facts: {each.facts}, such as {each.example}"
+            rows.append(Mapping(each.label, nearest, "header", 0.0, "none", each.iri, each.nearest_label, comment))
+    write_vocabulary(rows + decided, out)
 
 
 def _patch(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:

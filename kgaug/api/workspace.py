@@ -42,6 +42,7 @@ from kgaug.workspace.own import Outputs
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.query import Answer, published, run_query
 from kgaug.workspace.runs import Run, read_runs
+from kgaug.workspace.vocabulary import NewProperty, new_properties
 
 if TYPE_CHECKING:
     import rdflib
@@ -185,8 +186,16 @@ class Workspace:
         with self.folder.reading() as ledger:
             return list(read_runs(ledger))
 
+    def vocabulary(self, sssom: IO[bytes] | None = None) -> list[NewProperty]:
+        """Return the new properties, the most used first. If asked, write them as SSSOM to edit and give back."""
+        with self.folder.reading() as ledger:
+            properties = new_properties(ledger, self.loaded_kb())
+            if sssom:
+                exporting.write_new_properties(properties, ledger.state.overrides, sssom)
+        return properties
+
     def sample(self, size: int, seed: int = 0) -> list[Fact]:
-        """Draw accepted facts at random."""
+        """Draw accepted facts at random, from as many tables as can be."""
         with self.folder.reading() as ledger:
             return browse.sampled(ledger, size, seed)
 
@@ -197,7 +206,9 @@ class Workspace:
                 raise WorkspaceError(f"{self.folder.path}: this kgaug has read no pages here; run `kgaug augment`")
             keys = Pages(ledger).sample(pages)
             articles = ((key, found) for key in counted(keys, advance) if (found := Pages(ledger).article(key)))
-            return evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
+            found = evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
+            found.coverage = evaluating.coverage(read_facts(ledger, ["accepted"]), self.loaded_kb())
+            return found
 
     def export(
         self,
@@ -206,11 +217,17 @@ class Workspace:
         *statuses: Status,
         provenance: bool = False,
         whole: bool = False,
+        latest: bool = False,
     ) -> None:
-        """Write facts to a binary file; if asked, with their `provenance`, or after the `whole` KB."""
+        """Write facts to a binary file; if asked, with their `provenance`, or after the `whole` KB.
+
+        With `latest`, a figure by year has only its newest value, and that has a plain triple.
+        """
         form = one_of(form, exporting.Format, "format")
         with Outputs(self.folder).recorded(out) as recorded:
-            left_out = exporting.write_facts(self.folder, recorded, form, _statuses(statuses), provenance, whole)
+            left_out = exporting.write_facts(
+                self.folder, recorded, form, _statuses(statuses), provenance, whole, latest
+            )
         if left_out:
             facts = "1 fact is" if left_out == 1 else f"{left_out:,} facts are"
             advice = "jsonl, csv, and RDF with --provenance have all"

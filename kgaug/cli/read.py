@@ -44,6 +44,7 @@ def export(
     ] = None,
     provenance: Annotated[bool, Option("--provenance", help="In RDF, add qualifiers, confidence and sources.")] = False,
     whole: Annotated[bool, Option("--whole", help="Write the KB too.")] = False,
+    latest: Annotated[bool, Option("--latest", help="Give a figure by year its newest value.")] = False,
     since: Annotated[
         int | None, Option(metavar="RUN", help="Write the changes after this run, as update (the default) or patch.")
     ] = None,
@@ -55,13 +56,12 @@ def export(
     from kgaug.fuse import Status
 
     statuses = get_args(Status) if "all" in (status or ()) else status or ()
-    if since is not None and (status or provenance or whole):
+    if since is not None and (status or provenance or whole or latest):
         raise UsageError("--since writes the changes to the new triples alone, and takes no other choice of facts")
     workspace = options.workspace(folder)
     with output(out, workspace) as file:
         if since is None:
-            workspace.export(
-                file, cast(Any, form.lower() or "nt"), *cast(Any, statuses), provenance=provenance, whole=whole
-            )
+            chosen = cast(Any, form.lower() or "nt")
+            workspace.export(file, chosen, *cast(Any, statuses), provenance=provenance, whole=whole, latest=latest)
         else:
             workspace.export_changes(file, since, cast(Any, form.lower() or "update"))

@@ -16,6 +16,7 @@ from kgaug.fuse import Fact
 from kgaug.kb import KnowledgeBase
 from kgaug.kb.literals import as_written
 from kgaug.workspace import rdf
+from kgaug.workspace.latest import flattened
 from kgaug.workspace.ledger import first_times
 
 _COLUMNS = (
@@ -32,6 +33,8 @@ _COLUMNS = (
     "object",
 )
 _SOURCE_FIELDS = ("file", "url", "table", "row", "column", "text")
+_LAST_COLUMNS = ("wording", "start", "end")  # after the source, where they move no column that programs count on
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def record(fact: Fact) -> dict[str, Any]:
@@ -68,13 +71,15 @@ def write_jsonl(facts: Iterable[Fact], out: IO[bytes]) -> None:
 def write_csv(facts: Iterable[Fact], out: IO[bytes]) -> None:
     def row(fact: Fact) -> list[object]:
         fields = record(fact) | {"qualifiers": "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())}
-        return [*(fields[name] for name in _COLUMNS), *(getattr(fact.sources[0], name) for name in _SOURCE_FIELDS)]
+        fields |= fields["sources"][0]
+        return [fields[name] for name in columns]
 
-    write_rows(chain([[*_COLUMNS, *_SOURCE_FIELDS]], map(row, facts)), out)
+    columns = (*_COLUMNS, *_SOURCE_FIELDS, *_LAST_COLUMNS)
+    write_rows(chain([columns], map(row, facts)), out)
 
 
 def write_rows(rows: Iterable[Iterable[object]], out: IO[bytes], separator: str = ",") -> None:
-    """Write CSV in which no text is a formula to a spreadsheet."""
+    """Write CSV in which no text is a formula to a spreadsheet, or a code to a terminal."""
     text = io.TextIOWrapper(out, "utf-8", newline="")
     try:
         csv.writer(text, delimiter=separator).writerows(map(_inert, row) for row in rows)
@@ -107,13 +112,19 @@ def write_rdf(
 def write_dump(facts: Iterable[Fact], kb: KnowledgeBase | None, out: IO[bytes]) -> None:
     """Write `entity<TAB>attribute<TAB>value`, after the lines of a KB. The layout has no place for qualifiers."""
     base = (_dump_line(*row) for row in _dump_rows(kb)) if kb else ()
+    lines = (_fact_line(fact) for fact in facts if fact.holds_alone)
     with first_times() as is_new:
-        for line in filter(is_new, chain(base, dump_lines(facts))):
+        for line in filter(is_new, chain(base, lines)):
             out.write(line.encode() + b"\n")
 
 
 def dump_lines(facts: Iterable[Fact]) -> Iterator[str]:
-    return (_dump_line(fact.subject, fact.predicate.label, _dumped(fact)) for fact in facts if fact.holds_alone)
+    """Yield each line that some export of the facts may hold."""
+    return (_fact_line(fact) for fact in map(flattened, facts) if fact.holds_alone)
+
+
+def _fact_line(fact: Fact) -> str:
+    return _dump_line(fact.subject, fact.predicate.label, _dumped(fact))
 
 
 def _dump_line(subject: Node, attribute: str, value: Node | str) -> str:
@@ -161,7 +172,8 @@ def _parsed(text: Iterator[str]) -> Iterator[ox.Quad]:
 
 
 def _inert(value: object) -> object:
-    formula = (
-        isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) and not re.fullmatch(r"[-+][\d.]+", value)
-    )
-    return f"'{value}" if formula else value
+    if not isinstance(value, str):
+        return value
+    text = _CONTROLS.sub("\ufffd", value)
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(r"[-+][\d.]+", text)
+    return f"'{text}" if is_formula else text
