@@ -9,12 +9,21 @@ from kgaug.cli import options
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
+    from kgaug.fuse import Fact
+    from kgaug.pipeline.evaluating import Evaluation
     from kgaug.workspace.explain import Support
 
+_SHOWN_FACTS = 20
+_WIDEST_TEXT = 40
+_ADVICE = """
+Only a sample tells how many of the added facts are right. For a figure, judge a larger one:
+  kgaug evaluate --sample sample.csv
+"""
 _CAVEAT = """
-These figures cover only what the KB already knows. They say nothing of new entities, new properties or qualifiers.
-A KB that was made from these pages agrees with them too well, and one that is out of date too badly.
-For the precision of what is really added, judge a sample: kgaug evaluate --sample sample.csv"""
+These figures are not the precision of the run. They cover only what the KB already knows, and so tables that are easy.
+They say nothing of new entities, new properties, relations with several values, qualifiers or times.
+They do not notice a misread table, such as one that is given to the wrong subject.
+A KB that was made from these pages agrees with them too well, and one that is out of date too badly."""
 
 
 def explain(
@@ -53,7 +62,7 @@ def explain(
 def evaluate(
     pages: Annotated[int, Option(min=1, metavar="N", help="How many pages to measure on.")] = 500,
     sample: Annotated[
-        Path | None, Option(metavar="FILE", help="Instead, write random accepted facts to judge, as CSV.")
+        Path | None, Option(metavar="FILE", help="Instead, write a larger sample to judge, as CSV.")
     ] = None,
     size: Annotated[int, Option(min=1, metavar="N", help="How many facts the sample has.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives another sample.")] = 0,
@@ -63,9 +72,12 @@ def evaluate(
     folder: options.Folder = options.DEFAULT_FOLDER,
     json: options.Json = False,
 ) -> None:
-    """Measure quality on your own KB and pages, with no labels or with a sample that you judge."""
-    from kgaug.cli.console import many, output, print_json, say
+    """Show a sample of the accepted facts, and what can be measured without labels."""
+    from msgspec.structs import asdict
+
+    from kgaug.cli.console import output, print_json, say
     from kgaug.pipeline.evaluating import Share
+    from kgaug.workspace.export import record
     from kgaug.workspace.judging import read_judgements, write_sample
 
     if sample:
@@ -78,20 +90,56 @@ def evaluate(
     elif judged:
         marks = read_judgements(judged)
         share = Share(sum(marks), len(marks))
-        print_json({"right": share.right, "of": share.of, "interval": share.interval}) if json else print(
-            f"Precision: {share}"
-        )
-    elif (found := options.workspace(folder).evaluate(pages)) and json:
-        print_json(found)
+        if json:
+            print_json({"right": share.right, "of": share.of, "interval": share.interval})
+        else:
+            print(f"Precision: {share}")
     else:
-        print(f"On {many(found.pages, 'pages')}, with 95% intervals.\nWith the editors' links hidden:")
-        print(f"  links that are right      {found.link_precision}\n  links that come back      {found.link_recall}")
-        print("With a third of each entity's properties hidden:")
-        print(f"  facts that come back      {found.recovered}\n  accepted facts that agree {found.agreement}")
-        print(
-            "".join(f"    confidence {name:<12} {share}\n" for name, share in found.by_confidence.items() if share.of)
-            + _CAVEAT
-        )
+        workspace = options.workspace(folder)
+        found, facts = workspace.evaluate(pages), workspace.sample(min(size, _SHOWN_FACTS), seed)
+        if json:
+            print_json({"sample": [record(fact) for fact in facts]} | asdict(found))
+        else:
+            _print_sample(facts)
+            _print_figures(found)
+
+
+def _print_sample(facts: "list[Fact]") -> None:
+    from kgaug.cli.console import many, print_table
+
+    if not facts:
+        print("No fact has been accepted, so there is no sample.\n")
+        return
+    rows = []
+    for fact in facts:
+        qualifiers = "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())
+        texts = (fact.subject.label, fact.predicate.label, fact.object_label, qualifiers)
+        rows.append([*(_short(text) for text in texts), fact.sources[0].file, fact.id[:10]])
+    print(f"{many(len(facts), 'accepted facts')}, drawn across tables. `kgaug explain FACT` shows one in its table.")
+    print_table(["subject", "property", "object", "qualifiers", "file", "fact"], rows)
+    print(_ADVICE)
+
+
+def _print_figures(found: "Evaluation") -> None:
+    from kgaug.cli.console import many
+
+    print(f"Automatic figures on {many(found.pages, 'pages')}, with 95% intervals.")
+    print("With the editors' links hidden:")
+    print(f"  links that are right      {found.link_precision}")
+    print(f"  links that come back      {found.link_recall}")
+    print("With a third of each entity's properties hidden:")
+    print(f"  facts that come back      {found.recovered}")
+    print(f"  accepted facts that agree {found.agreement}")
+    for name, share in found.by_confidence.items():
+        if share.of:
+            print(f"    confidence {name:<12} {share}")
+    print(_CAVEAT)
+    unchecked = found.coverage.of - found.coverage.right
+    print(f"Accepted facts of sorts that they leave out: {unchecked:,} of {found.coverage.of:,}.")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _WIDEST_TEXT else text[: _WIDEST_TEXT - 1] + "…"
 
 
 def _print_support(support: "Support") -> None:

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 from pyoxigraph import NamedNode
 
 from kgaug.corpus import Corpus, PageView, view
 from kgaug.extract import Candidate, extract
-from kgaug.fuse import Policy, judge
+from kgaug.fuse import Fact, Policy, judge
 from kgaug.fuse.duplicates import is_known, stated
 from kgaug.identity import number_of
 from kgaug.kb import Entity, KnowledgeBase
@@ -57,6 +57,7 @@ class Evaluation(Struct):
     recovered: Share  # of the hidden facts whose value stands in a table of the entity's page
     agreement: Share  # of accepted facts for a hidden single-valued property
     by_confidence: dict[str, Share]
+    coverage: Share = field(default_factory=Share)  # of all accepted facts, those of the sort that is measured
 
 
 class _Forgetful(KnowledgeBase):
@@ -97,6 +98,15 @@ def evaluate(pages: Iterable[tuple[str, Article]], kb: KnowledgeBase, model: Pat
         for name in _hidden_names(page, kb):
             found.recovered.count(name in back)
     return found
+
+
+def coverage(accepted: Iterable[Fact], kb: KnowledgeBase) -> Share:
+    """Count the facts of the only sort that a KB can check: its own entity, with its own single-valued property."""
+    share = Share()
+    for fact in accepted:
+        is_in_kb_terms = not fact.subject.new and not fact.predicate.new
+        share.count(is_in_kb_terms and fact.holds_alone and kb.properties.usage(fact.predicate.iri).single)
+    return share
 
 
 def _is_hidden(entity: str, predicate: str) -> bool:

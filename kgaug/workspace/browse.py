@@ -1,7 +1,9 @@
 """Finding and counting facts, for people who look through them. Each look-up has an index."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,6 +15,7 @@ from kgaug.workspace.ledger import Ledger, decode
 from kgaug.workspace.pages import Pages
 
 _Key = Annotated[int, Meta(ge=0, le=2**62)]
+_DRAWS_A_FACT = 200  # of a sample, so that a few huge tables are not read through
 
 
 class Filter(Struct, frozen=True):
@@ -98,11 +101,26 @@ def property_counts(ledger: Ledger, most: int = 20) -> list[tuple[str, int]]:
 
 
 def sampled(ledger: Ledger, size: int, seed: int = 0) -> list[Fact]:
-    """Draw accepted facts at random. Ids are hashes, so any stretch of them is a fair sample."""
+    """Draw accepted facts at random, from as many tables as can be. A table is read rightly or wrongly as a whole."""
+    by_turn: dict[int, list[Fact]] = defaultdict(list)  # a table's first fact is in turn 0, its second in turn 1
+    drawn: Counter[tuple[str, int]] = Counter()
+    for fact in islice(_shuffled(ledger, seed), size * _DRAWS_A_FACT):
+        table = fact.sources[0].page, fact.sources[0].position
+        if drawn[table] < size:
+            by_turn[drawn[table]].append(fact)
+        drawn[table] += 1
+        if len(drawn) == size:
+            break
+    return [fact for turn in sorted(by_turn) for fact in by_turn[turn]][:size]
+
+
+def _shuffled(ledger: Ledger, seed: int) -> Iterator[Fact]:
+    """Yield the accepted facts in a random order. Ids are hashes, so any stretch of them is a fair sample."""
     start = f"{number_of(seed):015x}"
-    query = "SELECT record FROM facts WHERE +status = 'accepted' AND id {} ? ORDER BY id LIMIT ?"
-    rows = [row for sign in (">=", "<") for row in ledger.execute(query.format(sign), [start, size])]
-    return [decode(record, Fact) for (record,) in rows[:size]]
+    for sign in (">=", "<"):
+        query = f"SELECT record FROM facts WHERE +status = 'accepted' AND id {sign} ? ORDER BY id"
+        for (record,) in ledger.execute(query, [start]):
+            yield decode(record, Fact)
 
 
 @lru_cache(maxsize=2**12)

@@ -1,5 +1,6 @@
 import csv
 import re
+from urllib.parse import quote
 
 import pytest
 from support import EX, EXAMPLES, infobox, table
@@ -48,9 +49,10 @@ def test_match_answers_semtabs_targets(towns):
 def test_exported_mappings_can_be_edited_and_then_override(towns):
     towns.run("match", "pages", "--kb", "kb.ttl", "--sssom", "out.tsv")
     exported = (towns.folder / "out.tsv").read_text("utf-8")
-    assert "上级\trdfs literal\tskos:exactMatch\tkb1:所属地区\tsemapv:InstanceBasedMatching" in exported
-    (towns.folder / "mine.tsv").write_text(exported.replace("kb1:所属地区", "kb1:隶属"), "utf-8")
-    towns.augment(mappings=towns.folder / "mine.tsv")
+    curie = "kb1.escaped:" + quote("所属地区").lower()[1:]
+    assert f"上级\trdfs literal\tskos:exactMatch\t{curie}\tsemapv:InstanceBasedMatching" in exported
+    (towns.folder / "mine.tsv").write_text(exported.replace(curie, "kb1:隶属"), "utf-8")
+    towns.augment(mappings=towns.folder / "mine.tsv", threshold=0)
     assert len(towns.select("SELECT * { ?town :隶属 ?county }")) == len(TOWNS)
     (towns.folder / "not.tsv").write_text(
         f"subject_label\tobject_id\tpredicate_modifier\n上级\t{EX}所属地区\tNot\n", "utf-8"
@@ -90,7 +92,19 @@ def test_evaluate_hides_links_and_facts_and_counts_what_comes_back(project):
     (found,) = project.lines("evaluate", "--json")
     assert found["link_recall"] == {"right": 4, "of": 4}
     assert 0 < found["recovered"]["right"] == found["recovered"]["of"] < len(fields)
-    assert "say nothing of new entities" in project.run("evaluate").stdout
+
+
+def test_evaluate_leads_with_facts_from_different_tables_and_says_what_its_figures_leave_out(project):
+    project.page("青石桥", infobox(**{f"{name}负责人": f"许{name}" for name in "东南西北中甲乙丙丁戊己庚"}))
+    project.page("白沙桥", infobox(长度="80米"))
+    project.page("东湖桥", infobox(长度="60米"))
+    project.augment(threshold=0)
+    for seed in range(5):
+        assert {fact.subject.label for fact in project.workspace.sample(3, seed)} == {"青石桥", "白沙桥", "东湖桥"}
+    assert len({fact.id for fact in project.workspace.sample(100)}) == 14
+    shown = project.run("evaluate").stdout
+    assert shown.index("白沙桥") < shown.index("Automatic figures") < shown.index("say nothing of new entities")
+    assert "they leave out: 14 of 14." in shown
 
 
 def test_a_judged_sample_gives_precision_with_an_interval(project, example):
