@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterator
 from kgaug.pipeline.job import Job
 from kgaug.workspace.facts import Change, count_facts, count_minted, settle
 from kgaug.workspace.rdf import run_block
+from kgaug.workspace.renaming import renamings, write_renamings
 from kgaug.workspace.runs import Run, save_run
 from kgaug.workspace.snapshot import publish
+
+_RENAMED_TERMS = "renamed-terms.csv"
 
 
 def conclude(job: Job, threshold: float | None = None) -> Run:
@@ -26,8 +29,10 @@ def conclude(job: Job, threshold: float | None = None) -> Run:
                 pass
         else:
             publish(job.folder, ledger, changes, run_block(run.id, run.started))
+    state.first_run = state.first_run or run.id
     if run.action == "augment":  # whose exit status is the one that is watched
         job.pending.mark_reported()
+        _report_renamed_terms(job)
     run.new_entities, run.new_properties = count_minted(ledger)
     run.tables = dict(Counter(table.kind for _, table in job.pages.tables()))
     run.pages, run.pages_missing, run.facts = len(job.pages), job.pages.count_missing(), count_facts(ledger)
@@ -35,6 +40,25 @@ def conclude(job: Job, threshold: float | None = None) -> Run:
     save_run(ledger, run)
     ledger.commit()
     return run
+
+
+def _report_renamed_terms(job: Job) -> None:
+    """Say once what an upgrade did to the properties, since a saved query would only return nothing."""
+    state = job.ledger.state
+    is_due = state.first_run > 1 and not state.terms_compared
+    state.terms_compared = True
+    rows = renamings(job.ledger, state.first_run) if is_due else []
+    if not rows:
+        return
+    changed = sum(row.facts for row in rows if row.change != "kept")
+    counts = f"{changed:,} of {sum(row.facts for row in rows):,} facts"
+    job.progress.say(f"This release renames, turns round or drops the property of {counts}.")
+    if not job.run.dry_run:
+        path = job.folder.path / _RENAMED_TERMS
+        with path.open("wb") as out:
+            write_renamings(rows, out)
+        job.run.renamed_terms = str(path)
+        job.progress.say(f"Check your saved queries against {path}")
 
 
 def _counted(run: Run, changes: Iterator[Change], advance: Callable[[int], None]) -> Iterator[Change]:

@@ -17,6 +17,14 @@ LARGE_SHARE = 0.1
 _LISTED = 1000
 
 
+class BarrenTable(msgspec.Struct, frozen=True):
+    """Why a table gave no accepted fact."""
+
+    page: str  # its URL, or else its file
+    table: int | None  # its position among the page's tables, or None if the page has none
+    reason: str
+
+
 class Run(msgspec.Struct):
     """What one run did. Counts of tables and facts are those of the whole workspace after it."""
 
@@ -42,13 +50,16 @@ class Run(msgspec.Struct):
     new_entities: int = 0  # in the facts that it added
     new_properties: int = 0
     undone: bool = False
+    barren: list[BarrenTable] = []  # the first hundred tables, if no fact at all is accepted
+    misses_kb: bool = False  # no fact names an entity of the KB
+    renamed_terms: str = ""  # after an upgrade, the file that leads from the old properties to the new
 
     @property
     def needs_attention(self) -> bool:
         """Whether a person should look. A few pages that are held back ask for that once, and many each night."""
         many_kept = self.kept >= MANY_PAGES and self.kept >= LARGE_SHARE * self.pages
         many_skipped = self.skipped * 5 > max(self.pages, self.pages_read) + self.skipped
-        return self.kb_kept or self.newly_kept > 0 or many_kept or many_skipped
+        return bool(self.renamed_terms) or self.kb_kept or self.newly_kept > 0 or many_kept or many_skipped
 
     def skip(self, problem: Skipped) -> None:
         self.skipped += 1

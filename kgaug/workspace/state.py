@@ -47,6 +47,9 @@ class State(Struct):
     settled: str = ""  # the version of the claims that the last whole refresh left
     decisions_applied: int = 0  # the last decision that the graph follows
 
+    first_run: int = 0  # with the present terms. Any run before it was made by version 0.1.0
+    terms_compared: bool = False  # a refresh has told the user what became of that version's terms
+
     snapshot: str = ""
     previous_snapshot: str = ""
     published_kb: str = ""  # the KB in the snapshot
