@@ -206,9 +206,9 @@ class Workspace:
                 raise WorkspaceError(f"{self.folder.path}: this kgaug has read no pages here; run `kgaug augment`")
             keys = Pages(ledger).sample(pages)
             articles = ((key, found) for key in counted(keys, advance) if (found := Pages(ledger).article(key)))
-            found = evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
-            found.coverage = evaluating.coverage(read_facts(ledger, ["accepted"]), self.loaded_kb())
-            return found
+            figures = evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
+            figures.coverage = evaluating.coverage(read_facts(ledger, ["accepted"]), self.loaded_kb())
+            return figures
 
     def export(
         self,

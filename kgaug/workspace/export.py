@@ -71,7 +71,7 @@ def write_jsonl(facts: Iterable[Fact], out: IO[bytes]) -> None:
 def write_csv(facts: Iterable[Fact], out: IO[bytes]) -> None:
     def row(fact: Fact) -> list[object]:
         fields = record(fact) | {"qualifiers": "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())}
-        fields |= fields["sources"][0]
+        fields |= {name: getattr(fact.sources[0], name) for name in _SOURCE_FIELDS}
         return [fields[name] for name in columns]
 
     columns = (*_COLUMNS, *_SOURCE_FIELDS, *_LAST_COLUMNS)
