@@ -10,6 +10,8 @@ from kgaug.kb.terms import title_of
 from kgaug.sources import Target
 from kgaug.values import fold, simplified, split_bracket
 
+_SHARED = "#shared"  # stands for the page of the entities that belong to none
+
 
 class Node(Struct, frozen=True, array_like=True, omit_defaults=True, tag=0):
     """An entity or a property."""
@@ -45,6 +47,15 @@ def local_entity(page: str, name: str, profile: Profile, sense: str = "", distin
     """
     iri = f"{profile.entity_namespace}{digest(page)[:16]}/{segment(_spelling(name))}"
     return Node(f"{iri}/{digest(distinction)[:6]}" if distinction else iri, name, True, sense)
+
+
+def shared_entity(name: str, profile: Profile, distinction: str = "") -> Node:
+    """Mint an entity that several pages mention. Its IRI does not depend on which pages those are."""
+    return local_entity(_SHARED, name, profile, distinction=distinction)
+
+
+def is_shared(node: Node, profile: Profile) -> bool:
+    return node.iri.startswith(f"{profile.entity_namespace}{digest(_SHARED)[:16]}/")
 
 
 def _spelling(name: str) -> str:

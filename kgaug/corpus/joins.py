@@ -1,58 +1,198 @@
-"""New entities on several pages that are one, because they share a name and a fact that identifies them."""
+"""Which pages' mentions of a name are one thing. The name alone never says so."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
-from kgaug.corpus.pages import PageView
-from kgaug.identity import number_of
-from kgaug.tables import Frame
-from kgaug.tables.items import items
-from kgaug.values import Date, Text, fold, synonyms
+import msgspec
 
-Mark = tuple[str, int]  # a name's match key, and one of its identifying facts
+from kgaug.corpus.entities import Node
+from kgaug.corpus.mentions import Mention
+from kgaug.corpus.names import is_common, is_distinctive
+from kgaug.interpret import EntityClass
+from kgaug.interpret.kb_classes import NAMED_CLASSES, are_compatible
+from kgaug.sources import Target
+from kgaug.values import fold
 
 SCHEMA = """
-CREATE TEMP TABLE marks (name TEXT, mark INTEGER, page TEXT, title TEXT);
-CREATE TABLE joins (page TEXT, name TEXT, home TEXT, title TEXT, PRIMARY KEY (page, name)) WITHOUT ROWID;
+CREATE TEMP TABLE mentions (name TEXT, page TEXT, mention BLOB);
+CREATE TEMP TABLE companies (page TEXT PRIMARY KEY, names BLOB) WITHOUT ROWID;
+CREATE TABLE joins (page TEXT, name TEXT, identity BLOB, PRIMARY KEY (page, name)) WITHOUT ROWID;
 """
 
+_COMPARED = 24  # earlier mentions that each is compared with, so that time grows with the corpus and not its square
+_YEARS_APART = 1  # a film may be shot, shown and awarded in different years; a remake comes later
+_LEAST_COMPANY = 2  # other names that two pages must share
+_CHANCE = 1e-4  # an ample estimate of how often two unrelated names are equal
+_COMPANY_CLASSES = ("Person", "Organization", "CreativeWork", "Event", "Product")
+_UNAMBIGUOUS_ROLES = frozenset({"country", "majors", "ingredients"})  # in which no two things share a name
 
-def marks_of(page: PageView) -> tuple[Mark, ...]:
-    frames = (frame for each in page.readings if each.kind == "relational" for frame in each.frames)
-    return tuple(sorted({mark for frame in frames if frame.key is not None for mark in _marks(frame, frame.key)}))
+
+class Identity(msgspec.Struct, frozen=True, array_like=True):
+    """The thing that several pages mention. It is a page's entity, or else an editor's target, or else new."""
+
+    entity_class: EntityClass
+    entity: Node | None
+    target: Target | None
+    distinction: str  # from other joined things of its name
+
+
+class _Sighting(NamedTuple):
+    page: str
+    mention: Mention
+
+
+@dataclass(eq=False)
+class _Group:
+    """Mentions that are one thing, and what a further one must not contradict."""
+
+    members: list[_Sighting]
+    classes: Counter[EntityClass]
+    years: set[int]
+    entity: Node | None
+    target: Target | None
+
+    @staticmethod
+    def of(sighting: _Sighting) -> "_Group":
+        mention = sighting.mention
+        return _Group([sighting], Counter([mention.entity_class]), set(mention.years), mention.entity, mention.target)
+
+    def may_join(self, other: "_Group") -> bool:
+        years = self.years | other.years
+        if years and max(years) - min(years) > _YEARS_APART:
+            return False
+        if self.entity and other.entity and self.entity.iri != other.entity.iri:
+            return False
+        if self.target and other.target and self.target.key != other.target.key:
+            return False
+        return all(_are_alike(one, another) for one in self.classes for another in other.classes)
+
+    def take(self, other: "_Group") -> None:
+        self.members += other.members
+        self.classes += other.classes
+        self.years |= other.years
+        self.entity = self.entity or other.entity
+        self.target = self.target or other.target
+
+    @property
+    def entity_class(self) -> EntityClass:
+        return max(sorted(self.classes), key=self.classes.__getitem__)
+
+    @property
+    def distinction(self) -> str:
+        """What its IRI is made of besides its name. No page is part of that, so pages may come and go."""
+        is_dated = self.entity_class == "CreativeWork" and self.years
+        if is_dated:
+            return f"CreativeWork {min(self.years)}"
+        return self.entity_class if self.entity_class in ("Person", "CreativeWork") else ""
+
+
+def note(db: sqlite3.Connection, page: str, mentions: Sequence[Mention]) -> None:
+    rows = [(fold(each.name), page, msgspec.msgpack.encode(each)) for each in mentions]
+    db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", rows)
+    company = [fold(each.name) for each in mentions if _is_company(each)]
+    db.execute("INSERT OR REPLACE INTO companies VALUES (?, ?)", [page, msgspec.msgpack.encode(company)])
 
 
 def join(db: sqlite3.Connection) -> None:
-    """Give the pages that share a marked name one home, whose entity stands for all."""
-    rows = db.execute("SELECT name, mark, page, title FROM marks ORDER BY name, mark, page")
-    for name, found in groupby(rows, lambda row: row[0]):
-        homes: dict[tuple[str, str], tuple[str, str]] = {}
-        for _, sharing in groupby(found, lambda row: row[1]):
-            roots = {_root(homes, row[2:]) for row in sharing}
-            homes |= dict.fromkeys(roots - {home := min(roots)}, home)
-        db.executemany(
-            "INSERT INTO joins VALUES (?, ?, ?, ?)", [(each[0], name, *_root(homes, each)) for each in homes]
-        )
+    """Give the mentions that are one thing the same identity."""
+
+    @lru_cache(maxsize=2**10)
+    def company(page: str) -> frozenset[str]:
+        (names,) = db.execute("SELECT names FROM companies WHERE page = ?", [page]).fetchone()
+        return msgspec.msgpack.decode(names, type=frozenset[str])
+
+    rows = db.execute("SELECT name, page, mention FROM mentions ORDER BY name, page")
+    for name, same_name in groupby(rows, lambda row: row[0]):
+        sightings = [_Sighting(page, msgspec.msgpack.decode(packed, type=Mention)) for _, page, packed in same_name]
+        for group, identity in _identities(_groups(sightings, company)):
+            packed = msgspec.msgpack.encode(identity)
+            joined = [(each.page, name, packed) for each in group.members if not each.mention.entity]
+            db.executemany("INSERT OR REPLACE INTO joins VALUES (?, ?, ?)", joined)
 
 
-def _root(homes: dict[tuple[str, str], tuple[str, str]], page: tuple[str, str]) -> tuple[str, str]:
-    while page in homes:
-        page = homes[page]
-    return page
+def _groups(sightings: Sequence[_Sighting], company: Callable[[str], frozenset[str]]) -> list[_Group]:
+    """Join mentions pair by pair, the surest pairs first, unless the two groups contradict each other."""
+    groups = {each.page: _Group.of(each) for each in sightings}
+
+    def unite(one: _Sighting, other: _Sighting) -> None:
+        large, small = sorted((groups[one.page], groups[other.page]), key=lambda group: -len(group.members))
+        if large is not small and large.may_join(small):
+            large.take(small)
+            groups.update({each.page: large for each in small.members})
+
+    for keys_of in (_links, _marks, _roles):
+        for one, other in _sharing(sightings, keys_of):
+            unite(one, other)
+    for place, one in enumerate(sightings):
+        for other in sightings[max(place - _COMPARED, 0) : place]:
+            if groups[one.page] is not groups[other.page] and _keep_company(one, other, company):
+                unite(other, one)
+    return [group for group in dict.fromkeys(groups.values()) if len(group.members) > 1]
 
 
-def _marks(frame: Frame, key: int) -> Iterator[Mark]:
-    """A whole date identifies, and so does a value such as an author or an address. A type or a year does not."""
-    for column, header in enumerate(frame.headers):
-        if column == key or header.says("pair_header") or not header.says("own_header"):
-            continue
-        telling, topic = header.says("identifying_header"), min(synonyms(header.name))
-        for record in frame.records:
-            values = (each.value for each in items(record.cells[column], header))
-            facts = [
-                each for each in values if (isinstance(each, Date) and each.day) or (telling and isinstance(each, Text))
-            ]
-            for item in items(record.cells[key], frame.headers[key]) if facts else ():
-                if item.name and not item.target:
-                    yield from ((fold(item.name), number_of(topic, fact)) for fact in facts)
+def _sharing(
+    sightings: Sequence[_Sighting], keys_of: Callable[[Mention], Sequence[str | int]]
+) -> Iterator[tuple[_Sighting, _Sighting]]:
+    """Yield pairs of mentions that have a key in common."""
+    earlier: dict[str | int, list[_Sighting]] = {}
+    for sighting in sightings:
+        for key in keys_of(sighting.mention):
+            others = earlier.setdefault(key, [])
+            yield from ((other, sighting) for other in others[-_COMPARED:])
+            others.append(sighting)
+
+
+def _links(mention: Mention) -> list[str]:
+    return [mention.target.key] if mention.target else []
+
+
+def _marks(mention: Mention) -> list[int]:
+    return sorted(mention.marks)
+
+
+def _roles(mention: Mention) -> list[str]:
+    """A distinctive name in the same role is the same thing, as one publisher is on the pages of two books."""
+    if not mention.is_local and is_distinctive(mention.name, mention.entity_class):
+        return sorted(mention.roles)
+    return sorted(mention.roles & _UNAMBIGUOUS_ROLES)
+
+
+def _keep_company(one: _Sighting, other: _Sighting, company: Callable[[str], frozenset[str]]) -> bool:
+    """Tell whether two pages share more other names than chance would give them, as two players share opponents.
+
+    Titles are used again and again, so two works must be of one year too.
+    """
+    if not _is_company(one.mention) or not _is_company(other.mention):
+        return False
+    if one.mention.entity_class == "CreativeWork" and one.mention.years.isdisjoint(other.mention.years):
+        return False
+    names, other_names = company(one.page), company(other.page)
+    shared = len(names & other_names) - 1
+    return shared >= max(_LEAST_COMPANY, _CHANCE * len(names) * len(other_names))
+
+
+def _is_company(mention: Mention) -> bool:
+    is_rare = not mention.is_local and not is_common(mention.name, mention.entity_class)
+    return mention.entity_class in _COMPANY_CLASSES and is_rare
+
+
+def _are_alike(one: EntityClass, other: EntityClass) -> bool:
+    """A thing of no known class may be an honour or an event, but is not taken for a person or a work."""
+    if (one in NAMED_CLASSES) != (other in NAMED_CLASSES):
+        return {one, other}.isdisjoint(("Person", "CreativeWork"))
+    return are_compatible(one, other)
+
+
+def _identities(groups: Sequence[_Group]) -> Iterator[tuple[_Group, Identity]]:
+    """Only where two groups would get one IRI does each take its first page into it."""
+    alike = Counter(group.distinction for group in groups if not group.entity and not group.target)
+    for group in groups:
+        distinction = group.distinction
+        if alike[distinction] > 1:
+            distinction += " " + min(each.page for each in group.members)
+        yield group, Identity(group.entity_class, group.entity, group.target, distinction)

@@ -10,6 +10,7 @@ import msgspec
 
 from kgaug.corpus import joins
 from kgaug.corpus.entities import Node
+from kgaug.corpus.mentions import Mention, mentions_of
 from kgaug.corpus.model import Corpus, Lessons
 from kgaug.corpus.pages import PageView, view
 from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
@@ -31,26 +32,26 @@ class Survey(msgspec.Struct, frozen=True):
     entity: Node | None
     schemas: tuple[Schema, ...]
     samples: tuple[Sample, ...]
-    marks: tuple[joins.Mark, ...] = ()
     tables: tuple[TableSurvey, ...] = ()
+    mentions: tuple[Mention, ...] = ()
 
 
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
     if article.paper:
         return Survey(key, (), None, (), ())
-    if not article.subject.target:  # its infobox tells only which entity it is, and no page can link to it
-        article = msgspec.structs.replace(article, tables=tuple(each for each in article.tables if not each.role))
-    return survey_of(view(key, article, corpus.knowledge), corpus.kb, method)
+    page = view(key, article, corpus.knowledge)
+    return msgspec.structs.replace(survey_of(page, corpus.kb, method), mentions=mentions_of(page, corpus.knowledge))
 
 
 def survey_of(page: PageView, kb: KnowledgeBase, method: Method) -> Survey:
+    """Survey a page's tables, without its names."""
     key = page.key
     known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
     frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
     samples = tuple(sample(frame, kb) for frame in frames) if "+m" in method else ()
     schemas = tuple(map(_schema, known))
     tables = tuple(filter(None, (survey_table(key, each) for each in known)))
-    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, joins.marks_of(page), tables)
+    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, tables)
 
 
 def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:
@@ -96,6 +97,5 @@ def _note(db: sqlite3.Connection, page: Survey) -> Survey:
         "INSERT INTO pages VALUES (?, ?) ON CONFLICT DO UPDATE SET entity = NULL WHERE entity IS NOT excluded.entity",
         [(address, msgspec.msgpack.encode(page.entity)) for address in page.addresses if page.entity],
     )
-    title = page.entity.label if page.entity else ""
-    db.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", [(*mark, page.key, title) for mark in page.marks])
-    return page
+    joins.note(db, page.key, page.mentions)
+    return msgspec.structs.replace(page, mentions=())  # thousands of surveys stay in memory

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import msgspec
 
-from kgaug.corpus.entities import Node
+from kgaug.corpus.entities import Node, known_entity, linked_entity, shared_entity
+from kgaug.corpus.joins import Identity
 from kgaug.corpus.vocabulary import Vocabulary
-from kgaug.interpret import Knowledge, Reading, Siblings
+from kgaug.interpret import EntityClass, Knowledge, Reading, Siblings
+from kgaug.interpret.kb_classes import are_compatible
 from kgaug.interpret.patterns import Patterns
 from kgaug.interpret.pins import UserPin
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Context, Method
+from kgaug.match.candidates import linked_entity as entity_at
 from kgaug.match.clusters import Cluster, Clusters
 from kgaug.models.chooser import SHIPPED, Chooser
 from kgaug.sources import Subject, Target
@@ -58,10 +61,18 @@ class Corpus:
         iri = entity.iri if entity and not entity.new else ""
         return Context(iri, subject.name, text, self._resolve, overrides=self.lessons.overrides)
 
-    def home_of(self, page: str, name: str) -> tuple[str, str] | None:
-        """Return the key and the title of another page whose new entity of this name is the same."""
-        query = "SELECT home, title FROM joins WHERE page = ? AND name = ?"
-        return self._db.execute(query, [page, fold(name)]).fetchone() if self._db else None
+    def joined_entity(self, page: str, name: str, entity_class: EntityClass) -> Node | None:
+        """Return the entity that a name on a page shares with other pages, if there is one of its class."""
+        stored = self._get("SELECT identity FROM joins WHERE page = ? AND name = ?", page, fold(name))
+        identity = msgspec.msgpack.decode(stored, type=Identity) if stored else None
+        if not identity or not are_compatible(entity_class, identity.entity_class):
+            return None
+        if not identity.target:
+            return identity.entity or shared_entity(name, self.kb.profile, identity.distinction)
+        # The editor's link leads where it does on its own page.
+        if iri := entity_at(identity.target, self.kb, Context(resolve=self._resolve)):
+            return known_entity(iri, self.kb, name)
+        return self.entity_of(identity.target) or linked_entity(identity.target, name, self.kb.profile)
 
     def _entity_of(self, target: Target) -> Node | None:
         """Return the entity of the page that a link points to, if that page is in the corpus."""

@@ -7,27 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.corpus import Node
-from kgaug.corpus.entities import known_entity, linked_entity, local_entity
+from kgaug.corpus.entities import known_entity, linked_entity, local_entity, shared_entity
+from kgaug.corpus.mentions import class_of
+from kgaug.corpus.names import is_distinctive
 from kgaug.corpus.pages import corrected
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import datum
 from kgaug.extract.model import Datum
 from kgaug.interpret import EntityClass
-from kgaug.interpret.classes import CLASS, Names, sampled
-from kgaug.interpret.kb_classes import NAMED_CLASSES
+from kgaug.interpret.kb_classes import NAMED_CLASSES, are_compatible
 from kgaug.match import Link
-from kgaug.models.chooser import likeliest
 from kgaug.tables.items import Item
-from kgaug.values import Header, Text, fold, simplified
-
-_SURE_CLASS = 0.5  # the probability from which a column's names have a class
-# A school is a place too, and a country fields a team. Other classes exclude one another.
-_OVERLAPPING = (
-    {"Place", "Organization"},
-    {"CreativeWork", "Product"},
-    {"Event", "Organization"},
-    {"Product", "Organization"},
-)
+from kgaug.values import Header, Text, fold
 
 
 class Term(Struct, frozen=True):
@@ -71,12 +62,8 @@ def sort_for(context: RegionContext, entity_class: EntityClass, concepts: tuple[
 
 def sort_of(context: RegionContext, values: Sequence[Item], header: Header) -> Sort:
     """Decide what the values under one header name."""
-    names = sampled(values)
-    if not names:
-        return Sort("Text")
-    case = Names(names, simplified(header.name), context.knowledge, context.language)
-    found, probability = likeliest(context.knowledge.chooser.weigh(CLASS, case))
-    return sort_for(context, found if probability >= _SURE_CLASS else "Thing")
+    entity_class = class_of(values, header, context.knowledge, context.language)
+    return Sort("Text") if not any(item.name for item in values) else sort_for(context, entity_class)
 
 
 def entity(context: RegionContext, item: Item, link: Link | None, sort: Sort, distinction: str = "") -> Term:
@@ -96,8 +83,7 @@ def entity(context: RegionContext, item: Item, link: Link | None, sort: Sort, di
     if item.target:
         node = corpus.entity_of(item.target) or linked_entity(item.target, name, context.kb.profile)
     else:
-        home, title = corpus.home_of(page.key, name) or (page.key, page.subject.name)
-        node = local_entity(home, name, context.kb.profile, title, distinction)
+        node = _unlinked(context, name, sort.entity_class, distinction)
     return Term(_typed(node, sort), name)
 
 
@@ -108,7 +94,7 @@ def value(context: RegionContext, item: Item, header: Header, link: Link | None,
         return Term(datum(item, header), item.text)
     is_named = sort.entity_class in NAMED_CLASSES
     has_page_name = page.entity and fold(item.name) == fold(page.subject.name)
-    if is_named and has_page_name and _are_compatible(sort.entity_class, page.facts.entity_class):
+    if is_named and has_page_name and are_compatible(sort.entity_class, page.facts.entity_class):
         return replace(page_subject(context), written=item.name)
     takes_entities = not predicate.new and context.kb.properties.usage(predicate.iri).holds == "entity"
     is_pointed_out = bool(item.target or (link and link.is_sure)) and sort.entity_class == "Thing" and takes_entities
@@ -117,16 +103,24 @@ def value(context: RegionContext, item: Item, header: Header, link: Link | None,
     return Term(datum(item, header), item.name)
 
 
+def _unlinked(context: RegionContext, name: str, entity_class: EntityClass, distinction: str) -> Node:
+    """Return the entity that a name shares with other pages, and else the page's own."""
+    page, profile = context.page, context.kb.profile
+    # A reviewer who says that a name is a new entity does not mean one that other pages have.
+    if not distinction and fold(name) not in page.corrections.links:
+        if joined := context.corpus.joined_entity(page.key, name, entity_class):
+            return joined
+        is_honour = context.meaning.pattern == "awards" and entity_class == context.meaning.row_class
+        if is_honour and is_distinctive(name, entity_class):  # also on a page that is newer than the corpus model
+            return shared_entity(name, profile)
+    return local_entity(page.key, name, profile, page.subject.name, distinction)
+
+
 def _typed(node: Node, sort: Sort) -> Node:
     entity_class = sort.entity_class if sort.entity_class in NAMED_CLASSES else ""
     return replace(node, entity_class=entity_class, concept=sort.concept if node.new else "")
 
 
 def _may_be(context: RegionContext, iri: str, entity_class: EntityClass) -> bool:
-    """Tell whether the KB's entity can be of a column's class. A film is never the person that it is named after."""
-    classes = context.knowledge.classes.of_entity(iri) if context.knowledge.classes else frozenset()
-    return not classes or any(_are_compatible(entity_class, each) for each in classes)
-
-
-def _are_compatible(one: EntityClass, other: EntityClass) -> bool:
-    return one == other or one not in NAMED_CLASSES or other not in NAMED_CLASSES or {one, other} in _OVERLAPPING
+    classes = context.knowledge.classes
+    return not classes or classes.may_be(iri, entity_class)

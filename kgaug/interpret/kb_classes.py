@@ -22,6 +22,14 @@ NAMED_CLASSES: tuple[EntityClass, ...] = (
     "Taxon",
 )
 _SAMPLED_USES = 30  # of a property, to see what it joins
+# A school is a place too, and a country fields a team. Other classes exclude one another.
+_OVERLAPPING = (
+    {"Place", "Organization"},
+    {"CreativeWork", "Product"},
+    {"Event", "Organization"},
+    {"Product", "Organization"},
+)
+_NAMED_FOR_THEIR_CLASS: tuple[EntityClass, ...] = ("Place", "Organization", "Event")
 
 Classes = frozenset[EntityClass]
 
@@ -40,6 +48,24 @@ class KbClasses:
             by_size = sorted(self._kb.census.concepts.items(), key=lambda pair: (pair[1], pair[0]))
             self._concepts_by_name = {fold(self._kb.label(iri)): iri for iri, _ in by_size}
         return self._concepts_by_name.get(fold(name))
+
+    def may_be(self, iri: str, entity_class: EntityClass) -> bool:
+        """Tell whether an entity can be of a class. A film is never the person that it is named after.
+
+        KBs mistype things, so a "person" may be a place if it has an area, or an organisation if it is called a bank.
+        """
+        classes = self.of_entity(iri)
+        if not classes or any(are_compatible(entity_class, each) for each in classes):
+            return True
+        entity = self._kb.entity(iri)
+        if entity.sense or entity_class not in _NAMED_FOR_THEIR_CLASS:
+            return False
+        shown = set(classes_named(entity.labels[0]))
+        for name in (simplified(self._kb.label(each)) for each in entity.values):
+            shown.update(each for each in _NAMED_FOR_THEIR_CLASS if words.has(f"keys_{each}", name))
+            if words.has("territory_key", name):
+                shown.add("Place")
+        return any(are_compatible(entity_class, each) for each in shown)
 
     def _of_concept(self, concept: str) -> Classes:
         """Go by the concept's own name, and else by those above it."""
@@ -62,6 +88,11 @@ class KbClasses:
 
     def _by_name(self, concept: str) -> Classes:
         return classes_named(self._kb.label(concept)) or classes_named(spaced(title_of(concept)))
+
+
+def are_compatible(one: EntityClass, other: EntityClass) -> bool:
+    """Tell whether one thing can be of both classes."""
+    return one == other or one not in NAMED_CLASSES or other not in NAMED_CLASSES or {one, other} in _OVERLAPPING
 
 
 @lru_cache(maxsize=2**14)

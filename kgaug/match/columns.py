@@ -25,6 +25,8 @@ def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> 
     model = models.load("columns", models.Forest)
     found = {}
     for column, header in enumerate(frame.headers):
+        if context.overrides.get(fold(header.name)) == "":  # the user says that the KB has no property for it
+            continue
         described = describe(frame, column, linked, kb)
         allowed = (iri for iri in described if refusal(fold(header.name), iri) not in context.overrides)
         scores = {iri: max(model.predict(described[iri])["yes"], _floor(described[iri])) for iri in allowed}

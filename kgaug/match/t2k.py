@@ -14,12 +14,14 @@ from kgaug.match.evidence import describe_column, describe_names, reasons, suppo
 from kgaug.match.hypernym import column_concept, common_hypernym, most_frequent
 from kgaug.match.model import Context, Link, Match, Method
 from kgaug.match.rows import compare_rows
+from kgaug.match.senses import Choice, fitting_sense, is_variant, without_doubles
 from kgaug.tables import Frame
 
 _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
 _FINALISTS = 3
 _CORNERED = 0.9
+_UNCOVERED = 0.1
 _LIKELY = 0.45
 # What each kind of evidence is worth while the loop runs. The last word is the trained model's.
 _WORTH = {
@@ -40,13 +42,12 @@ _WORTH = {
 }
 _NOBODY = 7.5  # the worth of linking to nothing
 
-Choice = tuple[Mention, Option, float]
-
 
 def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> Match:
     """Link a frame's names to entities, its columns to properties, and its rows to a concept."""
-    choose = _by_model if method == "default" else _by_similarity
-    chosen = [choose(found) for found in weigh(frame, kb, context, method)]
+    chosen = []
+    for column, names in enumerate(weigh(frame, kb, context, method)):
+        chosen.append(_by_model(names, frame, column, context) if method == "default" else _by_similarity(names))
     links = {
         (mention.record, column, mention.name): Link(option.entity.iri, score, reasons(option))
         for column, choices in enumerate(chosen)
@@ -84,7 +85,7 @@ def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
 def rank(frame: Frame, kb: KnowledgeBase, context: Context) -> dict[int, list[tuple[Link, bool]]]:
     """Score every candidate of each record's key, the best first, and tell which one `match` would take."""
     found, model = weigh(frame, kb, context)[frame.key or 0], models.load("links", models.Forest)
-    chosen = {id(option) for _, option, _ in _by_model(found)}
+    chosen = {id(option) for _, option, _ in _by_model(found, frame, frame.key or 0, context)}
     alone = Counter(mention.record for mention in found)
     ranked: dict[int, list[tuple[Link, bool]]] = {}
     for mention in found:
@@ -142,27 +143,36 @@ def _reweigh(named: Sequence[Mention], method: Method) -> None:
             option.features |= {"weight": option.weight, "margin": scores[place] - rival}
 
 
-def _by_model(found: Sequence[Mention]) -> list[Choice]:
+def _by_model(found: Sequence[Mention], frame: Frame, column: int, context: Context) -> list[Choice]:
     model, chosen = models.load("links", models.Forest), []
     for mention in found:
-        scored = [(0.99 if each.pointed else model.predict(each.features)["yes"], each) for each in finalists(mention)]
-        if scored:
-            score, best = max(scored, key=lambda pair: pair[0])
-            score = max(score, _CORNERED) if _is_cornered(best, mention) else score
-            if score >= _LIKELY and not _is_tied(best, mention):
-                chosen.append((mention, best, score))
-    return chosen
+        possible = [each for each in finalists(mention) if not _is_other_model(each, mention)]
+        scored = [(0.99 if each.pointed else model.predict(each.features)["yes"], each) for each in possible]
+        if not scored:
+            continue
+        score, best = max(scored, key=lambda pair: pair[0])
+        if _is_cornered(best, mention):
+            score = max(score, _CORNERED)
+        fitting = fitting_sense(best, mention, context.subject_name)
+        if score >= _LIKELY and (fitting is not best or not _is_tied(best, mention)):
+            chosen.append(Choice(mention, fitting, score))
+    return without_doubles(chosen, found, frame, column)
 
 
 def _by_similarity(found: Sequence[Mention]) -> list[Choice]:
     leaders = ((mention, mention.options[0]) for mention in found if mention.options)
-    return [(mention, best, best.weight) for mention, best in leaders if best.similarity >= 0.85]
+    return [Choice(mention, best, best.weight) for mention, best in leaders if best.similarity >= 0.85]
 
 
 def _is_cornered(best: Option, mention: Mention) -> bool:
-    """Tell whether a specific concept covers every name of a column, and only this candidate of the name."""
+    """Tell whether a specific concept covers a column's names, and only this candidate of the name.
+
+    One name, or a few among many, may be uncovered, so that a row which the KB lacks does not unlink the others.
+    """
     seen = best.features
-    common = seen["hypernym_cover"] > 0.99 and seen["hypernym_rarity"] > 1 and seen["names"] > 1
+    names = round(math.exp(seen["names"]))
+    covered = round(seen["hypernym_cover"] * names)
+    common = covered > 1 and names - covered <= max(1, _UNCOVERED * names) and seen["hypernym_rarity"] > 1
     alone = [each for each in mention.options if each.features["under_hypernym"]] == [best]
     return common and alone and best.via == "label" and not seen["contradiction"] and not seen["has_sense"]
 
@@ -170,6 +180,10 @@ def _is_cornered(best: Option, mention: Mention) -> bool:
 def _is_guess(option: Option) -> bool:
     """One Chinese character changes the meaning, as from 体育馆 to 体育场, so a near name needs its row's support."""
     return option.via == "near" and bool(option.features["chinese"]) and not option.features["agreeing_columns"]
+
+
+def _is_other_model(option: Option, mention: Mention) -> bool:
+    return option.via in ("near", "part") and is_variant(mention.name, option.spelling)
 
 
 def _is_tied(best: Option, mention: Mention) -> bool:

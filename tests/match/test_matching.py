@@ -47,6 +47,12 @@ def test_the_common_hypernym_keeps_the_countries_where_the_commonest_class_does_
         assert (keys(found), found.concept) == (["中国", "法国", "日本"], EX + "国家")
 
 
+def test_a_row_that_the_kb_lacks_leaves_the_others_linked(project):
+    found = match(frame("名称", "中国", "法国", "日本", "诺兰"), project.kb(COUNTRIES).loaded(), Context())
+    assert keys(found) == ["中国", "法国", "日本"]
+    assert all(link.is_sure for link in found.links.values())
+
+
 def test_the_hypernym_survives_cycles_untyped_rows_a_stray_and_a_root(project):
     concepts = project.kb(COUNTRIES).loaded().concepts
     rows = [["东亚国家"], ["西欧国家", "书"], ["东亚国家", "山"], [], ["书"], ["西欧国家"]]
