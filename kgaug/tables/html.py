@@ -56,13 +56,16 @@ class _PageReader:
         if not site.markup.folds_rows:
             self._furniture |= select(tree, HIDDEN)
         self._headings: dict[str, str] = {}  # by tag, outermost first
+        self._host_labels: dict[int, str] = {}  # by the parent of a nested table
         self._room = limits.CELLS
 
     def tables(self) -> Iterator[Table]:
         index = -1
         nodes = {node.mem_id: node for node in self._tree.css(css("table", _HEADINGS, self._site.modules))}
+        around: _Ancestors = {}
         for node in nodes.values():
-            around = _ancestors(node)
+            if not node.parent or node.parent.mem_id != next(iter(around), None):  # siblings have the same
+                around = _ancestors(node)
             if node.tag in _HEADINGS:
                 self._note_heading(node, around)
             elif node.tag == "table":
@@ -84,7 +87,7 @@ class _PageReader:
         return self._site.rewrite(node) if outermost else ""
 
     def _table(self, node: Node, around: _Ancestors, index: int | None, rewritten: str) -> Table:
-        depth = sum(tag == "table" for tag in around.values())
+        depth = list(around.values()).count("table")
         limits.require(depth + 1, limits.TABLE_DEPTH, "tables inside one another")
         table, reader = node, self._reader
         if rewritten:
@@ -97,7 +100,7 @@ class _PageReader:
         return Table(
             index=index,
             grid=grid,
-            caption=caption or _host_label(node, self._reader),
+            caption=caption or (self._host_label(node) if depth else ""),
             headings=() if role == "infobox" else tuple(filter(None, self._headings.values())),
             role=role,
             owner=self._site.owner(node),
@@ -107,6 +110,12 @@ class _PageReader:
             lead="" if role or depth else _lead(node, self._reader),
             footnote="" if role or depth else _footnote(node, self._reader),
         )
+
+    def _host_label(self, table: Node) -> str:
+        parent = table.parent.mem_id if table.parent else 0
+        if parent not in self._host_labels:
+            self._host_labels[parent] = _row_header(table, self._reader)
+        return self._host_labels[parent]
 
     def _role(self, node: Node, around: _Ancestors, rewritten: bool) -> Role:
         if self._is_furniture(node, around):
@@ -126,7 +135,7 @@ class _PageReader:
         return bool(self._content) and self._content.isdisjoint(within) and self._infoboxes.isdisjoint(within)
 
 
-def _host_label(table: Node, reader: CellReader) -> str:
+def _row_header(table: Node, reader: CellReader) -> str:
     """Return the header of the row that holds a nested table, which says what that table lists."""
     cell = table.parent
     while cell and cell.tag != "td":
