@@ -134,6 +134,8 @@ class Pages:
         self._ledger.execute("UPDATE keys SET file = ?, url = ? WHERE key = ?", [capture.source, capture.url, key])
         if old and (old.file, old.url) != (capture.file, capture.url):  # which its facts' sources name
             self.touch(key)
+        if old and old.file != capture.file and self._ledger.state.pins:  # which may be meant for one file
+            self.mark_corrected(key)
         if not old or not (capture.reads_as(old) or capture.has_bytes_of(old)):
             self._release(key)
 

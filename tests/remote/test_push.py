@@ -14,7 +14,10 @@ from kgaug.workspace.query import published
 from kgaug.workspace.rdf import FACTS, PROVENANCE
 
 DIRECTOR = "<urn:kgaug:property:馆长>"
-DIRECTORS = f"SELECT ?name {{ GRAPH <{FACTS}> {{ ?museum {DIRECTOR} ?name }} }}"
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+DIRECTORS = f"""SELECT ?name {{ GRAPH <{FACTS}> {{
+    {{ ?museum {DIRECTOR} ?person . ?person {LABEL} ?name }} UNION {{ ?museum {DIRECTOR} ?name FILTER isLiteral(?name) }}
+}} }}"""
 
 
 def our_quads(store):
@@ -162,14 +165,14 @@ def test_pushes_that_are_cut_off_at_any_step_end_in_an_equal_copy(stand_in, proj
     def updates():
         return sum("DATA" in text for text in stand_in.texts)
 
-    for allowed, director in [(1, "林一舟"), (0, "周小禾"), (2, "许青"), (1, "陈望")]:
-        project.extracted("青石博物馆", infobox(馆长=director))
+    for allowed, length in [(1, "120米"), (0, "130米"), (2, "140米"), (1, "150米")]:
+        project.extracted("青石桥", infobox(长度=length))
         stand_in.texts.clear()
         stand_in.fault = lambda *_, allowed=allowed: (500, b"") if updates() > allowed else None
         with pytest.raises(RemoteError, match="HTTP 500"):
             project.workspace.push(stand_in.url)
     stand_in.fault = lambda *_: None
-    project.extracted("青石博物馆", infobox(馆长="何远"))
+    project.extracted("青石桥", infobox(长度="160米"))
     project.workspace.push(stand_in.url)
     assert is_equal(stand_in, project)
     assert len(list(project.folder.glob("*/pushed/*/*/CURRENT"))) == 1

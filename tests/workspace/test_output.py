@@ -51,7 +51,7 @@ def test_quantities_can_be_compared_in_their_base_unit(example):
 
 def test_the_dump_layout_loads_again_with_its_senses(example, tmp_path):
     (dump := tmp_path / "dump.txt").write_bytes(exported(example.workspace, "cndbpedia", whole=True))
-    assert "深圳\t行政区划\t<a>南山区（广东省深圳市下辖区）</a>\n" in dump.read_text("utf-8")
+    assert "南山区（广东省深圳市下辖区）\t行政区划代码\t440305\n" in dump.read_text("utf-8")
     assert len({hit.iri for hit in loaded(tmp_path, dump).names.exact("南山区")}) == 2
 
 

@@ -39,7 +39,7 @@ def read(path):
     state = workspace.folder.state()
     setup = Setup(workspace.folder.part("kb", state.kb.name), workspace.folder.part("corpus", state.corpus))
     with workspace.folder.reading() as ledger:
-        claims = [extract_step(setup, (key, pack(Pages(ledger).article(key)), NO_CORRECTIONS)).topics for key, _ in Pages(ledger)]
+        claims = [extract_step(setup, (key, pack(Pages(ledger).article(key)), NO_CORRECTIONS, capture.file)).topics for key, capture in Pages(ledger)]
     return [len(workspace.runs()), bool(workspace.query('ASK { ?s ?p "120米" }')), len(out.getvalue()), claims]
 print(json.dumps(read(sys.argv[1])))  # its own copy, so that all is imported while that is still allowed
 if os.getuid() == 0:

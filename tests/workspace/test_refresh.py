@@ -39,7 +39,7 @@ def test_a_changed_value_replaces_the_old_one_which_stays_in_the_history(project
     for director in ("林一舟", "周小禾"):
         museum(project, director)
         project.augment()
-    assert project.select("SELECT ?name { ?museum <urn:kgaug:property:馆长> ?name }") == [("周小禾",)]
+    assert project.select("SELECT ?name { ?museum <urn:kgaug:property:馆长>/rdfs:label ?name }") == [("周小禾",)]
     assert project.facts("retracted")[OLD].sources[0].text == "林一舟"
 
 
@@ -128,7 +128,7 @@ def test_facts_that_come_back_in_the_kb_are_still_ours(project):
     assert OLD in project.facts()
     museum(project, "周小禾")
     project.augment()
-    assert project.select("SELECT ?name { ?museum <urn:kgaug:property:馆长> ?name }") == [("周小禾",)]
+    assert project.select("SELECT ?name { ?museum <urn:kgaug:property:馆长>/rdfs:label ?name }") == [("周小禾",)]
 
 
 def test_an_undone_run_is_not_applied_again_until_the_page_changes(project):
@@ -146,14 +146,13 @@ def test_an_undone_run_is_not_applied_again_until_the_page_changes(project):
 
 
 def test_changes_come_as_an_rdf_patch(project):
-    for director in ("林一舟", "周小禾"):
-        museum(project, director)
-        project.augment()
+    for length in ("120米", "150米"):
+        project.extracted("青石桥", infobox(长度=length))
     lines = exported(project, since=1, form="patch").splitlines()
     assert [(line[:2], line.split()[-2]) for line in lines] == [
         ("TX", "TX"),
-        ("D ", '"林一舟"'),
-        ("A ", '"周小禾"'),
+        ("D ", '"120米"'),
+        ("A ", '"150米"'),
         ("TC", "TC"),
     ]
 

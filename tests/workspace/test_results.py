@@ -43,7 +43,7 @@ def test_a_refresh_follows_a_changed_paper_and_keeps_a_rejection(project, paper)
 
 def test_pages_and_a_kb_can_join_a_workspace_of_papers(project, paper):
     _, found = project.workspace.results(paper, TAXONOMY, threshold=0)
-    facts = project.extracted("青石桥", infobox(所在地="青石县"))
+    facts = project.extracted("青石桥", infobox(长度="120米", 宽度="8米"))
     assert {fact.id for fact in facts.values() if fact.status == "accepted"} > {each.id for each in found}
 
 
