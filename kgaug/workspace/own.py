@@ -21,6 +21,7 @@ from kgaug.workspace.export import dump_lines
 from kgaug.workspace.facts import ever_accepted
 from kgaug.workspace.files import Files, content_of, real_path
 from kgaug.workspace.folder import Folder
+from kgaug.workspace.latest import flattened
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.relocation import locator
 
@@ -101,7 +102,7 @@ class OwnFacts(Published):
 
     def remove_from(self, store: Store) -> None:
         writer = rdf.writer_for(self._ledger.state)
-        for fact in ever_accepted(self._ledger):
+        for fact in map(flattened, ever_accepted(self._ledger)):
             for quad in rdf.quads("".join(rdf.lines(block, named=False) for block in writer.plain(fact))):
                 store.remove(quad)
         for name, start in _PROVENANCE_NODES.items():

@@ -221,4 +221,7 @@ def _entities(claims: list[Claim]) -> dict[str, set[Node]]:
         found.setdefault(said.written_subject, set()).add(said.subject)
         if isinstance(said.object, Node):
             found.setdefault(said.object_label, set()).add(said.object)
+        for role in said.roles:
+            if isinstance(role.value, Node):
+                found.setdefault(role.value.label, set()).add(role.value)
     return found

@@ -43,7 +43,7 @@ def test_an_endpoint_gives_the_same_facts_as_the_same_kb_in_a_file(server, examp
 
 def test_graphs_can_be_chosen_and_ours_are_never_copied(server, copy):
     for name in "abc":
-        server.insert(f"<{EX}s> <{EX}in> <{EX}{name}>", f"{EX}{name}")
+        server.insert(f'<{EX}s> <http://www.w3.org/2000/01/rdf-schema#label> "{name}"', f"{EX}{name}")
     server.insert(f"<{EX}s> <{EX}in> <{EX}ours>", "urn:kgaug:graph:facts")
     assert copy(server.query_url) == graph_of(":s :in :a, :b, :c .")
     assert copy(server.query_url, f"{EX}a", f"<{EX}c>") == graph_of(":s :in :a, :c .")
