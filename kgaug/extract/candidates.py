@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from kgaug.corpus import Node
 from kgaug.extract import properties, terms
 from kgaug.extract.circumstances import Circumstances, is_figure
-from kgaug.extract.conforming import in_range
+from kgaug.extract.conforming import in_range, is_truth_value
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import typed_as
 from kgaug.extract.model import Candidate, Datum, Place
@@ -17,7 +17,7 @@ from kgaug.extract.terms import Term
 from kgaug.interpret.model import Holds
 from kgaug.tables import Cell, Record
 from kgaug.tables.items import Item, items
-from kgaug.values import Header, Number
+from kgaug.values import Header, Number, Text
 
 _LONGEST_QUOTE = 1000
 
@@ -36,7 +36,8 @@ def values_in(context: RegionContext, record: Record, cell: Cell, header: Header
     header = context.units.apply(header, cell)
     values = items(cell, header)
     if not values:
-        return []
+        is_false = is_truth_value(context, header, cell.text)  # elsewhere, × and 无 stand for no value
+        return [Found(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)] if is_false else []
     judged = cuts(values, cell.text, header, is_key, context.knowledge, context.language)
     return [Found(record, cell, header, cut.item, soundness(cut)) for cut in judged]
 

@@ -71,6 +71,14 @@ def in_range(
     return value, misfit
 
 
+def is_truth_value(context: RegionContext, header: Header, text: str) -> bool:
+    """Tell whether a text says yes or no, under the name of a property that the KB declares boolean."""
+    if simplified(text).casefold() not in words.table("truths"):
+        return False
+    ranges = (context.kb.ontology.range(iri) for iri in context.kb.properties.named(header.name)[:1])
+    return any(each and each.datatypes == ("boolean",) for each in ranges)
+
+
 def _described(context: RegionContext, declared: Range) -> str:
     entities = [context.kb.label(concept) for concept in declared.concepts] or ["an entity"] * declared.takes_entities
     return " or ".join([*entities, *declared.datatypes])

@@ -71,7 +71,7 @@ def take_census(store: Store, profile: Profile, uses: Mapping[str, int], rejecte
         )
     if not profile.wikibase:  # where owl:Class stands for "no value"
         concepts.update(dict.fromkeys(_instances(store, _CLASS_KINDS), 0))
-    properties = _properties(store, profile, uses)
+    properties = _properties(store, profile, uses, concepts)
     return Census(profile, sum(uses.values()), rejected, properties, dict(sorted(concepts.items())))
 
 
@@ -83,12 +83,17 @@ def schema_terms(store: Store, census: Census, uses: Mapping[str, int]) -> set[s
     return terms | set(census.concepts)
 
 
-def _properties(store: Store, profile: Profile, uses: Mapping[str, int]) -> dict[str, Property]:
+def _properties(
+    store: Store, profile: Profile, uses: Mapping[str, int], concepts: Mapping[str, int]
+) -> dict[str, Property]:
     """Name the properties that the KB uses or declares, the most used first."""
     claims = wikibase.direct_claims(store, uses) if profile.wikibase else {}
     signed = (iri for predicate in (*_SIGNATURE, *_KINSHIP) for iri, _ in _counts(store, f"?x <{predicate}> ?o"))
     declared = {*_instances(store, _PROPERTY_KINDS), *signed, *claims}
-    of_schema_org = _schema_org_names(uses) if profile.discover and not profile.wikibase else {}
+    of_schema_org: dict[str, list[str]] = {}
+    if profile.discover and not profile.wikibase:
+        terms = {*declared, *uses, *concepts} - profile.structural - _AXIOMS
+        of_schema_org = _schema_org_names(uses, terms)
     counted = dict.fromkeys([*declared, *of_schema_org], 0) | dict(uses)
     own = [iri for iri in counted if iri not in profile.structural and iri not in _AXIOMS and not iri.startswith(_OWL)]
     if profile.wikibase:
@@ -111,10 +116,10 @@ def _bare_name(label: str) -> str:
     return _ENGLISH_PREFIX.sub("", header.name if header.unit else label)
 
 
-def _schema_org_names(uses: Mapping[str, int]) -> dict[str, list[str]]:
-    """Return tables' words for schema.org's properties: for those in use, and for all if the KB is mostly such."""
-    total = sum(count for iri, count in uses.items() if not iri.startswith("http://www.w3.org/"))
-    counts = {start: sum(count for iri, count in uses.items() if iri.startswith(start)) for start in _SCHEMA_ORG}
+def _schema_org_names(uses: Mapping[str, int], terms: set[str]) -> dict[str, list[str]]:
+    """Return tables' words for schema.org's properties: for those in use, and for all if most `terms` are its own."""
+    total = sum(not iri.startswith("http://www.w3.org/") for iri in terms)
+    counts = {start: sum(iri.startswith(start) for iri in terms) for start in _SCHEMA_ORG}
     usual = max(counts, key=lambda start: counts[start])
     is_mostly = sum(counts.values()) * 2 > total
     names = {}

@@ -98,6 +98,11 @@ def test_new_entities_are_labelled_as_the_kbs_entities_are_and_not_as_its_classe
     assert kb.written(EX + "a", kb.profile.labels[0]) == ["青石桥"]
 
 
+def test_a_kb_that_only_borrows_schema_name_keeps_its_own_properties(project):
+    own = ':hasManufacturer a owl:ObjectProperty . :a a :Plane ; <http://schema.org/name> "Heron" .'
+    assert project.kb(own).loaded().properties.named("Manufacturer") == [EX + "hasManufacturer"]
+
+
 def test_a_profile_of_ones_own_keeps_what_it_does_not_set(project):
     (profile := project.folder / "mine.toml").write_text('deny = ["x"]')
     project.workspace.load(project.kb(':a foaf:name "青石桥" .').kb_file, profile=str(profile))
