@@ -1,10 +1,11 @@
 """What callers may pass, checked and brought to one form."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, Union, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, Union, get_args
 
+from kgaug.api import dataframes
 from kgaug.errors import InputError, UsageError
 from kgaug.sources import Input
 
@@ -13,20 +14,43 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
+Inputs = Paths | Any  # or tables in memory, whose types are those of libraries that may be absent
 KbSource = Union[Paths, "rdflib.Graph"]
 
 _Choice = TypeVar("_Choice")
 
 
 def paths_of(given: Paths) -> tuple[str, ...]:
-    return tuple(os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given))
+    paths = []
+    for each in _one_or_several(given):
+        if not isinstance(each, str | os.PathLike):
+            raise UsageError(f"expected a file or a folder, but got {type(each).__name__}")
+        paths.append(os.fspath(each))
+    return tuple(paths)
 
 
-def inputs_of(given: Paths, subject: str, urls_too: bool = False) -> list[Input]:
-    for path in (paths := paths_of(given)):
-        if not (urls_too and "://" in path) and not Path(path).exists():
-            raise InputError(f"{path}: no such file or folder")
-    return [Input(path, subject) for path in paths]
+def inputs_of(given: Inputs, subject: str, urls_too: bool = False) -> list[Input]:
+    """Take files, folders, tables in memory, and dictionaries of such tables by name."""
+    inputs = []
+    for each in _one_or_several(given):
+        if isinstance(each, str | os.PathLike):
+            path = os.fspath(each)
+            if not (urls_too and "://" in path) and not Path(path).exists():
+                raise InputError(f"{path}: no such file or folder")
+            inputs.append(Input(path, subject))
+        elif dataframes.is_table(each):
+            inputs.append(dataframes.saved(each, subject))
+        elif isinstance(each, Mapping) and all(map(dataframes.is_table, each.values())):
+            inputs += [dataframes.saved(table, subject, str(name)) for name, table in each.items()]
+        else:
+            advice = "give files, folders, DataFrames, a list of rows or of records, or such tables in a dict by name"
+            raise UsageError(f"this {type(each).__name__} is no input; {advice}")
+    return inputs
+
+
+def _one_or_several(given: object) -> Iterable[Any]:
+    is_one = isinstance(given, str | bytes | os.PathLike | Mapping) or dataframes.is_table(given)
+    return given if isinstance(given, Iterable) and not is_one else [given]
 
 
 def kb_sources(given: KbSource, folder: Path) -> tuple[str, ...]:

@@ -12,8 +12,10 @@ from pyoxigraph import Store
 
 from kgaug import pipeline
 from kgaug.api import exporting
-from kgaug.api.arguments import KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of, probability
+from kgaug.api.arguments import Inputs, KbSource, PathLike, Paths, inputs_of, kb_sources, one_of, paths_of, probability
+from kgaug.api.dataframes import kept_in
 from kgaug.api.exporting import PatchFormat
+from kgaug.api.records import FactRecord
 from kgaug.api.reviewing import Review
 from kgaug.corpus.model import Lessons
 from kgaug.errors import UsageError, WorkspaceError
@@ -78,7 +80,7 @@ class Workspace:
 
     def augment(
         self,
-        inputs: Paths = (),
+        inputs: Inputs = (),
         kb: KbSource = (),
         *,
         profile: str = "",
@@ -113,6 +115,7 @@ class Workspace:
         )
         given = inputs_of(inputs, subject, urls_too=True)
         with self.job("augment", dry_run, create=True) as job:
+            given = given if dry_run else kept_in(self.folder.path, given)
             choice = KbChoice(kb_sources(kb, self.folder.path), profile, paths_of(graphs))
             return pipeline.augment(job, given, choice, settings)
 
@@ -175,7 +178,7 @@ class Workspace:
     def facts(self, *statuses: Status) -> Iterator[Fact]:
         """Yield the accepted facts, or those of other statuses."""
         with self.folder.reading() as ledger:
-            yield from read_facts(ledger, _statuses(statuses))
+            yield from map(FactRecord.of, read_facts(ledger, _statuses(statuses)))
 
     def explain(self, fact: str) -> Explanation:
         """Return the cells, evidence and scores behind the fact with an id."""
@@ -258,7 +261,7 @@ class Workspace:
 
     def tables(
         self,
-        inputs: Paths,
+        inputs: Inputs,
         kb: KbSource = (),
         *,
         profile: str = "",
@@ -277,7 +280,7 @@ class Workspace:
 
     def match(
         self,
-        inputs: Paths,
+        inputs: Inputs,
         kb: KbSource = (),
         *,
         profile: str = "",

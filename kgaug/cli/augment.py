@@ -72,6 +72,8 @@ def augment(
         with output(report, workspace) as stream:
             stream.write(workspace.report(os.environ.get("LANG", "")).encode())
     summarise(run, folder, json)
+    if run.passed_over and not run.pages:
+        raise Exit(1)
     raise Exit(0 if not run.needs_attention else 3 if run.pages else 1)
 
 
@@ -104,6 +106,7 @@ def load(
 def summarise(run: "Run", folder: Path, json: bool) -> None:
     """Print what a run did, and what to run next."""
     from kgaug.cli.console import listed, print_json, say
+    from kgaug.workspace.diagnosis import remarks_on
 
     for problem in run.problems[:_SHOWN]:
         if problem.page:
@@ -114,6 +117,8 @@ def summarise(run: "Run", folder: Path, json: bool) -> None:
         say(f"… and {more:,} more; --json lists them")
     if run.kept:
         say("If a page's loss is real, run `kgaug augment --accept-loss PAGE`; --accept-losses takes them all.")
+    for remark in remarks_on(run):
+        say(remark)
     if json:
         print_json(run)
         return

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from kgaug.pipeline.job import Job
+from kgaug.workspace.diagnosis import barren_tables, misses_the_kb
 from kgaug.workspace.facts import Change, count_facts, count_minted, settle
 from kgaug.workspace.rdf import run_block
 from kgaug.workspace.renaming import renamings, write_renamings
@@ -36,6 +37,9 @@ def conclude(job: Job, threshold: float | None = None) -> Run:
     run.new_entities, run.new_properties = count_minted(ledger)
     run.tables = dict(Counter(table.kind for _, table in job.pages.tables()))
     run.pages, run.pages_missing, run.facts = len(job.pages), job.pages.count_missing(), count_facts(ledger)
+    if run.action == "augment":
+        run.barren = [] if run.facts.get("accepted") else barren_tables(ledger)
+        run.misses_kb = bool(run.pages_read) and misses_the_kb(ledger)
     run.seconds = round(time.monotonic() - job.started, 1)
     save_run(ledger, run)
     ledger.commit()
