@@ -43,7 +43,7 @@ def test_an_endpoint_gives_the_same_facts_as_the_same_kb_in_a_file(server, examp
 
 def test_graphs_can_be_chosen_and_ours_are_never_copied(server, copy):
     for name in "abc":
-        server.insert(f'<{EX}s> <http://www.w3.org/2000/01/rdf-schema#label> "{name}"', f"{EX}{name}")
+        server.insert(f"<{EX}s> <{EX}in> <{EX}{name}>", f"{EX}{name}")
     server.insert(f"<{EX}s> <{EX}in> <{EX}ours>", "urn:kgaug:graph:facts")
     assert copy(server.query_url) == graph_of(":s :in :a, :b, :c .")
     assert copy(server.query_url, f"{EX}a", f"<{EX}c>") == graph_of(":s :in :a, :c .")
@@ -178,7 +178,7 @@ def test_a_key_in_the_url_is_sent_and_not_stored(stand_in, project):
 
 def test_a_choice_of_graphs_is_remembered_until_it_is_taken_back(oxigraph, project):
     for name in "ab":
-        oxigraph.insert(f"<{EX}s> <{EX}in> <{EX}{name}>", f"{EX}{name}")
+        oxigraph.insert(f'<{EX}s> <http://www.w3.org/2000/01/rdf-schema#label> "{name}"', f"{EX}{name}")
     assert project.workspace.load(oxigraph.query_url, graphs=[f"{EX}a"]).triples == 1
     assert project.workspace.load().triples == 1
     assert project.workspace.load(graphs=["all"]).triples == 2
