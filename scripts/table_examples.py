@@ -53,6 +53,7 @@ _BACK_MATTER = {
     "zh": ("参考文献", "參考資料", "参见", "外部链接", "相关条目", "注释"),
     "en": ("References", "See also", "External links", "Further reading", "Notes"),
 }
+_ANOTHER_BOX = Table(None, (), role="infobox")
 _UNREAD = Pin(Structure("none"))
 
 
@@ -150,7 +151,7 @@ class Collection:
         self._add_moved(table, facts, self._random.choice([informed, bare]), pin, seen.readings[position], group)
         if page.source == "invented":
             if any(each.subject and each.start == (0, 0) for each in pin.interpretations):
-                facts = replace(facts, own_box=None)  # on a whole page, the subject's own box would come first
+                facts = replace(facts, own_box=_ANOTHER_BOX)  # on a whole page, the subject's own box would come first
             if self._random.random() < _SHARE_UNCLASSED:
                 facts = replace(facts, entity_class="Thing")
             self._read(table, facts, self._random.choice([informed, bare]), pin, signature, (), group, weight)
@@ -166,13 +167,21 @@ class Collection:
     def _add_moved(
         self, table: Table, facts: PageFacts, knowledge: Knowledge, pin: Pin, reading: Reading, group: str
     ) -> None:
-        """Add copies in other places: a box as a second one on another page, and a table among the references."""
+        """Add copies in other places: on another page, where the table names its subject, or among the references."""
         name = box_name(reading, facts.language) if reading.structure.shape == "pairs" else ""
+        first = reading.interpretations[0] if reading.interpretations else None
+        wording = first.relation if first and first.about == "page" and facts.language.code == "zh" else ""
         other = self._last_name.get(facts.language.code, "")
         if name and facts.name and is_same_name(name, facts.name) and other and not is_same_name(name, other):
-            host = replace(facts, name=other, entity="", own_box=None)
+            host = replace(facts, name=other, entity="", own_box=_ANOTHER_BOX)
             moved = Pin(pin.structure, (RegionPin(subject=name),))
             self._read(table, host, knowledge, moved, "", ("subject",), group, _WEIGHT_OF_COPIES)
+        elif wording and other and facts.entity_class in ("Place", "Organization") and self._random.random() < 0.5:
+            titled = replace(table, headings=(*table.headings[:-1], facts.name + wording), caption="")
+            named = Pin(pin.structure, (RegionPin(subject=facts.name),))
+            host = replace(facts, name=other, entity="")
+            self._read(titled, host, knowledge, named, "", ("subject",), group, _WEIGHT_OF_COPIES)
+            self._read(titled, facts, knowledge, pin, "", ("subject",), group, _WEIGHT_OF_COPIES)
         elif pin.structure != _UNREAD.structure and not table.plain and self._random.random() < _SHARE_MOVED:
             heading = self._random.choice(_BACK_MATTER[facts.language.code])
             copy = replace(table, headings=(heading,), caption="", role="")

@@ -20,7 +20,8 @@ _FEWEST_GROUPS = 2  # that must have a word, for it to get a weight
 _LEAST_WEIGHT = 0.15  # a word with no greater weight is dropped
 _WORD_FREEDOM = 10.0  # scikit-learn's C
 _TREES = {
-    "num_leaves": 12,
+    "num_leaves": 24,
+    "extra_trees": True,  # one random threshold for a feature at each split, which does better out of fold
     "learning_rate": 0.1,
     "min_data_in_leaf": 12,
     "min_sum_hessian_in_leaf": 0.05,

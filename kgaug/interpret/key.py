@@ -9,7 +9,7 @@ from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import AT, NO_PROFILE, PROFILE, Traits, commonest_endings, grams
 from kgaug.tables.shapes import share
-from kgaug.values import fold
+from kgaug.values import fold, simplified
 
 HEADER_WORDS = (
     "name_header",
@@ -101,6 +101,15 @@ def header(option: KeyOption) -> Sequence[float]:
 def patterns(option: KeyOption) -> Sequence[float]:
     """Whether its header is that of the key of a pattern that the titles or the other headers suggest."""
     return _pattern_fit(option.field) if option.field else [-1] * 5
+
+
+@KEY.features(("is_like_rows", "is_like_a_column"))
+def page_name(option: KeyOption) -> Sequence[float]:
+    """Whether the page itself is what this column would list, or another would. An award's page lists no awards."""
+    region = option.region
+    own = region.knowledge.keyed(simplified(region.page.name)[-2:])
+    alike = [field for field in option.named if region.knowledge.keyed(field.name[-2:]) & own]
+    return option.field in alike, bool(alike)
 
 
 @KEY.features(("unique", "linked", "known_names", "marked", "name_header", "key_of_titled"))

@@ -124,6 +124,14 @@ def table(option: PatternOption) -> Sequence[float]:
     )
 
 
+@PATTERN.features(("page_is_like_rows", "other_subject_class"))
+def page(option: PatternOption) -> Sequence[float]:
+    """The page's name ends as the pattern's rows do, or the page is known to be of a class that it does not have."""
+    region, subjects = option.key.region, option.pattern.subject
+    is_other = bool(subjects) and option.subject_class not in (*subjects, "Thing")
+    return option.name in region.knowledge.keyed(simplified(region.page.name)[-2:]), is_other
+
+
 @PATTERN.feature
 def kb_agrees(option: PatternOption) -> float:
     """How many rows the KB already joins to the page by one of the pattern's properties."""

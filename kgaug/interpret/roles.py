@@ -84,14 +84,14 @@ def header(column: Column) -> Sequence[float]:
     )
 
 
-@ROLE.features(("of_pattern", "pattern_ends", "pattern_dates_rows"))
+@ROLE.features(("of_pattern", "pattern_ends", "pattern_dates_rows", "pattern_begins"))
 def pattern(column: Column) -> Sequence[float]:
     """What the region's pattern says."""
     knowledge, name = column.field.region.knowledge, column.so_far.pattern
     if name not in knowledge.patterns:
-        return [-1] * 3
+        return [-1] * 4
     found = knowledge.patterns[name]
-    return name in knowledge.headed(column.field.name), found.holds != "always", bool(found.date)
+    return name in knowledge.headed(column.field.name), found.holds != "always", bool(found.date), found.begins
 
 
 @ROLE.features(("key_unique", "in_table", "across_pages"))

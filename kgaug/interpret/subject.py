@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kgaug.interpret.kb_classes import NAMED_CLASSES
+from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
 from kgaug.interpret.model import About
 from kgaug.interpret.region import Region
 from kgaug.models.chooser import YES_NO, YesNo
@@ -86,11 +86,11 @@ def source(each: SubjectOption) -> Sequence[float]:
     return [each.source == name for name in _SOURCES]
 
 
-@SUBJECT.features((*_SHAPES, "infobox", "first_infobox", "plain", "section", "records", "headings", "titled_page"))
+@SUBJECT.features((*_SHAPES, "infobox", "own_box", "has_own_box", "plain", "section", "records", "headings", "titled_page"))
 def table(each: SubjectOption) -> Sequence[float]:
     """The table's shape, its markup and its place."""
     region, page = each.region, each.region.page
-    markup = region.table.role == "infobox", region.reading.table is page.own_box, region.table.plain
+    markup = region.table.role == "infobox", region.table is page.own_box, page.own_box is not None, region.table.plain
     is_section = region.shape == "pairs" and bool(region.group)
     sizes = len(region.frame.records), len(region.table.headings)
     return *(region.shape == name for name in _SHAPES), *markup, is_section, *sizes, bool(page.name)
@@ -167,6 +167,17 @@ def page_name(each: SubjectOption) -> Sequence[float]:
         as_value = as_value or (fold(record.cells[1].text[:80]) == key and not is_own)
     in_cells = share(any(key in fold(cell.text[:80]) for cell in record.cells[:6]) for record in region.records[:8])
     return key in fold(region.nearest_title), as_value, in_cells
+
+
+@SUBJECT.features(("named_class", "fits_pattern", "like_page"))
+def title_owner(each: SubjectOption) -> Sequence[float]:
+    """What the name at the start of a title ends in, and whether a suggested pattern or the page is of that class."""
+    owner = next((name for name, source in each.rivals if source == "start of title"), "")
+    if not owner:
+        return [-1] * 3
+    region, classes = each.region, classes_named(owner)
+    fits = any(classes & set(region.knowledge.patterns[name].subject) for name in region.titled_patterns)
+    return bool(classes), fits, fold(owner) in fold(region.page.name) or fold(region.page.name) in fold(owner)
 
 
 @SUBJECT.feature
