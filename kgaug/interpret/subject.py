@@ -86,7 +86,9 @@ def source(each: SubjectOption) -> Sequence[float]:
     return [each.source == name for name in _SOURCES]
 
 
-@SUBJECT.features((*_SHAPES, "infobox", "own_box", "has_own_box", "plain", "section", "records", "headings", "titled_page"))
+@SUBJECT.features(
+    (*_SHAPES, "infobox", "own_box", "has_own_box", "plain", "section", "records", "headings", "titled_page")
+)
 def table(each: SubjectOption) -> Sequence[float]:
     """The table's shape, its markup and its place."""
     region, page = each.region, each.region.page
