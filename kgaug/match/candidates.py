@@ -44,6 +44,7 @@ class Option:
     agreements: dict[tuple[int, str, bool], float] = field(default_factory=dict)  # by column, property and direction
     features: dict[str, float] = field(default_factory=dict)
     weight: float = 0.0
+    is_instance: bool = False  # of the column's concept itself, and not just of one below it
 
 
 @dataclass(slots=True)

@@ -120,6 +120,7 @@ def describe_column(found: Sequence[Mention], support: Support, hypernym: str | 
     for mention in found:
         for option in mention.options:
             entity, seen = option.entity, option.features
+            option.is_instance = hypernym in entity.concepts
             if (mention.name, entity) not in described:
                 described[mention.name, entity] = likeness(masses[mention.name], entity)
             agreed: dict[int, float] = {}

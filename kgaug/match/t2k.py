@@ -21,7 +21,8 @@ _ROUNDS = 4
 _TIE = 0.05  # two candidates this close cannot be told apart
 _FINALISTS = 3
 _CORNERED = 0.9
-_UNCOVERED = 0.1
+_UNCOVERED = 0.1  # the share of a column's names that its concept may lack
+_FEWEST_NAMES = 3  # that are no coincidence
 _LIKELY = 0.45
 # What each kind of evidence is worth while the loop runs. The last word is the trained model's.
 _WORTH = {
@@ -172,7 +173,9 @@ def _is_cornered(best: Option, mention: Mention) -> bool:
     seen = best.features
     names = round(math.exp(seen["names"]))
     covered = round(seen["hypernym_cover"] * names)
-    common = covered > 1 and names - covered <= max(1, _UNCOVERED * names) and seen["hypernym_rarity"] > 1
+    is_rare = covered > 1 and names - covered <= max(1, _UNCOVERED * names) and seen["hypernym_rarity"] > 1
+    is_whole = covered == names >= _FEWEST_NAMES and best.is_instance  # in a KB of one sort of thing, nothing is rare
+    common = is_rare or is_whole
     alone = [each for each in mention.options if each.features["under_hypernym"]] == [best]
     return common and alone and best.via == "label" and not seen["contradiction"] and not seen["has_sense"]
 

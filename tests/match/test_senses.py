@@ -45,6 +45,12 @@ def test_a_variant_is_never_its_base_model(project, base):
     assert (found["Lumo Phone 14"], found.get("Lumo Phone 15 Pro")) == ("p14", None)
 
 
+def test_a_kb_of_bare_labels_in_one_class_links_a_list_of_them(project):
+    planes = {"Heron X2": "a", "Kestrel 40": "b", "Marlin S": "c"}
+    kb = project.kb("".join(f':{iri} rdfs:label "{name}" ; a :Plane . ' for name, iri in planes.items())).loaded()
+    assert links(kb, "Name|Seats", *(f"{name}|4" for name in planes)) == planes
+
+
 def test_two_names_in_one_list_are_not_one_entity(project):
     kb = project.kb(TOWNS + ':东湖镇 skos:altLabel "西河镇" .').loaded()
     rows = ("名称|面积", "南岭镇|2", "北川镇|3", "西河镇|4")
