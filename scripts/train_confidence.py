@@ -29,7 +29,7 @@ from kgaug.values import fold
 # were drawn more often, and so doubt too much.
 _NOT_FITTED = {"value": 0.6, "name": 0.5, "link": 0.3}
 _FITTED = [name for name in EVIDENCE if name not in _NOT_FITTED]
-_SETS = ("baike-sample", "baidu-baike-pages", "zhwiki-pages", "wikipedia-articles")
+_SETS = ("baike-sample", "wikipedia-articles")  # whose pages were drawn at random
 _LEAST_PROBABILITY = 0.01
 
 

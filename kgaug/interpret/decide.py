@@ -46,6 +46,8 @@ def interpret(region: Region, pin: RegionPin) -> Interpretation:
     holds, probability = likeliest(scores)
     if holds == "always" and probability < _SURE_ALWAYS and "qualifier" in found.columns.values():
         holds, probability = likeliest({each: score for each, score in scores.items() if each != "always"})
+    if holds == "during":  # what holds always holds during its period too
+        probability += scores["always"]
     return _noted(replace(found, holds=holds), holds=probability)
 
 

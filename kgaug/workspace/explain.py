@@ -52,5 +52,7 @@ def _excerpt(table: Table, row: int) -> Excerpt:
 
 
 def _weights(claim: Claim) -> dict[str, float]:
+    if not set(claim.candidate.evidence) <= set(EVIDENCE):  # as 0.1.0 stored it, until the page is read again
+        return {}
     factors = shipped_confidence().factors(claim.candidate.evidence)
     return {EVIDENCE[name]: round(factor, 2) for name, factor in factors.items() if round(factor, 2) < 1}

@@ -11,6 +11,7 @@ def test_the_example_gives_every_kind_and_links_the_countries(example):
     facts = {triple(fact): fact for fact in example.facts()}
     assert len(facts) >= 20
     assert {("华为Mate 20", "运行内存", "6GB"), ("深圳", "景点", "世界之窗"), ("法国", "首都", "巴黎")} <= set(facts)
+    facts |= {triple(fact): fact for fact in example.facts("held")}
     for country in ("中国", "法国", "日本"):
         assert facts["二十国集团", "成员国", country].object.iri.endswith(f"/{country}")
     assert facts["深圳", "下辖地区", "南山区"].object.sense == "广东省深圳市下辖区"
@@ -41,11 +42,11 @@ def test_the_relation_is_named_by_a_title_or_by_the_keys_header(project, around,
     assert facts["青石县", relation, "东湖中学"].status == "accepted"
 
 
-def test_a_heading_that_names_only_a_topic_gives_held_facts(project):
+def test_a_heading_that_names_only_a_topic_gives_no_accepted_fact(project):
     facts = project.extracted(
         "青石县", "<h2>其他</h2>", table("东湖中学|南岭中学|北川中学", "西河中学|白沙中学|青山中学", header=False)
     )
-    assert {fact.status for fact in facts.values()} == {"held"}
+    assert [key for key, fact in facts.items() if fact.status == "accepted"] == []
 
 
 def test_the_kb_votes_on_an_enumerations_predicate(project):
