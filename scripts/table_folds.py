@@ -53,7 +53,7 @@ def out_of_fold(
     choosers = [Chooser(scorers) for scorers in folds.scorers] + [SHIPPED]
     with tempfile.TemporaryDirectory() as scratch:
         first = [Corpus(kb, None, chooser) for chooser in choosers]
-        surveys = (survey_of(_view(page, first, folds), kb, "default") for page in pages)
+        surveys = (survey_of(_view(page, first, folds), first[folds.fold_of(page)], "default") for page in pages)
         learn(surveys, first[0], Lessons(), model := Path(scratch, "corpus"))
         corpora = [Corpus(kb, model, chooser) for chooser in choosers]
         for page in pages:

@@ -16,7 +16,6 @@ from kgaug.corpus.pages import PageView, view
 from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
 from kgaug.identity import digest
 from kgaug.interpret import Reading
-from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
 from kgaug.match.clusters import Sample, learn_clusters, sample
 from kgaug.sources import Subject, Target
@@ -39,19 +38,18 @@ class Survey(msgspec.Struct, frozen=True):
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
     if article.paper:
         return Survey(key, (), None, (), ())
-    page = view(key, article, corpus.knowledge)
-    return msgspec.structs.replace(survey_of(page, corpus.kb, method), mentions=mentions_of(page, corpus.knowledge))
+    return survey_of(view(key, article, corpus.knowledge), corpus, method)
 
 
-def survey_of(page: PageView, kb: KnowledgeBase, method: Method) -> Survey:
-    """Survey a page's tables, without its names."""
+def survey_of(page: PageView, corpus: Corpus, method: Method) -> Survey:
     key = page.key
     known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
     frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
-    samples = tuple(sample(frame, kb) for frame in frames) if "+m" in method else ()
+    samples = tuple(sample(frame, corpus.kb) for frame in frames) if "+m" in method else ()
     schemas = tuple(map(_schema, known))
     tables = tuple(filter(None, (survey_table(key, each) for each in known)))
-    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, tables)
+    mentions = mentions_of(page, corpus.knowledge)
+    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, tables, mentions)
 
 
 def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from kgaug.corpus import Corpus, PageView
 from kgaug.extract import pairs, records
 from kgaug.extract.context import RegionContext
+from kgaug.extract.identity import settled
 from kgaug.extract.model import Candidate, Datum, Place, Role
 
 __all__ = ["Candidate", "Datum", "Place", "Role", "extract"]
@@ -12,7 +13,9 @@ __all__ = ["Candidate", "Datum", "Place", "Role", "extract"]
 
 def extract(page: PageView, corpus: Corpus) -> Iterator[Candidate]:
     """Yield what the tables of one page say."""
+    candidates: list[Candidate] = []
     for position, reading in enumerate(page.readings):
         facts_of = pairs.facts if reading.structure.shape == "pairs" else records.facts
         for frame, interpretation in zip(reading.frames, reading.interpretations, strict=True):
-            yield from facts_of(RegionContext(page, position, frame, interpretation, corpus))
+            candidates += facts_of(RegionContext(page, position, frame, interpretation, corpus))
+    yield from settled(candidates, page, corpus)

@@ -129,3 +129,35 @@ def test_a_joined_entity_replaces_the_pages_own_and_outlasts_its_first_page(proj
     project.workspace.forget("pages/林一舟.html")
     project.workspace.augment(relearn=True)
     assert iris(project, "北京电影学院") == {shared}
+
+
+def test_a_name_on_one_page_is_one_entity_whether_or_not_each_mention_is_linked(project):
+    rows = ("片名|上映时间|导演", '青石旧事|2009年|<a href="/item/7">韦承岳</a>', "白沙往事|2012年|韦承岳")
+    project.page(
+        "林一舟", infobox(职业="演员"), "<h2>参演电影</h2>", table(*rows), url="https://baike.example.org/item/1"
+    )
+    project.augment()
+    (director,) = iris(project, "韦承岳")
+    assert director == project.facts("all")["青石旧事", "导演", "韦承岳"].object.iri
+
+
+def test_a_remake_does_not_take_the_link_of_the_first_film(project):
+    rows = ("上映时间|片名|导演", '1983年|<a href="/item/7">青石旧事</a>|韦承岳', "2012年|青石旧事|周小禾")
+    project.page(
+        "林一舟", infobox(职业="演员"), "<h2>参演电影</h2>", table(*rows), url="https://baike.example.org/item/1"
+    )
+    project.augment()
+    assert len(iris(project, "青石旧事")) == 2
+
+
+def test_a_film_is_not_its_hero(project):
+    rows = (
+        "上映时间|片名|扮演角色|导演",
+        "2009年|韦承岳|韦承岳|周小禾",
+        "2012年|白沙往事|沈景珩|周小禾",
+        "2014年|青石旧事|柳知秋|许青",
+    )
+    fact = project.extracted("林一舟", infobox(职业="演员"), "<h2>参演电影</h2>", table(*rows))
+    (part,) = (each for each in fact.values() if each.roles and "韦承岳" in (each.subject.label, each.object_label))
+    assert part.roles[0].value.label == "韦承岳"
+    assert part.roles[0].value.iri not in (part.subject.iri, part.object.iri)

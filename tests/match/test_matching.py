@@ -48,7 +48,7 @@ def test_the_common_hypernym_keeps_the_countries_where_the_commonest_class_does_
 
 
 def test_a_row_that_the_kb_lacks_leaves_the_others_linked(project):
-    found = match(frame("名称", "中国", "法国", "日本", "诺兰"), project.kb(COUNTRIES).loaded(), Context())
+    found = match(frame("名称|得分", "中国|9", "法国|7", "日本|6", "诺兰|4"), project.kb(COUNTRIES).loaded(), Context())
     assert keys(found) == ["中国", "法国", "日本"]
     assert all(link.is_sure for link in found.links.values())
 
