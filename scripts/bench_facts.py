@@ -7,6 +7,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+import audit
 import datasets
 import msgspec
 import probes
@@ -30,23 +31,18 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw precision against recall")
     args = parser.parse_args()
     kb = datasets.knowledge_base(args, *datasets.ZH_KBS)
-    pages = sample_pages(args)
+    pages = table_labels.all_pages(args, "baike-sample")
     facts = table_folds.fused(table_folds.out_of_fold(pages, kb, table_folds.Folds.load(args)), kb)
     (args.scratch / "facts.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(map(record, facts)))
     aside, rest = (probes.Scorecard(each, facts) for each in split_probes(args))
     report("set aside", aside)
     report("the rest, out of fold", rest)
     report_terms(facts)
+    audit.report("baike-sample", pages, facts, args.scratch)
     if args.labels:
         report("the labels", labels_scorecard(args, pages, kb), threshold=0)
     if args.plot:
         plot({"pages set aside": aside, "the rest, out of fold": rest}, args.plot)
-
-
-def sample_pages(args: argparse.Namespace) -> list[LabelledPage]:
-    labelled = {page.name: page for page in table_labels.real_pages(args, ["baike-sample"])}
-    names = table_labels.files_in(datasets.unpacked(args, "zh/baike-sample"))
-    return [labelled.get(name) or table_labels.page_of(args, "baike-sample", name) for name in names]
 
 
 def split_probes(args: argparse.Namespace) -> list[list[probes.Probe]]:

@@ -11,6 +11,7 @@ import datasets
 import learning
 import probes
 import table_folds
+import table_labels
 from table_examples import FOLDS, Collection
 from table_fitting import Fitted
 from table_folds import Folds
@@ -27,7 +28,7 @@ _PARTS_KEPT = (1, 4)
 def main() -> None:
     args = datasets.arguments(__doc__).parse_args()
     kb = datasets.knowledge_base(args, *datasets.ZH_KBS)
-    pages = [page for page in bench_facts.sample_pages(args) if not is_set_aside(page.name)]
+    pages = [page for page in table_labels.all_pages(args, "baike-sample") if not is_set_aside(page.name)]
     collection, whole = Collection(args), Folds.load(args)
     print("| real tables | other tables | precision of all facts | precision at the threshold | recall |")
     for kept in (*_PARTS_KEPT, _PARTS):

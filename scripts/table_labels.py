@@ -67,6 +67,13 @@ def real_pages(args: argparse.Namespace, sets: Iterable[str] = SETS) -> Iterator
         yield page
 
 
+def all_pages(args: argparse.Namespace, source: str) -> list[LabelledPage]:
+    """Return every page of a set, with its labels if it has any."""
+    labelled = {page.name: page for page in real_pages(args, [source])}
+    names = files_in(datasets.unpacked(args, f"{SETS[source]}/{source}"))
+    return [labelled.get(name) or page_of(args, source, name) for name in names]
+
+
 def page_of(args: argparse.Namespace, source: str, name: str) -> LabelledPage:
     file = files_in(datasets.unpacked(args, f"{SETS[source]}/{source}"))[name]
     return LabelledPage(source, name, SETS[source], parse_page(Page(name, name, "html", file.read_bytes())))

@@ -1,7 +1,7 @@
 """Fit the weight of each decision in a fact's confidence.
 
-The facts come from scorers that have not seen their tables. One is right if the table's label gives it too. A table
-often has several right readings, so the others are looked up in `labels/readings.tsv`, where they were judged.
+The facts come from random Baike pages, by scorers that have not seen their tables. One is right if the table's label
+gives it too. A table often has several right readings, so the others are looked up in `labels/readings.tsv`.
 """
 
 import math
@@ -15,7 +15,6 @@ import numpy as np
 import table_folds
 import table_labels
 from scipy.optimize import minimize
-from table_examples import knowledge_bases
 from table_labels import LabelledPage
 
 from kgaug.extract import Candidate
@@ -29,7 +28,6 @@ from kgaug.values import fold
 # were drawn more often, and so doubt too much.
 _NOT_FITTED = {"value": 0.6, "name": 0.5, "link": 0.3}
 _FITTED = [name for name in EVIDENCE if name not in _NOT_FITTED]
-_SETS = ("baike-sample", "wikipedia-articles")  # whose pages were drawn at random
 _LEAST_PROBABILITY = 0.01
 
 
@@ -42,13 +40,10 @@ class Judged(NamedTuple):
 def main() -> None:
     args = datasets.arguments(__doc__).parse_args()
     folds = table_folds.Folds.load(args)
-    pages = [page for page in table_labels.real_pages(args, _SETS) if page.pins]
-    judged: list[Judged] = []
-    for language, kb in knowledge_bases(args).items():
-        own = [page for page in pages if page.language == language]
-        said, true = table_folds.out_of_fold(own, kb, folds), table_folds.as_labelled(own, kb, SHIPPED)
-        judged += compared(said, true)
-    model = fit(judged)
+    pages = [page for page in table_labels.real_pages(args, ["baike-sample"]) if page.pins]
+    kb = datasets.knowledge_base(args, *datasets.ZH_KBS)
+    said, true = table_folds.out_of_fold(pages, kb, folds), table_folds.as_labelled(pages, kb, SHIPPED)
+    model = fit(list(compared(said, true)))
     learning.save("confidence", model)
     print(model)
 

@@ -33,7 +33,7 @@ def relation(context: RegionContext) -> Property | None:
     if meaning.relation and (not pattern or (pattern.named_by_page and is_exact)):
         node = vocabulary.of_wording(meaning.relation, context.language)
         if node.new and bound and not bound.predicate.new and not bound.reversed:
-            node = replace(node, concept=bound.predicate.iri)
+            node = replace(node, concept=node.concept or bound.predicate.iri)
         return Property(node, meaning.relation, "page's words", of_wording)
     if not bound:
         return None

@@ -80,7 +80,7 @@ def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
     rivals = [n for n in rivals if _reviewed(facts[n], said[n]).why != REFUSED]
     for n in rivals if len(rivals) > 1 else ():
         if others := [facts[m].object_label for m in rivals[:5] if _contradict(facts[n], facts[m])]:
-            why = f"{facts[n].predicate.label} has one value, and another table gives {others[0]}"
+            why = f"{facts[n].predicate.label} has one value, and another cell gives {others[0]}"
             facts[n] = replace(facts[n], status="conflict", why=why)
     return [_reviewed(fact, verdict) for fact, verdict in zip(facts, said, strict=True)]
 
