@@ -13,7 +13,7 @@ import table_folds
 import table_labels
 from table_labels import LabelledPage
 
-from kgaug import Fact
+from kgaug import Datum, Fact
 from kgaug.fuse import Source
 from kgaug.identity import digest
 from kgaug.tables import Table
@@ -61,6 +61,8 @@ def _key(fact: Fact, source: Source) -> str:
 
 def _sentence(fact: Fact, source: Source) -> str:
     triple = f"{fact.subject.label} —{fact.predicate.label}→ {fact.object_label[: 2 * _WIDEST_CELL]}"
+    if isinstance(fact.object, Datum) and fact.object.datatype:
+        triple += f" (stored as {fact.object.lexical})"
     return f"{triple} {fact.qualifiers} ({'plain' if fact.holds_alone else 'qualified only'}, row {source.row})"
 
 

@@ -66,6 +66,9 @@ def of_attribute(context: RegionContext, header: Header, matched: Match, column:
         return Property(vocabulary.known(aligned.iri), header.name, "user's mapping")
     if context.pattern and context.pattern.date and context.says("bare_time", header.name):
         return Property(vocabulary.of_names(context.pattern.date, context.language), header.name, "pattern's date")
+    if context.meaning.row_class == "CreativeWork" and context.says("costar_header", header.name):
+        cast = vocabulary.of_pattern("cast", context.language)
+        return Property(cast.predicate, header.name, "pattern cast") if not cast.reversed else None
     named = kb.properties.named(header.name) if header.name else []
     if kb.profile.schema == "open":
         is_spelled = bool(named)

@@ -154,11 +154,21 @@ class _Records:
     def _role(self, number: int) -> ColumnRole:
         """A field that was spread from the key's cells describes the row."""
         reviewed = _REVIEWED_ROLES.get(self.context.fix(self.frame.headers[number]).describes)
-        return reviewed or self.meaning.columns.get(self.frame.places[number], "attribute")
+        role = self.meaning.columns.get(self.frame.places[number], "attribute")
+        return reviewed or ("attribute" if self._is_of_work(number) else role)
+
+    def _is_of_work(self, number: int) -> bool:
+        """In a list of someone's works, the pattern says that a date and the co-stars are the work's own."""
+        context, place, name = self.context, self.frame.places[number], self.frame.headers[number].name
+        if not context.pattern or not context.pattern.date or self.meaning.columns.get(place) != "qualifier":
+            return False
+        is_pinned = self.meaning.probability(place) == 1
+        return not is_pinned and (context.says("bare_time", name) or context.says("costar_header", name))
 
     def _certainty(self, number: int) -> float:
         is_reviewed = self.context.fix(self.frame.headers[number]).describes
-        return 1.0 if is_reviewed else self.meaning.probability(self.frame.places[number])
+        decision = "pattern" if self._is_of_work(number) else self.frame.places[number]
+        return 1.0 if is_reviewed else self.meaning.probability(decision)
 
     def _values(self, record: Record, column: int, header: Header) -> list[Found]:
         cell = record.cells[column]

@@ -44,7 +44,7 @@ def with_meaning(reading: Reading, page: PageFacts, knowledge: Knowledge, pin: P
 
 def language_of(*tables: Table, title: str = "") -> Language:
     """Return the language of a page, by its title and the top of its tables."""
-    cells = (cell.text[:40] for table in tables[:5] for row in table.grid[:3] for cell in row[:8])
+    cells = (cell.text[:40] for table in tables[:5] for row in table.grid[:12] for cell in row[:8])
     return words.language_of(title, *cells)
 
 

@@ -13,6 +13,8 @@ from kgaug.words import Language
 
 _FIELD = re.compile(r"【([^【】]{1,12})】\s*(.+)|([^:：]{1,24}?)\s*(?:：|: )\s*(.+)")
 _LEAD = re.compile(r"([^\n：:，。]{2,30})(?:[：\n]|: )\s*(.{15,})", re.DOTALL)
+_TITLED = re.compile(r"([^\n\d]{2,40})\n([^\n\d]{2,40})\n[(（](\d{4})\s*[–—-]\s*(\d{4})[)）](?:\n[^\n]{1,20})?")
+_SHORTEST_LIFE = 25  # years; a shorter span may be the run of a series under its two names
 _FIELD_LINES = 0.6  # the share of a column's lines that must be fields, for it to be spread
 _LEADING_NAMES = 0.7  # the same, of cells that open with a name
 _WIDEST_LEAD = 30
@@ -44,10 +46,12 @@ def spread(frame: Frame, language: Language) -> Frame:
     key = None
     for number, header in enumerate(frame.headers):
         cells = frame.column(number)
-        parts = _fields(cells) or (_leads(header, cells, language) if number == frame.key else []) or [(header, cells)]
+        fields = _fields(cells)
+        parts = fields or [(header, cells)]
         if number == frame.key:
-            named = (place for place, (each, _) in enumerate(parts) if each.says("name_header"))
+            named = (place for place, (each, _) in enumerate(fields) if each.says("name_header"))
             key = len(columns) + next(named, 0)
+            parts = fields or _titled(header, cells, language) or _leads(header, cells, language) or parts
         columns += parts
         places += [frame.places[number]] * len(parts)
     if len(columns) == len(frame.headers):
@@ -90,3 +94,18 @@ def _leads(header: Header, cells: list[Cell], language: Language) -> _Columns:
     names = [replace(cell, text=lead[0] if lead else "") for cell, lead in zip(cells, leads, strict=True)]
     texts = [replace(cell, text=lead[1] if lead else "") for cell, lead in zip(cells, leads, strict=True)]
     return [(header, names), (Header(language.term("description")), texts)]
+
+
+def _titled(header: Header, cells: list[Cell], language: Language) -> _Columns:
+    """Part a person's name from the rank or title above it, where the years of their life stand below."""
+    found = [_title_and_name(cell.text) for cell in cells]
+    if share(all(each) for each, cell in zip(found, cells, strict=True) if cell.text) < _LEADING_NAMES:
+        return []
+    names = [replace(cell, text=name) for cell, (_, name) in zip(cells, found, strict=True)]
+    titles = [replace(cell, text=title) for cell, (title, _) in zip(cells, found, strict=True)]
+    return [(header, names), (Header(language.term("title")), titles)]
+
+
+def _title_and_name(text: str) -> tuple[str, str]:
+    found = _TITLED.fullmatch(text)
+    return (found[1], found[2]) if found and int(found[4]) - int(found[3]) >= _SHORTEST_LIFE else ("", "")

@@ -137,3 +137,45 @@ def test_a_value_with_a_lost_character_is_not_accepted(project):
         "held",
         "accepted",
     ]
+
+
+def test_the_co_stars_in_a_list_of_films_are_their_cast(project):
+    films = table("时间|片名|饰演|合作演员", "2008|青石桥|沈老三|周小禾、陈远帆", "2011|白沙河|顾掌柜|方听松")
+    facts = project.kb(FILM_KB).extracted("林一舟", ACTOR, "<h2>参演电影</h2>", films)
+    assert {name for film, relation, name in facts if (film, relation) == ("青石桥", "演员")} == {
+        "林一舟",
+        "周小禾",
+        "陈远帆",
+    }
+    assert facts["青石桥", "演员", "周小禾"].wording == "合作演员"
+    assert ("白沙河", "上映时间", "2011") in facts
+
+
+def test_a_rank_above_a_name_is_no_entity(project):
+    commanders = table(
+        "No.|Commander|Took office|Left office",
+        "1|Major General<br>Ida Penn<br>(1888–1954)|5 June 1940|25 December 1941",
+        "2|Brigadier<br>Colm Rusk<br>(1886–1957)|25 December 1941|10 April 1943",
+    )
+    facts = project.extracted("Wexcombe Rifles", "<h2>Commanders</h2>", commanders)
+    assert {subject for subject, _, _ in facts} <= {"Wexcombe Rifles", "Ida Penn", "Colm Rusk"}
+    assert {value for subject, _, value in facts if subject == "Wexcombe Rifles"} == {"Ida Penn", "Colm Rusk"}
+
+
+def test_an_english_page_with_a_native_name_gets_english_terms(project):
+    rows = (
+        "Country|Arden",
+        "Founded|1204",
+        "Area|86 km²",
+        "Climate|temperate",
+        "River|Lisk",
+        "Mayor|Ida Penn",
+        "Code|AR",
+    )
+    box = table("Yunting|云汀市", "Chinese|云汀", *rows, header=False)
+    towns = table(
+        "Name|Description", "Fengqiao|A market town on the river, which is known for its three stone bridges."
+    )
+    facts = project.extracted("Yunting", box, "<h2>Towns</h2>", towns)
+    assert ("Fengqiao", "description") in {(subject, relation.lower()) for subject, relation, _ in facts}
+    assert all(relation.isascii() for _, relation, _ in facts)
