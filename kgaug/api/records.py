@@ -60,5 +60,8 @@ class FactRecord(Fact, frozen=True, eq=False, dict=True):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Fact) and astuple(self) == astuple(other)
 
+    def __ne__(self, other: object) -> bool:  # a struct does not derive it from `__eq__`
+        return not self == other
+
 
 Mapping.register(FactRecord)  # a struct cannot inherit from it

@@ -110,3 +110,8 @@ def test_a_folder_of_unknown_files_is_counted_and_fails(project):
     assert done.returncode == 1
     assert "2 files of other types passed over" in done.stdout
     assert "No page was read" in done.stderr
+
+
+def test_a_fact_that_is_read_twice_is_equal_to_itself(example):
+    (first, other, *_), (again, *_) = example.facts(), example.facts()
+    assert (first == again, first != again, first == other, first != other) == (True, False, False, True)
