@@ -12,7 +12,18 @@ from kgaug.match.model import Context
 from kgaug.sources import Target
 from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
-from kgaug.values import HAN, Text, fold, is_name, is_placeholder, name_similarity, split_bracket, tokens
+from kgaug.values import (
+    HAN,
+    Text,
+    fold,
+    is_name,
+    is_placeholder,
+    name_similarity,
+    simplified,
+    split_bracket,
+    tokens,
+    unquoted,
+)
 
 _MOST = 120  # candidates for one name
 _PROBES = 4
@@ -91,10 +102,17 @@ def linked_entity(target: Target, kb: KnowledgeBase, context: Context) -> str | 
     # A link with an id picks one of several senses, and its title does not say which.
     if not found and not target.id:
         sense = fold(split_bracket(target.title)[1])
-        hits = [hit for hit in kb.names.exact(target.title) if hit.via != "short"]
+        named = kb.names.exact(target.title)
+        # 如果·爱 is not 如果“爱”, if the KB has both.
+        spelled = {hit.iri for hit in named if _spelling(hit.name) == _spelling(target.title) and hit.via != "alias"}
+        hits = [hit for hit in named if hit.via != "short" and (not spelled or hit.iri in spelled)]
         titled = {hit.iri for hit in hits if hit.via != "alias" and (sense or not kb.entity(hit.iri).sense)}
         found = titled or {hit.iri for hit in hits if hit.via == "alias" and len(hits) == 1}
     return found.pop() if len(found) == 1 else None
+
+
+def _spelling(name: str) -> str:
+    return simplified(unquoted(name)).casefold()
 
 
 def _similarity(name: str, spelling: str, via: str) -> float:

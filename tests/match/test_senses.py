@@ -6,7 +6,9 @@ from support import EX, reading, table
 from kgaug.interpret import Pin, RegionPin
 from kgaug.interpret.kb_classes import KbClasses
 from kgaug.match import Context, match
+from kgaug.match.candidates import linked_entity
 from kgaug.match.senses import is_variant
+from kgaug.sources import Target
 
 PHONES = "".join(f':p{number} rdfs:label "Lumo Phone {number}" ; a :手机 ; :品牌 "岚桥" . ' for number in (13, 14, 15))
 TOWNS = "".join(
@@ -49,6 +51,13 @@ def test_a_kb_of_bare_labels_in_one_class_links_a_list_of_them(project):
     planes = {"Heron X2": "a", "Kestrel 40": "b", "Marlin S": "c"}
     kb = project.kb("".join(f':{iri} rdfs:label "{name}" ; a :Plane . ' for name, iri in planes.items())).loaded()
     assert links(kb, "Name|Seats", *(f"{name}|4" for name in planes)) == planes
+
+
+def test_an_editors_link_does_not_lead_to_a_title_that_is_spelled_otherwise(project):
+    target, other = Target("site", "青石·旧事"), ':other rdfs:label "青石“旧事”" . '
+    assert linked_entity(target, project.kb(other).loaded(), Context()) == EX + "other"
+    kb = project.kb(other + ':film rdfs:label "青石·旧事（电影）" .').loaded()
+    assert linked_entity(target, kb, Context()) is None
 
 
 def test_two_names_in_one_list_are_not_one_entity(project):
