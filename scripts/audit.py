@@ -61,7 +61,7 @@ def _key(fact: Fact, source: Source) -> str:
 
 def _sentence(fact: Fact, source: Source) -> str:
     triple = f"{fact.subject.label} —{fact.predicate.label}→ {fact.object_label[: 2 * _WIDEST_CELL]}"
-    if isinstance(fact.object, Datum) and fact.object.datatype:
+    if isinstance(fact.object, Datum) and fact.object.lexical != fact.object_label:
         triple += f" (stored as {fact.object.lexical})"
     return f"{triple} {fact.qualifiers} ({'plain' if fact.holds_alone else 'qualified only'}, row {source.row})"
 

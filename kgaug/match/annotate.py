@@ -12,6 +12,9 @@ from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
 from kgaug.values import Header, read_header
 
+_KNOWN_KEYS = 0.5  # entities for each row, from which a column may take the place of the key
+_BETTER_KEY = 3  # times as many entities as the key has
+
 
 class Annotation(Struct, frozen=True):
     """What one table matches."""
@@ -44,6 +47,17 @@ def match_frame(frame: Frame, kb: KnowledgeBase, context: Context, clusters: Clu
     return match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
 
 
+def better_key(frame: Frame, matched: Match) -> int | None:
+    """Return a column that names many of the KB's entities, each once, where the key names few or there is no key."""
+    entities: list[set[str]] = [set() for _ in frame.headers]
+    for (_, column, _), link in matched.links.items():
+        entities[column].add(link.iri)
+    best = max(range(len(entities)), key=lambda column: len(entities[column]))
+    own = 0 if frame.key is None else len(entities[frame.key])
+    is_better = len(entities[best]) > max(_BETTER_KEY * own, _KNOWN_KEYS * len(frame.records))
+    return best if is_better else None
+
+
 def annotate(
     file: str, reading: Reading, kb: KnowledgeBase, context: Context, clusters: Clusters, method: Method
 ) -> Annotation:
@@ -51,6 +65,8 @@ def annotate(
     found = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})
     for frame in sorted((as_rows(reading, each) for each in reading.frames), key=lambda each: len(each.records)):
         matched = match_frame(frame, kb, context, clusters, method)
+        if reading.kind != "key-value" and (key := better_key(frame, matched)) is not None:
+            matched = match_frame(replace(frame, key=key), kb, context, clusters, method)
         places = [cell.column for cell in frame.records[0].cells]
         for (record, column, name), link in matched.links.items():
             cell = frame.records[record].cells[column]

@@ -40,17 +40,6 @@ class Forest(msgspec.Struct, frozen=True, dict=True):
         }
 
 
-class Logistic(msgspec.Struct, frozen=True):
-    """A logistic regression."""
-
-    weights: dict[str, float]
-    bias: float
-
-    def predict(self, features: Features) -> float:
-        score = self.bias + sum(weight * features.get(name, 0.0) for name, weight in self.weights.items())
-        return 1 / (1 + math.exp(-score))
-
-
 @cache
 def load(name: str, shape: type[_Model]) -> _Model:
     """Return the model that ships under a name."""

@@ -3,8 +3,9 @@ import itertools
 import pytest
 from support import EX, infobox, reading, table
 
-from kgaug.interpret import HAS_RECORDS
+from kgaug.interpret import HAS_RECORDS, Pin, RegionPin
 from kgaug.match import Context, match
+from kgaug.match.annotate import annotate
 from kgaug.match.clusters import Clusters, learn_clusters, sample
 from kgaug.match.hypernym import common_hypernym
 from kgaug.values import name_similarity
@@ -45,6 +46,14 @@ def test_the_common_hypernym_keeps_the_countries_where_the_commonest_class_does_
     for method in ("t2k+c", "default"):
         found = match(countries, kb, Context(), method)
         assert (keys(found), found.concept) == (["中国", "法国", "日本"], EX + "国家")
+
+
+@pytest.mark.parametrize("key", [0, None])
+def test_a_column_of_the_kbs_entities_replaces_a_key_that_matches_nothing(project, key):
+    pin = Pin(interpretations=(RegionPin(key=key),), records=True)
+    codes = reading(table("代码|名称", "CN|中国", "FR|法国", "JP|日本"), pin)
+    found = annotate("", codes, project.kb(COUNTRIES).loaded(), Context(), Clusters(), "default")
+    assert (found.key_column, found.concept) == (1, EX + "国家")
 
 
 def test_a_row_that_the_kb_lacks_leaves_the_others_linked(project):

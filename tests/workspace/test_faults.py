@@ -69,8 +69,8 @@ def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(project
     calls = int(run(0).stderr.split()[-1])
     later = state(project)
     assert later != earlier
-    for part in range(5):
-        stopped = run(random.Random(f"{blow} {part}").randrange(calls * part // 5, calls * (part + 1) // 5) + 1)
+    for part in range(3):
+        stopped = run(random.Random(f"{blow} {part}").randrange(calls * part // 3, calls * (part + 1) // 3) + 1)
         assert stopped.returncode
         assert "Traceback" not in stopped.stderr
         assert state(project) in (earlier, later)

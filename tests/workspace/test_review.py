@@ -51,11 +51,8 @@ def test_a_decision_made_during_a_refresh_is_kept(project, review):
 def test_a_columns_property_is_corrected_for_later_rows_too_and_exports_as_sssom(project, review):
     review.correct_column(project.facts()[COUNTRY].id, property=EX + "locatedIn")
     refresh(project)
-    assert project.select("SELECT ?country { ?city :locatedIn ?country } ORDER BY ?country") == [
-        ("德国",),
-        ("日本",),
-        ("美国",),
-    ]
+    countries = project.select("SELECT ?country { ?city :locatedIn [ rdfs:label ?country ] } ORDER BY ?country")
+    assert countries == [("德国",), ("日本",), ("美国",)]
     project.workspace.export(out := io.BytesIO(), "sssom")
     assert "国家\trdfs literal\tskos:exactMatch\tkb1:locatedIn\tsemapv:ManualMappingCuration" in out.getvalue().decode()
 
