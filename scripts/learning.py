@@ -1,6 +1,5 @@
 """Fitting with scikit-learn, and saving as the plain models of `kgaug.models`."""
 
-import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -53,31 +52,6 @@ def fit_forest(examples: Sequence[Example], features: Sequence[str], **options: 
     for label, stages in zip(labels[-model.estimators_.shape[1] :], model.estimators_.T, strict=True):
         trees[label] = [_nested(stage.tree_, 0, model.learning_rate) for stage in stages]
     return Forest(list(features), trees)
-
-
-def cross_validate(
-    examples: Sequence[Example], features: Sequence[str], count: int, **options: float
-) -> list[tuple[Example, dict[str, float]]]:
-    """Predict each scored example with a forest that never saw its group."""
-    found = []
-    for train, test in folds(examples, count):
-        forest = fit_forest(train, features, **options)
-        found += [(example, forest.predict(example.features)) for example in test]
-    return found
-
-
-def temperature(predictions: Sequence[tuple[Example, dict[str, float]]]) -> float:
-    """Return the temperature under which out-of-fold predictions are likeliest."""
-
-    def loss(heat: float) -> float:
-        return -sum(math.log(heated(found, heat)[example.label]) for example, found in predictions)
-
-    return min((step / 20 for step in range(12, 61)), key=loss)
-
-
-def heated(probabilities: dict[str, float], heat: float) -> dict[str, float]:
-    scores = {label: probability ** (1 / heat) for label, probability in probabilities.items()}
-    return {label: score / sum(scores.values()) for label, score in scores.items()}
 
 
 def calibration_error(outcomes: Sequence[tuple[float, bool]]) -> float:
