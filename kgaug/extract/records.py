@@ -107,6 +107,8 @@ class _Records:
                 "column": self._certainty(column),
                 "name": key.soundness,
             }
+            if named and not self.meaning.relates and self._is_declared_for(row, named):
+                del evidence["column"]
             for found in self._values(record, column, header) if named else []:
                 assert named
                 link = self.matched.links.get((number, column, found.item.name))
@@ -164,6 +166,15 @@ class _Records:
             return False
         is_pinned = self.meaning.probability(place) == 1
         return not is_pinned and (context.says("bare_time", name) or context.says("costar_header", name))
+
+    def _is_declared_for(self, row: Term, named: Property) -> bool:
+        """Tell whether the KB itself says that things of the row's concept have a property."""
+        domains = self.context.corpus.vocabulary.domains(named.node.iri)
+        if not domains or not isinstance(row.node, Node):
+            return False
+        kb = self.context.kb
+        own = [row.node.concept] if row.node.new else kb.entity(row.node.iri).concepts
+        return not domains.isdisjoint(kb.concepts.closure(each for each in own if each in kb.census.concepts))
 
     def _certainty(self, number: int) -> float:
         is_reviewed = self.context.fix(self.frame.headers[number]).describes

@@ -179,3 +179,17 @@ def test_an_english_page_with_a_native_name_gets_english_terms(project):
     facts = project.extracted("Yunting", box, "<h2>Towns</h2>", towns)
     assert ("Fengqiao", "description") in {(subject, relation.lower()) for subject, relation, _ in facts}
     assert all(relation.isascii() for _, relation, _ in facts)
+
+
+def test_a_declared_domain_settles_that_a_column_describes_the_row(project):
+    boats = ("青石号", "白沙号", "南岭号")
+    kb = (
+        "".join(f':{each} rdfs:label "{each}" ; a :船 . ' for each in boats)
+        + ':在役 rdfs:label "在役" ; rdfs:domain :船 .'
+    )
+    project.kb(kb)
+    (project.folder / "boats.csv").write_text("名称,在役\n青石号,是\n白沙号,否\n南岭号,是\n", encoding="utf-8")
+    project.workspace.augment(project.folder / "boats.csv", project.folder / "kb.ttl")
+    facts = list(project.workspace.facts())
+    assert [fact.predicate.iri for fact in facts] == [EX + "在役"] * 3
+    assert "column" not in project.workspace.explain(facts[0].id).supports[0].claim.candidate.evidence
