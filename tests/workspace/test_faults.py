@@ -18,7 +18,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's
 
 # Runs the command, and signals itself on entering kgaug's own code for the nth time.
 AT_NTH_CALL = """
-import os, sys
+import os, signal as signals, sys
+signals.signal(signals.SIGINT, signals.default_int_handler)  # a job in the background inherits it as ignored
 from kgaug.cli import main
 import kgaug.api
 left, signal = int(sys.argv.pop(1)), int(sys.argv.pop(1))
@@ -71,7 +72,7 @@ def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(project
     assert later != earlier
     for part in range(3):
         stopped = run(random.Random(f"{blow} {part}").randrange(calls * part // 3, calls * (part + 1) // 3) + 1)
-        assert stopped.returncode
+        assert stopped.returncode, stopped.stderr
         assert "Traceback" not in stopped.stderr
         assert state(project) in (earlier, later)
         project.workspace.augment()
