@@ -20,6 +20,7 @@ import datasets
 Record = dict[str, Any]
 
 _VERDICTS = 200  # of each kind
+_ATTENTION = 3  # the exit status of the first run after an upgrade
 _UNDONE_PAGES = 5
 _NEW = [sys.executable, "-m", "kgaug"]
 _ALL_QUADS = "SELECT ?g ?s ?p ?o { GRAPH ?g { ?s ?p ?o } }"
@@ -36,7 +37,7 @@ class Kgaug:
 
     def __call__(self, *arguments: object) -> str:
         done = subprocess.run([*self.command, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True)
-        if done.returncode:
+        if done.returncode and not (done.returncode == _ATTENTION and "renamed-terms.csv" in done.stderr):
             sys.exit(f"kgaug {arguments[0]} exited with {done.returncode}: {done.stderr[-2000:]}")
         return done.stdout
 

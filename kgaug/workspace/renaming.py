@@ -75,4 +75,5 @@ def _fate(ledger: Ledger, old: Fact) -> tuple[Change, str, str]:
 
 
 def _cell(source: Source, name: str) -> int:
-    return number_of(source.page, source.position, source.row, source.column, fold(name))
+    """A table's position is left out, since a release may find more on a page than its `<table>` elements."""
+    return number_of(source.page, source.table, source.row, source.column, fold(name))
