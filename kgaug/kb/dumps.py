@@ -15,6 +15,7 @@ from kgaug import limits, words
 from kgaug.errors import InputError
 from kgaug.identity import segment
 from kgaug.kb.rejects import Rejects
+from kgaug.sources.page import encoding_of
 from kgaug.sources.streams import decompressed
 from kgaug.values import split_bracket
 
@@ -24,7 +25,6 @@ _LABEL, _COMMENT, _SUBCLASS = (f"<{_RDFS}{name}>" for name in ("label", "comment
 _TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _ALIAS = "<http://www.w3.org/2004/02/skos/core#altLabel>"
 _SEPARATORS = ("\t", "|||", "->", ",", ";")
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "big5hkscs", "cp932", "cp949", "cp1252")
 _TELLING_BYTES = 2**16
 _LINK = re.compile(r"<a(?: [^>]*)?>([^<]*)</a>")
 _HEAD = 500
@@ -68,8 +68,6 @@ def named_as(file: Path) -> tuple[bool, bool]:
 
 def _encoding(file: Path) -> str:
     """Guess from the first lines that are not ASCII, however far into the file they are."""
-    import chardet  # slow to import, and RDF needs none
-
     telling = b""
     with file.open("rb") as packed:
         stream = io.BufferedReader(decompressed(packed, file.name))  # type: ignore[type-var]
@@ -77,7 +75,7 @@ def _encoding(file: Path) -> str:
             block += stream.readline(limits.DUMP_LINE)
             if not block.isascii():
                 telling += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
-    return chardet.detect(telling, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
+    return encoding_of(telling)
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:

@@ -32,11 +32,7 @@ class Page(Struct, frozen=True):
         """HTML and what a server sent are decoded as a browser does. Other files cannot name their encoding."""
         if self.format == "html" or self.content_type:
             return html_to_unicode(self.content_type or None, self.content, url=self.url or None)[1]
-        import chardet  # slow to import, and most runs have only HTML
-
-        telling = self.content.lstrip(_ASCII)
-        guess = chardet.detect(telling, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-        return self.content.decode(guess["encoding"] or "utf-8", "replace")
+        return self.content.decode(encoding_of(self.content.lstrip(_ASCII)), "replace")
 
 
 class Visit(Struct, frozen=True):
@@ -82,3 +78,10 @@ class Subject(Struct, frozen=True):
     @property
     def title(self) -> str:
         return f"{self.name}（{self.sense}）" if self.sense else self.name
+
+
+def encoding_of(sample: bytes) -> str:
+    """Return the encoding of a text that declares none, given a sample with its bytes beyond ASCII."""
+    import chardet  # slow to import, and HTML and RDF need none
+
+    return chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
