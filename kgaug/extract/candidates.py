@@ -145,13 +145,19 @@ def _conformed(
     ), "the figure's unit is not known to be the KB's" if lacks_unit else ""
 
 
+def known_concepts(context: RegionContext, node: Node) -> frozenset[str]:
+    """Return the KB's concepts that an entity is known to have, with those above them."""
+    kb = context.kb
+    own = [node.concept] if node.new else kb.entity(node.iri).concepts
+    return frozenset(kb.concepts.closure(each for each in own if each in kb.census.concepts))
+
+
 def _is_outside_domain(context: RegionContext, subject: Term, predicate: Node) -> bool:
     """Tell whether a property has a domain, and that is none of the concepts that the subject is known to have."""
     kb, node = context.kb, subject.node
     assert isinstance(node, Node)
     domains = context.corpus.vocabulary.domains(predicate.iri)
-    own = [node.concept] if node.new else kb.entity(node.iri).concepts
-    concepts = kb.concepts.closure(each for each in own if each in kb.census.concepts)
+    concepts = known_concepts(context, node)
     if not domains or not concepts or not concepts.isdisjoint(domains):
         return False
     # A new entity's concept is only as exact as its class, so it may still be of a domain below that.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kgaug.corpus import Node
 from kgaug.corpus.pages import is_same_name
 from kgaug.extract import properties, terms
-from kgaug.extract.candidates import Found, candidate, values_in
+from kgaug.extract.candidates import Found, candidate, known_concepts, values_in
 from kgaug.extract.circumstances import Circumstances, is_time_column, period_in, title_time
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import datum
@@ -172,9 +172,7 @@ class _Records:
         domains = self.context.corpus.vocabulary.domains(named.node.iri)
         if not domains or not isinstance(row.node, Node):
             return False
-        kb = self.context.kb
-        own = [row.node.concept] if row.node.new else kb.entity(row.node.iri).concepts
-        return not domains.isdisjoint(kb.concepts.closure(each for each in own if each in kb.census.concepts))
+        return not domains.isdisjoint(known_concepts(self.context, row.node))
 
     def _certainty(self, number: int) -> float:
         is_reviewed = self.context.fix(self.frame.headers[number]).describes
