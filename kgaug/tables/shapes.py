@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -60,10 +60,6 @@ def distinct(cells: Iterable[Cell]) -> list[Cell]:
         if cell.text:
             found.setdefault(cell.origin, cell)
     return list(found.values())
-
-
-def columns_of(rows: Sequence[Sequence[Cell]]) -> list[tuple[Cell, ...]]:
-    return list(zip(*rows, strict=True))
 
 
 def _is_figure(text: str) -> bool:
