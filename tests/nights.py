@@ -1,6 +1,6 @@
 """A model of a project's nights: random edits and housekeeping, and what must hold after each.
 
-`tests/workspace/test_nights.py` runs a few sequences, and `scripts/bench_nights.py` many.
+`tests/workspace/test_nights.py` runs a few sequences, and `benchmarks/nights.py` many.
 """
 
 import io

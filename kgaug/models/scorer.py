@@ -35,6 +35,7 @@ class Scorer(msgspec.Struct, frozen=True, dict=True):
     trees: list[list[Any]]  # for each label. A node is a leaf's score, or `[feature, threshold, low node, high node]`
     temperature: float = 1.0  # fitted out of fold, so that probabilities are calibrated
     trained_on: str = ""  # a hash of the labels
+    script: str = ""  # the module that rebuilds it
 
     def probabilities(self, case: Described) -> list[float]:
         """Return the probability of each label."""

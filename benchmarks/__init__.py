@@ -1,0 +1,1 @@
+"""Measures the figures in the docs. Run one from the root of a checkout: `python -m benchmarks.NAME DATA`."""

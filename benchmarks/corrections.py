@@ -1,0 +1,167 @@
+"""Show what a reviewer's corrections do for the tables that she did not see. Run `train_tables` first.
+
+The shipped scorers were trained on our labels, so each fold of `baike-sample` plays one user's corpus, read by the
+scorers that did not see it. Its labels stand in for her, in the order of her queue, each for its whole signature.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from benchmarks import probes
+from benchmarks.facts import split_probes
+from benchmarks.table_runs import Made, Run, corrections_of
+from kgaug.corpus.teaching import precedents_of, settled_cases
+from kgaug.interpret import Pin
+from kgaug.kb import KnowledgeBase
+from kgaug.models.chooser import SHIPPED, Chooser
+from kgaug.models.precedents import Precedents, SettledCase
+from kgaug.workspace.pinning import table_decision
+from kgaug.workspace.queue import queue
+from training import datasets, learning, table_labels
+from training.table_examples import FOLDS
+from training.table_folds import Folds
+from training.table_labels import LabelledPage, is_set_aside
+
+Place = tuple[str, int]  # a page's name, and a table's position on it
+
+_COUNTS = (25, 50, 100)
+_ODD_COUNT = 5
+
+
+def main() -> None:
+    args = datasets.arguments(__doc__).parse_args()
+    bench = Bench(
+        table_labels.all_pages(args, "baike-sample"),
+        datasets.knowledge_base(args, *datasets.ZH_KBS),
+        Folds.load(args),
+        *split_probes(args),
+    )
+    print(f"tables in the queue of each fold: {[len(each) for each in bench.queues]}")
+    print("| corrections | tables | cells | without them | --everywhere | and learned | wrong decisions |")
+    for count in _COUNTS:
+        bench.report(count)
+    bench.report(_ODD_COUNT, at_random=True)
+
+
+class Bench:
+    def __init__(
+        self,
+        pages: Sequence[LabelledPage],
+        kb: KnowledgeBase,
+        folds: Folds,
+        aside: list[probes.Probe],
+        rest: list[probes.Probe],
+    ) -> None:
+        self._kb, self._folds, self._aside, self._rest = kb, folds, aside, rest
+        self._pages = {page.name: page for page in pages}
+        self._first = Run([page for page in pages if not is_set_aside(page.name)], kb, folds)
+        labelled = [each for each in self._first.yields() if each[1] in self._pages[each[0]].pins]
+        self._signatures = {(name, position): table.signature for name, position, table in labelled}
+        self._made = {place: self._correction(place) for place in self._signatures}
+        self._cases = self._settled_cases()
+        self.queues: list[list[Place]] = []
+        for fold in range(FOLDS):
+            kinds = queue(each for each in labelled if self._fold_of(each[:2]) == fold)
+            self.queues.append([(kind.page, kind.position) for kind in kinds])
+        self._choosers = [Chooser(scorers) for scorers in folds.scorers]
+        self._untaught = self._runs(self._choosers)
+
+    def report(self, count: int, at_random: bool = False) -> None:
+        """Print precision and recall. `at_random`, every decision of each correction is drawn by lot."""
+        seen = [places[:count] for places in self.queues]
+        precedents = [self._precedents(places, at_random) for places in seen]
+        taught = self._runs([each.following(own) for each, own in zip(self._choosers, precedents, strict=True)])
+        made = [[] if at_random else [self._made[place] for place in places] for places in seen]
+        indexes = {(name, self._pages[name].article.tables[at].index) for places in seen for name, at in places}
+        unseen = [each for each in self._rest if (each["page"], each["table"]) not in indexes]
+        of_rest = [each for in_fold in made for each in in_fold]
+        rest = [
+            self._untaught[-1].outcomes(unseen),
+            self._untaught[-1].outcomes(unseen, of_rest),
+            taught[-1].outcomes(unseen, of_rest),
+        ]
+        aside = [
+            self._of_aside(self._untaught, [[]] * FOLDS),
+            self._of_aside(self._untaught, made),
+            self._of_aside(taught, made),
+        ]
+        name = f"{count}, at random" if at_random else count
+        errors = self._wrong_decisions(seen, precedents)
+        print(f"| {name} | unseen, of her fold | {len(unseen)} | {' | '.join(map(_figures, rest))} | {errors} |")
+        print(f"| {name} | set aside | {len(self._aside)} | {' | '.join(map(_figures, aside))} | |", flush=True)
+
+    def _fold_of(self, place: Place) -> int:
+        return self._folds.fold_of(self._pages[place[0]], place[1])
+
+    def _correction(self, place: Place) -> Made:
+        """She confirms one reading, where a label lists all the right wordings. Its subject and words stay its own."""
+        page, position = self._pages[place[0]], place[1]
+        label, reading = page.pins[position], self._first.read(page).view.readings[position]
+        pin = Pin(label.structure, tuple(replace(each, other_wordings=UNSET) for each in label.interpretations))
+        everywhere = bool(reading.signature)
+        decision = table_decision("", page.name, page.article, position, reading, pin, everywhere=everywhere)
+        carried = tuple(
+            replace(each, about=UNSET, subject="", pattern=each.pattern or UNSET, relation=UNSET, measure=UNSET)
+            for each in pin.interpretations
+        )
+        return position, replace(decision, carried=replace(decision.pin, interpretations=carried))
+
+    def _settled_cases(self) -> dict[Place, list[SettledCase]]:
+        together: dict[tuple[str, int], list[Made]] = defaultdict(list)
+        for place, made in self._made.items():
+            together[place[0], self._fold_of(place)].append(made)
+        found = defaultdict(list)
+        for (name, _), made in together.items():
+            page = self._pages[name]
+            knowledge = self._first.knowledge(page, made[0][0])
+            for case in settled_cases(name, page.article, knowledge, corrections_of(page, made)):
+                found[name, int(case.table.rpartition(" ")[2])].append(case)
+        return found
+
+    def _precedents(self, places: Sequence[Place], at_random: bool) -> dict[str, Precedents]:
+        cases = [case for place in places for case in self._cases[place]]
+        if at_random:
+            chance = random.Random(learning.SEED)
+            cases = [replace(case, label=chance.randrange(len(case.probabilities))) for case in cases]
+        return precedents_of(cases)
+
+    def _runs(self, choosers: Sequence[Chooser]) -> list[Run]:
+        """Read the pages set aside as each fold's user would, and then the rest out of fold."""
+        aside, rest = (
+            [self._pages[name] for name in sorted({each["page"] for each in wanted})]
+            for wanted in (self._aside, self._rest)
+        )
+        runs = [Run(aside, self._kb, self._folds, [chooser] * (FOLDS + 1)) for chooser in choosers]
+        return [*runs, Run(rest, self._kb, self._folds, [*choosers, SHIPPED])]
+
+    def _of_aside(self, runs: Sequence[Run], made: Sequence[Sequence[Made]]) -> list[probes.Outcome]:
+        return [each for fold in range(FOLDS) for each in runs[fold].outcomes(self._aside, made[fold])]
+
+    def _wrong_decisions(self, seen: Sequence[Sequence[Place]], precedents: Sequence[dict[str, Precedents]]) -> str:
+        """Count errors on the labelled tables of signatures that she did not see: one for each table and decision."""
+        reviewed = {(self._fold_of(place), self._signatures[place]) for places in seen for place in places}
+        before, after = set(), set()
+        for place, cases in self._cases.items():
+            fold = self._fold_of(place)
+            if (fold, self._signatures[place]) in reviewed:
+                continue
+            for case in cases:
+                own, taught = list(case.probabilities), precedents[fold].get(case.decision)
+                adjusted = taught.adjusted(case.words, own) if taught else own
+                for wrong, probabilities in ((before, own), (after, adjusted)):
+                    if probabilities[case.label] < max(probabilities):
+                        wrong.add((place, case.decision))
+        return f"{len(before)} → {len(after)}"
+
+
+def _figures(outcomes: Sequence[probes.Outcome]) -> str:
+    figures = probes.figures(outcomes)
+    return f"{figures['precision']:.3f} / {figures['recall']:.3f}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,164 @@
+"""Hide the editors' links on real Baike pages, and score kgaug's links and joins against them.
+
+A mention is a name that an editor linked, and that kgaug takes for an entity in a fact. It counts once for each page.
+A link to the KB is judged where the editor's link says which entity is meant. A join is a pair of pages' mentions of
+one name that the KB does not get. Each mention has one vote, shared among its pairs, so that a common name does not
+outweigh the rest.
+"""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kgaug.corpus import Corpus, Node, learn, survey, view
+from kgaug.corpus.model import Lessons
+from kgaug.extract import Candidate, extract
+from kgaug.kb import KnowledgeBase
+from kgaug.match import Context
+from kgaug.match.candidates import linked_entity
+from kgaug.sources import Target
+from kgaug.tables import Article
+from kgaug.values import fold, unquoted
+from training import datasets, table_labels
+
+SETS = ("baike-sample", "baidu-baike-pages")
+
+
+class Mention(NamedTuple):
+    page: str
+    name: str  # its match key
+    target: Target  # the editor's answer
+    node: Node  # kgaug's
+    in_box: bool
+
+
+def main() -> None:
+    args = datasets.arguments(__doc__).parse_args()
+    kb = datasets.knowledge_base(args, *datasets.ZH_KBS)
+    articles = {}
+    for source in SETS:
+        for name in table_labels.files_in(datasets.unpacked(args, f"zh/{source}")):
+            articles[name] = table_labels.page_of(args, source, name).article
+    run(articles, kb)
+
+
+def run(articles: dict[str, Article], kb: KnowledgeBase) -> None:
+    hidden = {page: without_links(article) for page, article in articles.items()}
+    with tempfile.TemporaryDirectory() as scratch:
+        first, model = Corpus(kb), Path(scratch, "corpus")
+        learn((survey(page, article, first, "default") for page, article in hidden.items()), first, Lessons(), model)
+        corpus = Corpus(kb, model)
+        mentions: list[Mention] = []
+        for page, article in hidden.items():
+            mentions += mentions_in(page, articles[page], extract(view(page, article, corpus.knowledge), corpus))
+        report(mentions, corpus)
+
+
+def without_links(article: Article) -> Article:
+    tables = []
+    for table in article.tables:
+        grid = tuple(tuple(replace(cell, anchors=()) for cell in row) for row in table.grid)
+        tables.append(replace(table, grid=grid))
+    return replace(article, tables=tuple(tables))
+
+
+def mentions_in(page: str, article: Article, candidates: Iterable[Candidate]) -> list[Mention]:
+    found = {}
+    for said in candidates:
+        table = article.tables[said.place.position]
+        anchors = [anchor for cell in table.grid[said.place.row] for anchor in cell.anchors]
+        targets = {fold(unquoted(anchor.text)): anchor.target for anchor in anchors}
+        for written, node in _entities(said):
+            name = fold(written)
+            if name in targets and name != fold(article.subject.name):
+                found[name, node.iri] = Mention(page, name, targets[name], node, table.role == "infobox")
+    return list(found.values())
+
+
+def _entities(said: Candidate) -> Iterator[tuple[str, Node]]:
+    yield said.written_subject, said.subject
+    if isinstance(said.object, Node):
+        yield said.object_label, said.object
+    for role in said.roles:
+        if isinstance(role.value, Node):
+            yield role.value.label, role.value
+
+
+def report(mentions: Sequence[Mention], corpus: Corpus) -> None:
+    print("| pages | task | precision | of | recall | of |")
+    for title, wanted in (("set aside", True), ("the rest", False)):
+        scored = [each for each in mentions if table_labels.is_set_aside(each.page) == wanted]
+        # The rest are tuned on, so nothing that is set aside may show in their figures.
+        partners = mentions if wanted else scored
+        outcomes = {
+            "links in tables": link_outcomes([each for each in scored if not each.in_box], corpus),
+            "links in infoboxes": link_outcomes([each for each in scored if each.in_box], corpus),
+            "joins": join_outcomes(scored, partners),
+            "joins, both links with an id": join_outcomes(_with_ids(scored), _with_ids(partners)),
+        }
+        for task, lists in outcomes.items():
+            figures = (f"{sum(each) / max(len(each), 1):.3f} | {len(each)}" for each in lists)
+            print(f"| {title} | {task} | {' | '.join(figures)} |")
+
+
+def _with_ids(mentions: Sequence[Mention]) -> list[Mention]:
+    """Only a link with an id can tell namesakes apart."""
+    return [each for each in mentions if each.target.id]
+
+
+def meant(target: Target, corpus: Corpus) -> str | None:
+    """Return the IRI that a link means, which is a new one if the KB lacks its page, or None if it does not tell."""
+    page = corpus.entity_of(target)
+    return page.iri if page else linked_entity(target, corpus.kb, Context())
+
+
+def link_outcomes(mentions: Sequence[Mention], corpus: Corpus) -> tuple[list[float], list[float]]:
+    """Return whether each link that can be judged is right, and whether each that was wanted was made."""
+    right: list[float] = []
+    found: list[float] = []
+    for mention in mentions:
+        page, iri = corpus.entity_of(mention.target), meant(mention.target, corpus)
+        if iri and not (page and page.new):
+            found.append(mention.node.iri == iri)
+        if mention.node.new:
+            continue
+        if iri:
+            right.append(mention.node.iri == iri)
+        elif mention.node.iri not in {hit.iri for hit in corpus.kb.names.exact(mention.target.title)}:
+            right.append(False)  # the entity does not even bear the title that the editor linked
+    return right, found
+
+
+def join_outcomes(scored: Sequence[Mention], partners: Sequence[Mention]) -> tuple[list[float], list[float]]:
+    """Return, for each mention, the share of its joins that are right, and of those wanted that were made."""
+    by_name = defaultdict(list)
+    for mention in partners:
+        if mention.node.new:
+            by_name[mention.name].append(mention)
+    right: list[float] = []
+    found: list[float] = []
+    for mention in scored:
+        if not mention.node.new:
+            continue
+        others = [each for each in by_name[mention.name] if each.page != mention.page]
+        judged = [each for each in others if _can_compare(mention.target, each.target)]
+        joined = [each.target.key == mention.target.key for each in judged if each.node.iri == mention.node.iri]
+        wanted = [each.node.iri == mention.node.iri for each in judged if each.target.key == mention.target.key]
+        if joined:
+            right.append(sum(joined) / len(joined))
+        if wanted:
+            found.append(sum(wanted) / len(wanted))
+    return right, found
+
+
+def _can_compare(one: Target, other: Target) -> bool:
+    """A link by title alone may or may not lead to the article that another names by its id."""
+    return bool(one.id) == bool(other.id)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Hold 16 clients on `kgaug serve` while a refresh adds half of the real Baike pages, and report their latencies.
+
+Then copy the facts in the ledger until there are a million, and time the overview and the lists of facts.
+"""
+
+import json
+import random
+import re
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import time
+import urllib.request
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.parse import urlencode
+
+from kgaug import Workspace
+from training import datasets
+
+CLIENTS = 16
+_MANY = 1_000_000
+_COPY = """INSERT INTO facts SELECT NULL, hex(randomblob(10)), random(), status, confidence, random(), property,
+    random(), col + number, record FROM facts LIMIT ?"""
+_ADDED = """INSERT OR IGNORE INTO changes SELECT (SELECT max(id) FROM runs), number, 1, NULL FROM facts
+    WHERE status = 'accepted'"""
+_COUNT = "SELECT (COUNT(*) AS ?n) { GRAPH graph:facts { ?s ?p ?o } }"
+
+
+def addresses(name: str) -> dict[str, str]:
+    query = f"SELECT ?p ?o {{ ?s rdfs:label {json.dumps(name, ensure_ascii=False)}@zh ; ?p ?o }} LIMIT 100"
+    return {
+        "/sparql": urlencode({"query": query}),
+        "/facts": urlencode({"entity": name}),
+        "/reconcile": urlencode({"queries": json.dumps({"q": {"query": name}})}),
+    }
+
+
+def fetch(url: str) -> bytes:
+    with urllib.request.urlopen(url, timeout=60) as response:
+        return response.read()
+
+
+def time_lists(url: str, workspace: Workspace) -> None:
+    fact = workspace.sample(1)[0]
+    with closing(sqlite3.connect(workspace.folder.path / "ledger.sqlite")) as ledger, ledger:
+        while missing := _MANY - ledger.execute("SELECT count(*) FROM facts").fetchone()[0]:
+            ledger.execute(_COPY, [missing])
+        ledger.execute(_ADDED)
+    for visit in ("first", "second"):
+        started = time.perf_counter()
+        fetch(f"{url}/")
+        print(f"a million facts, the overview's {visit} visit: {(time.perf_counter() - started) * 1000:.0f} ms")
+    filters = {"status": "held", "low": 0.99, "property": fact.predicate.label, "entity": fact.subject.label}
+    for name, value in (*filters.items(), ("page", fact.sources[0].page), ("after", _MANY - 100), ("high", 0)):
+        started = time.perf_counter()
+        fetch(f"{url}/facts?{urlencode({name: value})}")
+        print(f"a million facts, filtered by {name}: {(time.perf_counter() - started) * 1000:.0f} ms")
+
+
+def main() -> None:
+    args = datasets.arguments(__doc__).parse_args()
+    pages, work = datasets.unpacked(args, "zh/baidu-baike-pages"), args.scratch / "served"
+    shutil.rmtree(work, ignore_errors=True)
+    (workspace := Workspace(work)).augment(sorted(pages.iterdir())[::2], args.data / datasets.ZH_KB)
+    names, command = [fact.subject.label for fact in workspace.sample(1000)], [sys.executable, "-m", "kgaug"]
+    latencies, failures = defaultdict(list), []
+
+    def client(seed: int) -> None:
+        chance = random.Random(seed)
+        while refresh.poll() is None:
+            (path, query), started = chance.choice(list(addresses(chance.choice(names)).items())), time.perf_counter()
+            try:
+                fetch(f"{url}{path}?{query}")
+                latencies[path].append(time.perf_counter() - started)
+            except OSError as error:
+                failures.append(error)
+
+    with subprocess.Popen([*command, "serve", "--port", "0", "-w", work], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+            before = fetch(counting := f"{url}/sparql?{urlencode({'query': _COUNT})}")
+            refresh = subprocess.Popen([*command, "augment", pages, "-w", work], stdout=subprocess.DEVNULL)
+            with ThreadPoolExecutor(CLIENTS) as pool:
+                list(pool.map(client, range(CLIENTS)))
+            print(f"{len(failures)} requests failed; the next query saw the new state: {fetch(counting) != before}")
+            time_lists(url, workspace)
+        finally:
+            server.terminate()
+    print("| path | requests | median, ms | 95th percentile, ms |")
+    for path, found in sorted(latencies.items()):
+        cuts = statistics.quantiles(found, n=20)
+        print(f"| {path} | {len(found):,} | {cuts[9] * 1000:.0f} | {cuts[18] * 1000:.0f} |")
+    shutil.rmtree(work)
+
+
+if __name__ == "__main__":
+    main()

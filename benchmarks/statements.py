@@ -1,0 +1,70 @@
+"""Measure `kgaug verify` on TabFact, on everyday Chinese statements about Baike pages, and on XInfoTabS.
+
+accuracy: by the side of the probability, over the true and the false statements.
+decided: the share of those that get a verdict.
+right: the share of all verdicts that are right, with its 95% interval. One on an unsettled statement is wrong.
+"""
+
+import argparse
+import math
+import time
+from collections.abc import Iterator
+
+from kgaug.statements import Checker, Statement, Verdict
+from training import datasets, statement_sets
+from training.learning import calibration_error
+from training.statement_sets import Labelled
+
+_SETS = ("tabfact", "baike", "infotabs")
+_Z = 1.96
+
+
+def labelled(args: argparse.Namespace, name: str) -> Iterator[Labelled]:
+    if name == "baike":
+        yield from statement_sets.baike(
+            args, [row for row in datasets.own_labels("statements.tsv") if row["use"] == "test"]
+        )
+    elif name == "infotabs":
+        yield from statement_sets.infotabs(args.data, "dev")
+    else:
+        for table in statement_sets.tabfact_tables(args.data, "validation" if name == "tabfact" else "tuning"):
+            yield from statement_sets.tabfact(table)
+
+
+def interval(hits: int, count: int) -> str:
+    """Return Wilson's interval."""
+    centre, spread = hits + _Z**2 / 2, _Z * math.sqrt(hits * (count - hits) / max(count, 1) + _Z**2 / 4)
+    return f"{(centre - spread) / (count + _Z**2):.3f} to {(centre + spread) / (count + _Z**2):.3f}"
+
+
+def summary(answers: list[tuple[Labelled, Verdict]]) -> str:
+    settled = [(each.label == "supported", answer) for each, answer in answers if each.label != "unknown"]
+    accuracy = sum((answer.probability > 0.5) == true for true, answer in settled) / len(settled)
+    decided = sum(answer.verdict != "unknown" for _, answer in settled) / len(settled)
+    given = [answer.verdict == each.label for each, answer in answers if answer.verdict != "unknown"]
+    error = calibration_error([(answer.probability, true) for true, answer in settled])
+    right = f"{sum(given) / max(len(given), 1):.3f} of {len(given):,} ({interval(sum(given), len(given))})"
+    return f"accuracy {accuracy:.3f}, decided {decided:.3f}, right {right}, calibration error {error:.3f}"
+
+
+def main() -> None:
+    parser = datasets.arguments(__doc__)
+    parser.add_argument("--only", nargs="+", choices=("tuning", *_SETS), default=_SETS)
+    parser.add_argument("--method", choices=("ranking", "voting"), default="ranking")
+    parser.add_argument("--misses", action="store_true", help="list the statements that lack the right verdict")
+    args = parser.parse_args()
+    for name in args.only:
+        cases, checker = list(labelled(args, name)), Checker(args.method)
+        started = time.process_time()
+        answers = [(each, checker.check(Statement(each.text), each.sources)) for each in cases]
+        print(f"{name}: {(time.process_time() - started) / len(cases):.4f} CPU seconds each")
+        for sort in sorted({"", *(each.sort for each in cases)}):
+            part = [pair for pair in answers if sort in ("", pair[0].sort)]
+            print(f"  {sort or 'all'} ({len(part):,}): {summary(part)}")
+        for each, answer in answers:
+            if args.misses and answer.verdict != each.label:
+                print(each.label, answer.probability, each.text, answer.program, answer.reason, sep=" | ")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,328 @@
+"""Training examples for the decisions on tables. They are collected by reading each table as its label says."""
+
+import argparse
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from kgaug.corpus import PageView, view
+from kgaug.corpus.pages import box_name, is_same_name
+from kgaug.corpus.signatures import learn_signatures, survey_table
+from kgaug.extract.soundness import VALUE, cuts
+from kgaug.identity import digest
+from kgaug.interpret import (
+    NO_PIN,
+    EntityClass,
+    Knowledge,
+    PageFacts,
+    Pin,
+    Reading,
+    RegionPin,
+    Siblings,
+    with_meaning,
+    with_structure,
+)
+from kgaug.interpret.classes import CLASS, PAGE_CLASS, Names, sampled
+from kgaug.interpret.pins import Pins
+from kgaug.kb import KnowledgeBase
+from kgaug.models.chooser import YES_NO, Chooser
+from kgaug.models.decisions import Decision, Described
+from kgaug.structure import Structure
+from kgaug.tables import Cell, Table
+from kgaug.tables.items import Item, items
+from kgaug.values import read_header, simplified
+from training import datasets, learning, table_labels
+from training.table_labels import LabelledPage
+
+FOLDS = 5
+_MOST_OF_A_TABLE = 24  # examples of one decision
+_FULL_WEIGHT = 10  # examples of one table and decision; more of them share that weight
+_WEIGHTS = {"invented": 0.6, "im-tqa": 0.3}
+_SHARE_UNCLASSED = 0.12  # of pages are shown without their class, since that is not always found
+_OF_SPREADSHEETS = ("shape", "row", "cell", "cut", "key")  # decisions that a table keeps when it loses its page
+_OF_IM_TQA = (*_OF_SPREADSHEETS, "class")
+_WEIGHT_OF_COPIES = 0.4
+_SHARE_MOVED = 0.03
+_SHARE_MISPLACED = 0.3
+_NEVER_PEOPLE: tuple[EntityClass, ...] = ("Thing", "Event", "Place", "Product", "Taxon")
+_BACK_MATTER = {
+    "zh": ("参考文献", "參考資料", "参见", "外部链接", "相关条目", "注释"),
+    "en": ("References", "See also", "External links", "Further reading", "Notes"),
+}
+_ANOTHER_BOX = Table(None, (), role="infobox")
+_UNREAD = Pin(Structure("none"))
+
+
+@dataclass(frozen=True)
+class Example:
+    case: Described
+    label: str
+    group: str  # a signature or a page. Each stays in one fold
+    weight: float
+    is_scored: bool  # false for copies and invented tables
+
+
+class Recorder(Chooser):
+    """Notes the settled cases. What no label settles gets the first answer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cases: dict[str, list[tuple[Decision[Any, Any], Any, str]]] = defaultdict(list)
+        self.page_class: EntityClass | None = None
+        self.page_case: Any = None
+
+    def weigh(self, decision: Decision[Any, Any], case: Any, settled: Any = None) -> dict[Any, float]:  # noqa: ANN401
+        if decision is PAGE_CLASS:
+            self.page_case = case
+            return {self.page_class: 1.0} if self.page_class else {"Thing": 0.0}
+        if settled is None:
+            return {label: 0.5 if label == decision.labels[0] else 0.01 for label in decision.labels}
+        return super().weigh(decision, case, settled)
+
+    def learn(self, decision: Decision[Any, Any], case: Any, label: str) -> None:  # noqa: ANN401
+        if decision.name == "row":  # the list of the roles above goes on growing
+            case.above = list(case.above)
+        elif decision.name == "cell":
+            case = case._replace(left=list(case.left))
+        self.cases[decision.name].append((decision, case, label))
+
+
+class Collection:
+    """The examples of each decision, and the group of each labelled table."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.examples: dict[str, list[Example]] = defaultdict(list)
+        self.groups: dict[tuple[str, str, int], str] = {}
+        self._random = random.Random(learning.SEED)
+        self._recorder = Recorder()
+        self._last_name: dict[str, str] = {}  # of a page in each language
+        kbs = knowledge_bases(args)
+        pages = [*table_labels.real_pages(args), *table_labels.invented_pages(), *table_labels.im_tqa_pages(args)]
+        informed = {language: Knowledge(kb, chooser=self._recorder) for language, kb in kbs.items()}
+        views = [self._view(page, informed[page.language]) for page in pages]
+        self._sizes = Counter(reading.signature for each in views for reading in each.readings)
+        siblings = _variation(views)
+        for knowledge in informed.values():
+            knowledge.siblings = siblings
+        small = datasets.knowledge_base(args, datasets.EXAMPLE_KB)
+        uninformed = [Knowledge(chooser=self._recorder), Knowledge(small, chooser=self._recorder)]
+        values = _value_labels()
+        for page, seen in zip(pages, views, strict=True):
+            bare = self._random.choice(uninformed)  # so that the scorers also work with no KB, or a small one
+            self._add_page(page, informed[page.language], bare)
+            for position, pin in page.pins.items():
+                self._add_table(page, seen, position, pin, informed[page.language], bare)
+            for label in values.get((page.source, page.name), ()):
+                self._add_value(page, seen, label, informed[page.language], bare)
+
+    def _view(self, page: LabelledPage, knowledge: Knowledge) -> PageView:
+        self._recorder.page_class = page.entity_class
+        return labelled_view(page, knowledge, others=_UNREAD)
+
+    def _add_page(self, page: LabelledPage, informed: Knowledge, bare: Knowledge) -> None:
+        for knowledge in (informed, bare) if page.entity_class else ():
+            self._view(page, knowledge)
+            weight = _WEIGHTS.get(page.source, 1.0) ** 3  # an invented page has no infobox
+            case = PAGE_CLASS.describe(self._recorder.page_case)
+            self.examples["page_class"].append(
+                Example(case, page.entity_class, page.name, 0.5 * weight, knowledge is informed and weight == 1)
+            )
+
+    def _add_table(
+        self,
+        page: LabelledPage,
+        seen: PageView,
+        position: int,
+        pin: Pin,
+        informed: Knowledge,
+        bare: Knowledge,
+    ) -> None:
+        table, signature, facts = page.article.tables[position], seen.readings[position].signature, seen.facts
+        is_shared = signature and self._sizes[signature] > sum(each.signature == signature for each in seen.readings)
+        group = self.groups[page.source, page.name, position] = signature if is_shared else page.name
+        weight = _WEIGHTS.get(page.source, 1.0) / math.sqrt(self._sizes[signature] if signature else 1)
+        if page.source == "im-tqa":
+            self._read(table, facts, informed, pin, signature, _OF_IM_TQA, group, weight)
+            return
+        self._add_moved(table, facts, self._random.choice([informed, bare]), pin, seen.readings[position], group)
+        self._add_on_other_class(table, facts, bare, pin, group, weight)
+        self._add_roles_of_sheet(table, facts, bare, seen.readings[position], group, weight)
+        if page.source == "invented":
+            if any(each.subject and each.start == (0, 0) for each in pin.interpretations):
+                facts = replace(facts, own_box=_ANOTHER_BOX)  # on a whole page, the subject's own box would come first
+            if self._random.random() < _SHARE_UNCLASSED:
+                facts = replace(facts, entity_class="Thing", is_class_sure=False)
+            self._read(table, facts, self._random.choice([informed, bare]), pin, signature, (), group, weight)
+            return
+        self._read(table, facts, informed, pin, signature, (), group, 0.6 * weight, is_scored=True)
+        if self._random.random() < 2 * _SHARE_UNCLASSED:
+            facts = replace(facts, entity_class="Thing", is_class_sure=False)
+        self._read(table, replace(facts, entity=""), bare, pin, signature, (), group, 0.4 * weight)
+        if pin.structure != _UNREAD.structure and not table.plain and not table.role:
+            sheet = _as_spreadsheet(table)
+            self._read(sheet, PageFacts(facts.language), informed, pin, "", _OF_SPREADSHEETS, group, 0.3 * weight)
+
+    def _add_moved(
+        self, table: Table, facts: PageFacts, knowledge: Knowledge, pin: Pin, reading: Reading, group: str
+    ) -> None:
+        """Add copies in other places: on another page, where the table names its subject, or among the references."""
+        name = box_name(reading, facts.language) if reading.structure.shape == "pairs" else ""
+        first = reading.interpretations[0] if reading.interpretations else None
+        wording = first.relation if first and first.about == "page" and facts.language.code == "zh" else ""
+        other = self._last_name.get(facts.language.code, "")
+        if name and facts.name and is_same_name(name, facts.name) and other and not is_same_name(name, other):
+            host = replace(facts, name=other, entity="", own_box=_ANOTHER_BOX)
+            moved = Pin(pin.structure, (RegionPin(subject=name),))
+            self._read(table, host, knowledge, moved, "", ("subject",), group, _WEIGHT_OF_COPIES)
+        elif wording and other and facts.entity_class in ("Place", "Organization") and self._random.random() < 0.5:
+            titled = replace(table, headings=(*table.headings[:-1], facts.name + wording), caption="")
+            named = Pin(pin.structure, (RegionPin(subject=facts.name),))
+            host = replace(facts, name=other, entity="")
+            self._read(titled, host, knowledge, named, "", ("subject",), group, _WEIGHT_OF_COPIES)
+            self._read(titled, facts, knowledge, pin, "", ("subject",), group, _WEIGHT_OF_COPIES)
+        elif pin.structure != _UNREAD.structure and not table.plain and self._random.random() < _SHARE_MOVED:
+            heading = self._random.choice(_BACK_MATTER[facts.language.code])
+            copy = replace(table, headings=(heading,), caption="", role="")
+            self._read(copy, facts, knowledge, _UNREAD, "", ("shape",), group, _WEIGHT_OF_COPIES)
+        if facts.name and not is_same_name(facts.name, self._last_name.get(facts.language.code, "")):
+            self._last_name[facts.language.code] = facts.name
+
+    def _add_on_other_class(
+        self, table: Table, facts: PageFacts, knowledge: Knowledge, pin: Pin, group: str, weight: float
+    ) -> None:
+        """Add a copy on a page that cannot have the table's pattern. A festival acts in no films."""
+        first = next(iter(pin.interpretations), RegionPin())
+        pattern = knowledge.patterns.get(first.pattern or "")
+        if not pattern or pattern.subject != ("Person",) or first.about != "page":
+            return
+        if self._random.random() < _SHARE_MISPLACED:
+            host = replace(facts, entity_class=self._random.choice(_NEVER_PEOPLE), is_class_sure=True)
+            unrelated = Pin(pin.structure, (replace(first, pattern=""),))
+            self._read(table, host, knowledge, unrelated, "", ("pattern",), group, _WEIGHT_OF_COPIES * weight)
+
+    def _add_roles_of_sheet(
+        self, table: Table, facts: PageFacts, knowledge: Knowledge, reading: Reading, group: str, weight: float
+    ) -> None:
+        """Add a list of things as a spreadsheet. It has no pair to qualify, so those columns are left unlabelled."""
+        if reading.structure.shape != "rows" or len(reading.frames) != 1 or table.plain:
+            return
+        meaning = reading.interpretations[0]
+        if "attribute" in meaning.columns.values():
+            roles = {
+                place: role
+                for place, role in meaning.columns.items()
+                if role in ("attribute", "nothing") or (role == "qualifier" and not meaning.relates)
+            }
+            region = RegionPin(about="none", key=meaning.key, row_class=meaning.row_class, columns=roles)
+            pin, sheet = Pin(reading.structure, (region,)), _as_spreadsheet(table)
+            self._read(
+                sheet, PageFacts(facts.language), knowledge, pin, "", ("role",), group, _WEIGHT_OF_COPIES * weight
+            )
+
+    def _read(
+        self,
+        table: Table,
+        facts: PageFacts,
+        knowledge: Knowledge,
+        pin: Pin,
+        signature: str,
+        wanted: Sequence[str],
+        group: str,
+        weight: float,
+        is_scored: bool = False,
+    ) -> None:
+        self._recorder.cases.clear()
+        reading = replace(with_structure(table, facts.language, "", knowledge, pin), signature=signature)
+        if pin.interpretations:
+            with_meaning(reading, facts, knowledge, pin)
+        for name, cases in self._recorder.cases.items():
+            if wanted and name not in wanted:
+                continue
+            chosen = self._some(cases)
+            each = weight * min(1, _FULL_WEIGHT / len(chosen))
+            self.examples[name] += [
+                Example(decision.describe(case), label, group, each, is_scored) for decision, case, label in chosen
+            ]
+
+    def _some(self, cases: list[tuple[Any, Any, str]]) -> list[tuple[Any, Any, str]]:
+        return (
+            cases
+            if len(cases) <= _MOST_OF_A_TABLE
+            else cases[:8] + self._random.sample(cases[8:], _MOST_OF_A_TABLE - 8)
+        )
+
+    def _add_value(
+        self, page: LabelledPage, seen: PageView, label: dict[str, str], informed: Knowledge, bare: Knowledge
+    ) -> None:
+        """Add the values of one labelled cell. A label for a cell that is now cut otherwise is passed over."""
+        cell = labelled_cell(page, label)
+        header, language = read_header(label["header"]), seen.facts.language
+        values = items(cell, header) if cell else ()
+        if not cell or values_digest(values) != label["values"]:
+            return
+        is_key = label["key"] == "yes"
+        for knowledge in (informed, bare):
+            judged = cuts(values, cell.text, header, is_key, knowledge, language)
+            for cut, mark in zip(judged, label["sound"], strict=False):
+                weight = 0.5 / math.sqrt(len(label["sound"]))
+                example = Example(VALUE.describe(cut), YES_NO[mark == "1"], page.name, weight, knowledge is informed)
+                self.examples["value"].append(example)
+            if not is_key and (names := sampled(values)):
+                case = CLASS.describe(Names(names, simplified(header.name), knowledge, language))
+                self.examples["class"].append(Example(case, label["class"], page.name, 0.4, knowledge is informed))
+
+
+def knowledge_bases(args: argparse.Namespace) -> dict[str, KnowledgeBase]:
+    return {"zh": datasets.knowledge_base(args, *datasets.ZH_KBS), "en": datasets.knowledge_base(args, *datasets.EN_KB)}
+
+
+def labelled_view(page: LabelledPage, knowledge: Knowledge, others: Pin = NO_PIN) -> PageView:
+    """Read a page as its labels say. The `others` of its tables are read so, but for a site's own infobox."""
+    return view(page.name, page.article, knowledge, pins=_Labels(page, others))
+
+
+class _Labels(Pins):
+    def __init__(self, page: LabelledPage, others: Pin) -> None:
+        super().__init__()
+        self._page, self._others = page, others
+
+    def of_table(self, position: int, table: Table) -> Pin:
+        is_own = table.role == "infobox" and table.index is None
+        return self._page.pins.get(position, NO_PIN if is_own else self._others)
+
+
+def values_digest(values: Sequence[Item]) -> str:
+    return digest(*(item.text for item in values))[:6]
+
+
+def labelled_cell(page: LabelledPage, label: dict[str, str]) -> Cell | None:
+    tables = page.article.tables
+    grid = tables[int(label["position"])].grid if int(label["position"]) < len(tables) else ()
+    row, column = int(label["row"]), int(label["column"])
+    return grid[row][column] if row < len(grid) and column < len(grid[row]) else None
+
+
+def _value_labels() -> dict[tuple[str, str], list[dict[str, str]]]:
+    found = defaultdict(list)
+    for label in datasets.own_labels("values.tsv"):
+        found[label["set"], label["page"]].append(label)
+    return found
+
+
+def _variation(views: Sequence[PageView]) -> dict[str, Siblings]:
+    """Return how the columns of each signature vary across pages, without the labels' own keys and roles."""
+    surveys = (survey_table(page.key, reading) for page in views for reading in page.readings)
+    return {key: Siblings(each.pages, each.varying) for key, each in learn_signatures(filter(None, surveys)).items()}
+
+
+def _as_spreadsheet(table: Table) -> Table:
+    """Return a table as a CSV file would hold it: without its page, its marks and its links."""
+    grid = tuple(
+        tuple(replace(cell, header=False, bold=False, anchors=(), picture=False) for cell in row) for row in table.grid
+    )
+    return Table(0, grid, plain=True)
