@@ -74,15 +74,17 @@ class Library:
 
 
 class Consultation(Library):
-    """A library as one table consults it. It notes what it is asked."""
+    """A library as one table consults it, with the names of the table's added `language`. It notes what it is asked."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, language: str = "") -> None:
         self.keys, self._library = library.keys, library
+        self._own_keys = _names_in(language) if language else frozenset()
         self._answers: dict[str, float] = {}
 
     def familiarity(self, text: str) -> float:
         if text not in self._answers:
-            self._answers[text] = self._library.familiarity(text)
+            is_own = bool(self._own_keys) and _name(text).key in self._own_keys
+            self._answers[text] = 1.0 if is_own else self._library.familiarity(text)
         return self._answers[text]
 
     def lacked(self) -> frozenset[str]:
@@ -124,6 +126,11 @@ def grow(library: Library, schemas: Sequence[Schema], stumps: Stumps | None = No
             break
         known |= found
     return known - library.keys
+
+
+@cache
+def _names_in(language: str) -> frozenset[str]:
+    return frozenset(map(fold, words.language_named(language).property_names()))
 
 
 @cache

@@ -50,6 +50,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     id: str = ""
     lead: str = ""  # the end of the text that stands just before it
     footnote: str = ""  # a note that stands just after it
+    language: str = ""  # the code of its page's language, where that is an added one
 
     @property
     def texts(self) -> list[list[str]]:

@@ -40,6 +40,7 @@ class StatedUnits:
 
         With the `cell` of a value, a row of units above it and a column of units beside it count too.
         """
+        header = header.in_language(self._table.language)
         if header.unit:
             return header
         if cell and (unit := self._beside(cell)):

@@ -8,7 +8,8 @@ from rapidfuzz.distance import Indel
 
 from kgaug import words
 from kgaug.values.model import Date, Number, Range, Text, Value
-from kgaug.values.names import fold, simplified, width
+from kgaug.values.names import fold, simplified
+from kgaug.words import width
 
 _NUMBERS = re.compile(r"\d+|[〇零一二三四五六七八九十百]+|[东西南北上下前后男女甲乙丙丁]|\b[IVX]+\b")
 _GLOSSED = re.compile(r"([\u3400-\u9fff·]{2,}) ?[（(]?([A-Z][a-z]*\.?(?: [A-Za-z][a-z]+| L\.)*)[）)]?")

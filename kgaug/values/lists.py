@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from kgaug import words
 from kgaug.values.model import Text
-from kgaug.values.names import HAN, is_name, simplified, split_bracket, width
+from kgaug.values.names import HAN, is_name, simplified, split_bracket
 from kgaug.values.parse import parse
+from kgaug.words import width
 
 _BRACKETED = re.compile(r"《[^《》]*》|（[^（）]*）|\([^()]*\)|“[^“”]*”|【[^【】]*】|\[[^\[\]]*\]")
 _SURE = re.compile(r"[、；;|｜•]| · |(?<=》) ?(?=《)")

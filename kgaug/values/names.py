@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-
-from opencc import OpenCC
+from functools import lru_cache
 
 from kgaug import words
+from kgaug.words import UNSPACED_LETTER, script_of, width
 
-HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0002fffd]")
+HAN = re.compile(UNSPACED_LETTER)
 _NOISE = re.compile(r"[^\w+#]|_")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")
@@ -37,15 +36,10 @@ _SIGN = re.compile(
 )
 
 
-@cache
-def _converter() -> OpenCC:
-    return OpenCC("t2s")
-
-
 @lru_cache(maxsize=2**16)
 def simplified(text: str) -> str:
     """Return the text in simplified script."""
-    return str(_converter().convert(text)) if HAN.search(text) else text
+    return script_of(text).standard(text)
 
 
 @lru_cache(maxsize=2**16)
@@ -80,19 +74,15 @@ def _letters(name: str) -> str:
 @lru_cache(maxsize=2**16)
 def tokens(text: str) -> tuple[str, ...]:
     """Cut a text into words."""
-    if not HAN.search(text):
-        return tuple(re.findall(r"[^\W_]+", text))
-    import rjieba  # its dictionary takes a moment to load
-
-    return tuple(word for word in rjieba.cut(simplified(text)) if word.isalnum())
+    return tuple(word for word in script_of(text).words(simplified(text)) if word.isalnum())
 
 
 @lru_cache(maxsize=2**14)
 def is_common_noun(phrase: str) -> bool:
-    """Tell whether a Chinese phrase is headed by a common noun, as 国家级园区 is and 测定准备 is not."""
-    import rjieba
-
-    return bool(HAN.search(phrase)) and rjieba.tag(simplified(phrase))[-1][1] in ("n", "ng", "j", "k")
+    """Tell whether a dictionary finds a common noun at a phrase's head, as in 国家级园区 and not in 测定准备."""
+    script = script_of(phrase)
+    tagged = script.tagged(simplified(phrase))
+    return bool(tagged) and tagged[-1][1] in script.noun_tags
 
 
 def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
@@ -112,12 +102,6 @@ def unquoted(name: str) -> str:
     """Take off the marks around a title, as in `《长恨歌》`."""
     found = name[:1] in '《“「"' and _TITLE.fullmatch(name)
     return found[found.lastindex or 0].strip() if found else name
-
-
-@lru_cache(maxsize=2**16)
-def width(text: str) -> int:
-    """Return the length in Latin letters, so that one bound serves both scripts."""
-    return len(text) if text.isascii() else 2 * len(text) - len(HAN.sub("", text))
 
 
 @lru_cache(maxsize=2**16)

@@ -4,11 +4,13 @@ import re
 from functools import cache, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kgaug import words
-from kgaug.values.names import fold, simplified, split_bracket, width
+from kgaug.values.names import fold, simplified, split_bracket
 from kgaug.values.parse import Expect
 from kgaug.values.units import ONE, read_unit, unit_of
+from kgaug.words import width
 
 _PADDING = re.compile(r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff（(])")
 _LONGEST_NAME = 32
@@ -24,9 +26,16 @@ class Header(Struct, frozen=True):
     name: str = ""
     unit: str = ""
     note: str = ""
+    language: str = ""  # the code of its page's language, where that is an added one
+
+    def in_language(self, code: str) -> "Header":
+        """Return the header as it is read in a table with this `language`."""
+        return self if code == self.language else replace(self, language=code)
 
     def says(self, pattern: str) -> bool:
         """Test the name against one of the patterns in `kgaug.words`."""
+        if self.language:
+            return words.language_named(self.language).has(pattern, self.name)
         return _says(pattern, self.name)
 
     @property
