@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kgaug.tables.model import Cell, Row
 from kgaug.values import Header
@@ -29,3 +30,7 @@ class Frame(Struct, frozen=True):
 
     def column(self, number: int) -> list[Cell]:
         return [record.cells[number] for record in self.records]
+
+    def in_language(self, code: str) -> "Frame":
+        """Return the frame as it is read in a table with this `language`."""
+        return replace(self, headers=tuple(header.in_language(code) for header in self.headers)) if code else self
