@@ -87,7 +87,7 @@ def _names(path: Path, knowledge: Knowledge) -> dict[str, str]:
         cells = (cell for frame in reading.frames for record in frame.records for cell in record.cells[first:])
         classes |= {item.name: "Text" for cell in cells for item in items(cell, Header())}
     classes |= {each.name: each.entity_class for each in mentions_of(page, knowledge)}
-    classes[page.subject.name] = page.facts.entity_class
+    classes[page.subject.name] = page.info.entity_class
     chinese = filter(_HAN_NAME.fullmatch, classes)
     return {name: classes[name] for name in chinese if knowledge.library.familiarity(name) < 1}
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kgaug.corpus import Corpus, Node, learn, survey, view
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.extract import Candidate, extract
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Context
@@ -50,7 +50,9 @@ def run(articles: dict[str, Article], kb: KnowledgeBase) -> None:
     hidden = {page: without_links(article) for page, article in articles.items()}
     with tempfile.TemporaryDirectory() as scratch:
         first, model = Corpus(kb), Path(scratch, "corpus")
-        learn((survey(page, article, first, "default") for page, article in hidden.items()), first, Lessons(), model)
+        learn(
+            (survey(page, article, first, "default") for page, article in hidden.items()), first, CorpusSummary(), model
+        )
         corpus = Corpus(kb, model)
         mentions: list[Mention] = []
         for page, article in hidden.items():

@@ -11,7 +11,7 @@ from benchmarks import probes
 from kgaug.corpus import Corpus, PageView, Survey, learn, view
 from kgaug.corpus.corrections import NO_CORRECTIONS, Corrections, Everywhere
 from kgaug.corpus.learn import survey_of
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.extract import Candidate, extract
 from kgaug.fuse import THRESHOLD, judge
 from kgaug.interpret import Knowledge
@@ -45,7 +45,7 @@ class Run:
         self._scratch = tempfile.TemporaryDirectory()
         model = Path(self._scratch.name, "corpus")
         self._corpora = [Corpus(kb, None, chooser) for chooser in choosers]
-        learn(map(self._survey, pages), self._corpora[0], Lessons(), model)
+        learn(map(self._survey, pages), self._corpora[0], CorpusSummary(), model)
         self._corpora = [Corpus(kb, model, chooser) for chooser in choosers]
         self._read: dict[tuple[str, str], Read] = {}
 

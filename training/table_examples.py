@@ -13,13 +13,13 @@ from msgspec.structs import replace
 from kgaug.corpus import PageView, view
 from kgaug.corpus.pages import box_name, is_same_name
 from kgaug.corpus.signatures import learn_signatures, survey_table
-from kgaug.extract.soundness import VALUE, cuts
+from kgaug.extract.soundness import VALUE, value_cases
 from kgaug.identity import digest
 from kgaug.interpret import (
     NO_PIN,
     EntityClass,
     Knowledge,
-    PageFacts,
+    PageInfo,
     Pin,
     Reading,
     RegionPin,
@@ -27,7 +27,7 @@ from kgaug.interpret import (
     with_meaning,
     with_structure,
 )
-from kgaug.interpret.classes import CLASS, PAGE_CLASS, Names, sampled
+from kgaug.interpret.classes import CLASS, PAGE_CLASS, ClassCase, sampled
 from kgaug.interpret.pins import Pins
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import YES_NO, Chooser
@@ -142,58 +142,58 @@ class Collection:
         informed: Knowledge,
         bare: Knowledge,
     ) -> None:
-        table, signature, facts = page.article.tables[position], seen.readings[position].signature, seen.facts
+        table, signature, info = page.article.tables[position], seen.readings[position].signature, seen.info
         is_shared = signature and self._sizes[signature] > sum(each.signature == signature for each in seen.readings)
         group = self.groups[page.source, page.name, position] = signature if is_shared else page.name
         weight = _WEIGHTS.get(page.source, 1.0) / math.sqrt(self._sizes[signature] if signature else 1)
         if page.source == "im-tqa":
-            self._read(table, facts, informed, pin, signature, _OF_IM_TQA, group, weight)
+            self._read(table, info, informed, pin, signature, _OF_IM_TQA, group, weight)
             return
-        self._add_moved(table, facts, self._random.choice([informed, bare]), pin, seen.readings[position], group)
-        self._add_on_other_class(table, facts, bare, pin, group, weight)
-        self._add_roles_of_sheet(table, facts, bare, seen.readings[position], group, weight)
+        self._add_moved(table, info, self._random.choice([informed, bare]), pin, seen.readings[position], group)
+        self._add_on_other_class(table, info, bare, pin, group, weight)
+        self._add_roles_of_sheet(table, info, bare, seen.readings[position], group, weight)
         if page.source == "invented":
             if any(each.subject and each.start == (0, 0) for each in pin.interpretations):
-                facts = replace(facts, own_box=_ANOTHER_BOX)  # on a whole page, the subject's own box would come first
+                info = replace(info, own_box=_ANOTHER_BOX)  # on a whole page, the subject's own box would come first
             if self._random.random() < _SHARE_UNCLASSED:
-                facts = replace(facts, entity_class="Thing", is_class_sure=False)
-            self._read(table, facts, self._random.choice([informed, bare]), pin, signature, (), group, weight)
+                info = replace(info, entity_class="Thing", is_class_sure=False)
+            self._read(table, info, self._random.choice([informed, bare]), pin, signature, (), group, weight)
             return
-        self._read(table, facts, informed, pin, signature, (), group, 0.6 * weight, is_scored=True)
+        self._read(table, info, informed, pin, signature, (), group, 0.6 * weight, is_scored=True)
         if self._random.random() < 2 * _SHARE_UNCLASSED:
-            facts = replace(facts, entity_class="Thing", is_class_sure=False)
-        self._read(table, replace(facts, entity=""), bare, pin, signature, (), group, 0.4 * weight)
+            info = replace(info, entity_class="Thing", is_class_sure=False)
+        self._read(table, replace(info, entity=""), bare, pin, signature, (), group, 0.4 * weight)
         if pin.structure != _UNREAD.structure and not table.plain and not table.role:
             sheet = _as_spreadsheet(table)
-            self._read(sheet, PageFacts(facts.language), informed, pin, "", _OF_SPREADSHEETS, group, 0.3 * weight)
+            self._read(sheet, PageInfo(info.language), informed, pin, "", _OF_SPREADSHEETS, group, 0.3 * weight)
 
     def _add_moved(
-        self, table: Table, facts: PageFacts, knowledge: Knowledge, pin: Pin, reading: Reading, group: str
+        self, table: Table, info: PageInfo, knowledge: Knowledge, pin: Pin, reading: Reading, group: str
     ) -> None:
         """Add copies in other places: on another page, where the table names its subject, or among the references."""
-        name = box_name(reading, facts.language) if reading.structure.shape == "pairs" else ""
+        name = box_name(reading, info.language) if reading.structure.shape == "pairs" else ""
         first = reading.interpretations[0] if reading.interpretations else None
-        wording = first.relation if first and first.about == "page" and facts.language.code == "zh" else ""
-        other = self._last_name.get(facts.language.code, "")
-        if name and facts.name and is_same_name(name, facts.name) and other and not is_same_name(name, other):
-            host = replace(facts, name=other, entity="", own_box=_ANOTHER_BOX)
+        wording = first.relation if first and first.about == "page" and info.language.code == "zh" else ""
+        other = self._last_name.get(info.language.code, "")
+        if name and info.name and is_same_name(name, info.name) and other and not is_same_name(name, other):
+            host = replace(info, name=other, entity="", own_box=_ANOTHER_BOX)
             moved = Pin(pin.structure, (RegionPin(subject=name),))
             self._read(table, host, knowledge, moved, "", ("subject",), group, _WEIGHT_OF_COPIES)
-        elif wording and other and facts.entity_class in ("Place", "Organization") and self._random.random() < 0.5:
-            titled = replace(table, headings=(*table.headings[:-1], facts.name + wording), caption="")
-            named = Pin(pin.structure, (RegionPin(subject=facts.name),))
-            host = replace(facts, name=other, entity="")
+        elif wording and other and info.entity_class in ("Place", "Organization") and self._random.random() < 0.5:
+            titled = replace(table, headings=(*table.headings[:-1], info.name + wording), caption="")
+            named = Pin(pin.structure, (RegionPin(subject=info.name),))
+            host = replace(info, name=other, entity="")
             self._read(titled, host, knowledge, named, "", ("subject",), group, _WEIGHT_OF_COPIES)
-            self._read(titled, facts, knowledge, pin, "", ("subject",), group, _WEIGHT_OF_COPIES)
+            self._read(titled, info, knowledge, pin, "", ("subject",), group, _WEIGHT_OF_COPIES)
         elif pin.structure != _UNREAD.structure and not table.plain and self._random.random() < _SHARE_MOVED:
-            heading = self._random.choice(_BACK_MATTER[facts.language.code])
+            heading = self._random.choice(_BACK_MATTER[info.language.code])
             copy = replace(table, headings=(heading,), caption="", role="")
-            self._read(copy, facts, knowledge, _UNREAD, "", ("shape",), group, _WEIGHT_OF_COPIES)
-        if facts.name and not is_same_name(facts.name, self._last_name.get(facts.language.code, "")):
-            self._last_name[facts.language.code] = facts.name
+            self._read(copy, info, knowledge, _UNREAD, "", ("shape",), group, _WEIGHT_OF_COPIES)
+        if info.name and not is_same_name(info.name, self._last_name.get(info.language.code, "")):
+            self._last_name[info.language.code] = info.name
 
     def _add_on_other_class(
-        self, table: Table, facts: PageFacts, knowledge: Knowledge, pin: Pin, group: str, weight: float
+        self, table: Table, info: PageInfo, knowledge: Knowledge, pin: Pin, group: str, weight: float
     ) -> None:
         """Add a copy on a page that cannot have the table's pattern. A festival acts in no films."""
         first = next(iter(pin.interpretations), RegionPin())
@@ -201,12 +201,12 @@ class Collection:
         if not pattern or pattern.subject != ("Person",) or first.about != "page":
             return
         if self._random.random() < _SHARE_MISPLACED:
-            host = replace(facts, entity_class=self._random.choice(_NEVER_PEOPLE), is_class_sure=True)
+            host = replace(info, entity_class=self._random.choice(_NEVER_PEOPLE), is_class_sure=True)
             unrelated = Pin(pin.structure, (replace(first, pattern=""),))
             self._read(table, host, knowledge, unrelated, "", ("pattern",), group, _WEIGHT_OF_COPIES * weight)
 
     def _add_roles_of_sheet(
-        self, table: Table, facts: PageFacts, knowledge: Knowledge, reading: Reading, group: str, weight: float
+        self, table: Table, info: PageInfo, knowledge: Knowledge, reading: Reading, group: str, weight: float
     ) -> None:
         """Add a list of things as a spreadsheet. It has no pair to qualify, so those columns are left unlabelled."""
         if reading.structure.shape != "rows" or len(reading.frames) != 1 or table.plain:
@@ -220,14 +220,12 @@ class Collection:
             }
             region = RegionPin(about="none", key=meaning.key, row_class=meaning.row_class, columns=roles)
             pin, sheet = Pin(reading.structure, (region,)), _as_spreadsheet(table)
-            self._read(
-                sheet, PageFacts(facts.language), knowledge, pin, "", ("role",), group, _WEIGHT_OF_COPIES * weight
-            )
+            self._read(sheet, PageInfo(info.language), knowledge, pin, "", ("role",), group, _WEIGHT_OF_COPIES * weight)
 
     def _read(
         self,
         table: Table,
-        facts: PageFacts,
+        info: PageInfo,
         knowledge: Knowledge,
         pin: Pin,
         signature: str,
@@ -237,9 +235,9 @@ class Collection:
         is_scored: bool = False,
     ) -> None:
         self._recorder.cases.clear()
-        reading = replace(with_structure(table, facts.language, "", knowledge, pin), signature=signature)
+        reading = replace(with_structure(table, info.language, "", knowledge, pin), signature=signature)
         if pin.interpretations:
-            with_meaning(reading, facts, knowledge, pin)
+            with_meaning(reading, info, knowledge, pin)
         for name, cases in self._recorder.cases.items():
             if wanted and name not in wanted:
                 continue
@@ -261,19 +259,19 @@ class Collection:
     ) -> None:
         """Add the values of one labelled cell. A label for a cell that is now cut otherwise is passed over."""
         cell = labelled_cell(page, label)
-        header, language = read_header(label["header"]), seen.facts.language
+        header, language = read_header(label["header"]), seen.info.language
         values = items(cell, header) if cell else ()
         if not cell or values_digest(values) != label["values"]:
             return
         is_key = label["key"] == "yes"
         for knowledge in (informed, bare):
-            judged = cuts(values, cell.text, header, is_key, knowledge, language)
+            judged = value_cases(values, cell.text, header, is_key, knowledge, language)
             for cut, mark in zip(judged, label["sound"], strict=False):
                 weight = 0.5 / math.sqrt(len(label["sound"]))
                 example = Example(VALUE.describe(cut), YES_NO[mark == "1"], page.name, weight, knowledge is informed)
                 self.examples["value"].append(example)
             if not is_key and (names := sampled(values)):
-                case = CLASS.describe(Names(names, simplified(header.name), knowledge, language))
+                case = CLASS.describe(ClassCase(names, simplified(header.name), knowledge, language))
                 self.examples["class"].append(Example(case, label["class"], page.name, 0.4, knowledge is informed))
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from kgaug.corpus import Corpus, PageView, learn, view
 from kgaug.corpus.learn import survey_of
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.extract import Candidate, extract
 from kgaug.fuse import Claim, Fact, Policy, Source, fuse, judge
 from kgaug.fuse.claims import topic_of
@@ -54,7 +54,7 @@ def out_of_fold(
     with tempfile.TemporaryDirectory() as scratch:
         first = [Corpus(kb, None, chooser) for chooser in choosers]
         surveys = (survey_of(_view(page, first, folds), first[folds.fold_of(page)], "default") for page in pages)
-        learn(surveys, first[0], Lessons(), model := Path(scratch, "corpus"))
+        learn(surveys, first[0], CorpusSummary(), model := Path(scratch, "corpus"))
         corpora = [Corpus(kb, model, chooser) for chooser in choosers]
         for page in pages:
             yield page, list(extract(_view(page, corpora, folds), corpora[folds.fold_of(page)]))

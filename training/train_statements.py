@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kgaug.identity import digest
-from kgaug.interpret import Interpretation, PageFacts, language_of
+from kgaug.interpret import Interpretation, PageInfo, language_of
 from kgaug.statements import Limits, Source
 from kgaug.statements.doubts import doubts
 from kgaug.statements.features import FEATURES, Describer, shape_of
@@ -139,7 +139,7 @@ def _plain_sheet(source: Source) -> Sheet:
     table, texts = source.table, source.table.texts
     records = tuple(Record(row) for row, own in zip(table.grid, texts, strict=True) if own != texts[0])
     frame = Frame(tuple(map(read_header, texts[0])), records or (Record(table.grid[0]),))
-    page = PageFacts(language_of(table), source.article.subject.name)
+    page = PageInfo(language_of(table), source.article.subject.name)
     return Sheet(frame, Setting(page, (table.caption,), Interpretation((0, 0)), None))
 
 

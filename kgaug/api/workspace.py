@@ -18,7 +18,7 @@ from kgaug.api.exporting import PatchFormat
 from kgaug.api.records import FactRecord
 from kgaug.api.reviewing import Review
 from kgaug.asking.options import Ask
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.errors import UsageError, WorkspaceError
 from kgaug.fuse import Fact, Status
 from kgaug.identity import code_version
@@ -347,12 +347,12 @@ class Workspace:
         model = self.folder.part("corpus", state.corpus)
         return model if state.corpus_code == code_version() and model.is_file() else None
 
-    def _lessons(self, interpretations: PathLike | None, patterns: PathLike | None) -> Lessons:
+    def _lessons(self, interpretations: PathLike | None, patterns: PathLike | None) -> CorpusSummary:
         """Read the user's interpretations and patterns. Those that are not given are as the workspace remembers."""
         state = self.folder.state()
         own = read_patterns(Path(patterns)) if patterns else state.patterns
         pins = read_pins(Path(interpretations), built_in_patterns() | own) if interpretations else state.pins
-        return Lessons(pins=pins, patterns=own)
+        return CorpusSummary(pins=pins, patterns=own)
 
     def _setup(self, kb: KbSource, profile: str) -> Setup:
         """Return the KB, and the corpus model if there is one. The writer's lock is taken only to load."""

@@ -7,7 +7,7 @@ from kgaug.asking.answers import Certainty, check_reading, parse, pin_of
 from kgaug.corpus import PageView
 from kgaug.interpret import Knowledge, with_meaning, with_structure
 from kgaug.interpret.answered import as_seen
-from kgaug.interpret.listening import Listener
+from kgaug.interpret.recording import CaseRecorder
 from kgaug.tables import Article
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.pinning import table_decision
@@ -39,24 +39,24 @@ def decide(model: str, question: Question, reply: str, knowledge: Knowledge) -> 
     page, own = question.page, question.page.readings[question.position]
     answer = parse(reply)
     pin = pin_of(answer, own.table, knowledge.patterns)
-    listener = Listener(knowledge, _BOLD_CHOICES)
-    reading = with_structure(own.table, page.facts.language, "", listener.knowledge, pin)
+    recorder = CaseRecorder(knowledge, _BOLD_CHOICES)
+    reading = with_structure(own.table, page.info.language, "", recorder.knowledge, pin)
     check_reading(pin, reading)
-    with_meaning(reading, page.facts, listener.knowledge, pin)
-    confidence = _CONFIDENCE[answer.certainty] * _plausibility(listener)
+    with_meaning(reading, page.info, recorder.knowledge, pin)
+    confidence = _CONFIDENCE[answer.certainty] * _plausibility(recorder)
     decision = table_decision(
         model, page.key, question.article, question.position, own, pin, everywhere=question.is_shared, by_model=True
     )
     return replace(decision, pin=replace(pin, confidence=round(confidence, 3)), outlines=as_seen(reading))
 
 
-def _plausibility(listener: Listener) -> float:
+def _plausibility(recorder: CaseRecorder) -> float:
     """Weigh an answer against the scorers. Where they merely doubt, it prevails; where they are sure, it does not.
 
     Any model says that it is sure. A weak one gives itself away by choices that the scorers rule out.
     """
     least: dict[str, float] = {}
-    for heard in listener.heard:
+    for heard in recorder.recorded:
         name = heard.decision.name
         if heard.label in _BOLD_CHOICES[name]:
             least[name] = min(least.get(name, 1.0), heard.probabilities[heard.number])

@@ -128,8 +128,8 @@ def _reading_record(shown: "Shown") -> dict[str, object]:
     about = {"file": shown.file, "table": table.index, "position": shown.position, "signature": reading.signature}
     kind = {"kind": reading.kind, "probability": round(reading.probability, 3)}
     around = {"subject": shown.subject, "headings": table.headings, "caption": table.caption, "titles": reading.titles}
-    doubts = {row: each for row, each in reading.structure.doubts.items() if min(each) < _WORTH_SHOWING}
-    structure = replace(reading.structure, probability=round(reading.probability, 3), doubts=doubts)
+    doubts = {row: each for row, each in reading.structure.certainties.items() if min(each) < _WORTH_SHOWING}
+    structure = replace(reading.structure, probability=round(reading.probability, 3), certainties=doubts)
     meaning = {"structure": structure, "interpretations": reading.interpretations}
     return (
         ({"id": table.id} if table.id else {})

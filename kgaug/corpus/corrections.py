@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from kgaug.corpus.entities import Node
 from kgaug.corpus.vocabulary import Vocabulary
+from kgaug.interpret.model import ColumnRole
 from kgaug.interpret.reviewed import ReviewedPin
 from kgaug.values import fold
 
 Describes = Literal["", "pair", "row"]
 Ruling = Literal["", "approved", "forbidden"]
+ROLE_OF_DESCRIBED: dict[Describes, ColumnRole] = {"pair": "qualifier", "row": "attribute"}
 
 
 class ColumnFix(Struct, frozen=True):

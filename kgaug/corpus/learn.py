@@ -11,7 +11,7 @@ import msgspec
 from kgaug.corpus import joins, structures
 from kgaug.corpus.entities import Node
 from kgaug.corpus.mentions import Mention, mentions_of
-from kgaug.corpus.model import Corpus, Lessons
+from kgaug.corpus.model import Corpus, CorpusSummary
 from kgaug.corpus.pages import PageView, view
 from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
 from kgaug.identity import digest
@@ -49,18 +49,18 @@ def survey_of(page: PageView, corpus: Corpus, method: Method) -> Survey:
     tables = tuple(filter(None, (survey_table(key, each) for each in known)))
     mentions = mentions_of(page, corpus.knowledge)
     is_shipped = corpus.knowledge.chooser.has_shipped_scorers
-    decided = structures.decided_in(page.readings, page.facts.language) if is_shipped else ()
+    decided = structures.decided_in(page.readings, page.info.language) if is_shipped else ()
     return Survey(key, _addresses(page.subject), page.entity, schemas, samples, tables, mentions, decided)
 
 
-def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Path) -> None:
-    """Write a corpus model to a new file. `lessons` holds the user's settings for it."""
+def learn(surveys: Iterable[Survey], corpus: Corpus, summary: CorpusSummary, path: Path) -> None:
+    """Write a corpus model to a new file. `summary` holds the user's settings for it."""
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript("""
             PRAGMA journal_mode = OFF;
             CREATE TABLE pages (address TEXT PRIMARY KEY, entity BLOB) WITHOUT ROWID;
             CREATE TABLE subjects (page TEXT PRIMARY KEY, entity BLOB, addresses BLOB) WITHOUT ROWID;
-            CREATE TABLE lessons (lessons BLOB);
+            CREATE TABLE summary (summary BLOB);
         """)
         db.executescript(joins.SCHEMA + structures.SCHEMA)
         noted = (_note(db, each) for each in surveys)
@@ -70,11 +70,11 @@ def learn(surveys: Iterable[Survey], corpus: Corpus, lessons: Lessons, path: Pat
         joins.join(db)
         names = grow(corpus.knowledge.library, [schema for each in chosen for schema in each.schemas])
         structures.keep_unaffected(db, names)
-        clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, lessons.method)
+        clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, summary.method)
         signatures = learn_signatures(table for each in chosen for table in each.tables)
         learned = {"names": tuple(sorted(names)), "clusters": tuple(clusters), "signatures": signatures}
-        lessons = msgspec.structs.replace(lessons, **learned)
-        db.execute("INSERT INTO lessons VALUES (?)", [msgspec.msgpack.encode(lessons)])
+        summary = msgspec.structs.replace(summary, **learned)
+        db.execute("INSERT INTO summary VALUES (?)", [msgspec.msgpack.encode(summary)])
 
 
 def _schema(reading: Reading) -> Schema:

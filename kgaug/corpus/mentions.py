@@ -13,7 +13,7 @@ from kgaug.corpus.entities import Node
 from kgaug.corpus.pages import PageView
 from kgaug.identity import number_of
 from kgaug.interpret import EntityClass, Interpretation, Knowledge
-from kgaug.interpret.classes import CLASS, Names, sampled
+from kgaug.interpret.classes import CLASS, ClassCase, sampled
 from kgaug.interpret.kb_classes import NAMED_CLASSES
 from kgaug.match.annotate import as_rows
 from kgaug.models.chooser import likeliest
@@ -65,11 +65,11 @@ def class_of(values: Sequence[Item], header: Header, knowledge: Knowledge, langu
     if knowledge.kb:  # so that the page's look-ups are noted, also where the cache has the answer
         for item in names:
             knowledge.kb.names.exact(item.name)
-    return _class_of(Names(tuple(names), simplified(header.name), knowledge, language))
+    return _class_of(ClassCase(tuple(names), simplified(header.name), knowledge, language))
 
 
 @lru_cache(maxsize=2**14)
-def _class_of(case: Names) -> EntityClass:
+def _class_of(case: ClassCase) -> EntityClass:
     found, probability = likeliest(case.knowledge.chooser.weigh(CLASS, case))
     return found if probability >= _SURE_CLASS else "Thing"
 
@@ -81,25 +81,25 @@ def mentions_of(page: PageView, knowledge: Knowledge) -> tuple[Mention, ...]:
     for reading in page.readings:
         for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
             is_box = reading.kind == "key-value"
-            rows = as_rows(reading, frame) if is_box else spread(frame, page.facts.language)
+            rows = as_rows(reading, frame) if is_box else spread(frame, page.info.language)
             for mention in _in_region(page, rows, meaning, is_box, knowledge):
                 by_name[fold(mention.name)].append(mention)
-            if is_box and reading.table is page.facts.own_box:
-                own_years |= _years(rows, rows.records[0], page.facts.entity_class, is_described=True)
+            if is_box and reading.table is page.info.own_box:
+                own_years |= _years(rows, rows.records[0], page.info.entity_class, is_described=True)
     by_name.pop(fold(page.subject.name), None)
     found = [_combined(uses) for uses in by_name.values() if len({each.target for each in uses} - {None}) < 2]
     if page.entity:
         marks = frozenset(number_of(fold(each.name)) for each in found if _is_telling(each.name, each.entity_class))
         years = frozenset(own_years)
-        found.append(Mention(page.subject.name, page.facts.entity_class, marks=marks, years=years, entity=page.entity))
+        found.append(Mention(page.subject.name, page.info.entity_class, marks=marks, years=years, entity=page.entity))
     return tuple(found)
 
 
 def _in_region(
     page: PageView, frame: Frame, meaning: Interpretation, is_box: bool, knowledge: Knowledge
 ) -> Iterator[Mention]:
-    columns = list(_named_columns(frame, meaning, is_box, knowledge, page.facts.language))
-    is_related = meaning.about == "page" and _is_telling(page.subject.name, page.facts.entity_class)
+    columns = list(_named_columns(frame, meaning, is_box, knowledge, page.info.language))
+    is_related = meaning.about == "page" and _is_telling(page.subject.name, page.info.entity_class)
     for record in frame.records:
         named = [
             (column, item)

@@ -27,7 +27,7 @@ from kgaug.values import fold
 from kgaug.words import Language
 
 
-class Lessons(msgspec.Struct, frozen=True):
+class CorpusSummary(msgspec.Struct, frozen=True):
     """The parts of the model that are small enough to hold in memory."""
 
     method: Method = "default"
@@ -50,28 +50,28 @@ class Corpus:
             if path
             else None
         )
-        stored = self._get("SELECT lessons FROM lessons")
-        self.lessons = msgspec.msgpack.decode(stored, type=Lessons) if stored else Lessons()
-        chooser = chooser.following(self.lessons.precedents)
-        library = Library((*kb.properties.by_key, *self.lessons.names))
+        stored = self._get("SELECT summary FROM summary")
+        self.summary = msgspec.msgpack.decode(stored, type=CorpusSummary) if stored else CorpusSummary()
+        chooser = chooser.following(self.summary.precedents)
+        library = Library((*kb.properties.by_key, *self.summary.names))
         recall = self._structure_of if path and chooser.has_shipped_scorers else recall_nothing
         self.knowledge = Knowledge(
             kb,
             library,
-            siblings=self.lessons.signatures,
-            patterns=self.lessons.patterns,
+            siblings=self.summary.signatures,
+            patterns=self.summary.patterns,
             chooser=chooser,
             recall=recall,
         )
-        self.vocabulary = Vocabulary(kb, self.knowledge, self.lessons.overrides)
-        self.clusters = Clusters(self.lessons.clusters)
+        self.vocabulary = Vocabulary(kb, self.knowledge, self.summary.overrides)
+        self.clusters = Clusters(self.summary.clusters)
         self.entity_of = lru_cache(maxsize=2**14)(self._entity_of)
 
     def context(self, subject: Subject, entity: Node | None, reading: Reading) -> Context:
         """Gather what the matcher may know of a table from outside it."""
         text = " ".join((subject.title, *reading.table.headings, reading.table.caption, *reading.titles))
         iri = entity.iri if entity and not entity.new else ""
-        return Context(iri, subject.name, text, self._resolve, overrides=self.lessons.overrides)
+        return Context(iri, subject.name, text, self._resolve, overrides=self.summary.overrides)
 
     def joined_entity(self, page: str, name: str, entity_class: EntityClass) -> Node | None:
         """Return the entity that a name on a page shares with other pages, if there is one of its class."""

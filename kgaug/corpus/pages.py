@@ -11,7 +11,7 @@ from kgaug.corpus.entities import Node, known_entity, linked_entity, local_entit
 from kgaug.interpret import (
     EntityClass,
     Knowledge,
-    PageFacts,
+    PageInfo,
     Pin,
     Reading,
     language_of,
@@ -19,7 +19,7 @@ from kgaug.interpret import (
     with_structure,
 )
 from kgaug.interpret.answered import with_answer
-from kgaug.interpret.classes import PAGE_CLASS, PageSubject
+from kgaug.interpret.classes import PAGE_CLASS, PageClassCase
 from kgaug.interpret.pins import NO_PINS, Pins, outranking
 from kgaug.interpret.reviewed import reviewed
 from kgaug.interpret.subject import own_name, title_name
@@ -38,7 +38,7 @@ _SURE_CLASS = 0.75  # from which the class speaks against patterns of other clas
 class PageView(Struct, frozen=True):
     key: str  # the page's identity
     subject: Subject
-    facts: PageFacts
+    info: PageInfo
     readings: tuple[Reading, ...]
     entity: Node | None
     link: Link | None
@@ -61,17 +61,17 @@ def view(
     readings = [reading for reading, _ in pinned]
     subject = _subject(article.subject, readings, language)
     box = _own_box(readings, subject.name, language)
-    facts, entity, link = PageFacts(language), None, None
+    info, entity, link = PageInfo(language), None, None
     if subject.name:
         if knowledge.kb:
             link = corrected(corrections, subject.name, link_subject(subject, box.frames if box else (), knowledge.kb))
             entity = _entity(key, subject, link, knowledge.kb)
         entity_class, probability = _page_class(subject, box, article, link, language, knowledge)
         iri, own_box = link.iri if link else "", box.table if box else None
-        facts = PageFacts(language, subject.name, entity_class, iri, own_box, probability >= _SURE_CLASS)
-    interpreted = tuple(with_meaning(reading, facts, knowledge, pin) for reading, pin in pinned)
+        info = PageInfo(language, subject.name, entity_class, iri, own_box, probability >= _SURE_CLASS)
+    interpreted = tuple(with_meaning(reading, info, knowledge, pin) for reading, pin in pinned)
     return PageView(
-        key, subject, facts, interpreted, entity, link, corrections.placed([each.signature for each in readings])
+        key, subject, info, interpreted, entity, link, corrections.placed([each.signature for each in readings])
     )
 
 
@@ -144,6 +144,6 @@ def _page_class(
     keys = [read_header(record.cells[0].text).name for record in records]
     headings = list(dict.fromkeys(heading for table in article.tables for heading in table.headings))
     in_kb = knowledge.classes.of_entity(link.iri) if link and knowledge.classes else None
-    case = PageSubject(subject.name, subject.sense, keys, headings, in_kb, language)
+    case = PageClassCase(subject.name, subject.sense, keys, headings, in_kb, language)
     found, probability = knowledge.chooser.choose(PAGE_CLASS, case)
     return found if probability >= _LIKELY_CLASS else "Thing", probability

@@ -6,21 +6,19 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import UNSET
 
-from kgaug.corpus.corrections import Corrections, Describes
+from kgaug.corpus.corrections import ROLE_OF_DESCRIBED, Corrections
 from kgaug.corpus.pages import PageView, structured, view
 from kgaug.identity import digest
 from kgaug.interpret import Knowledge, Pin, Reading, RegionPin, with_meaning
 from kgaug.interpret.answered import is_as_seen
-from kgaug.interpret.listening import Listener
-from kgaug.interpret.model import ColumnRole
 from kgaug.interpret.pins import NO_PINS, Pins, UserPin
+from kgaug.interpret.recording import CaseRecorder
 from kgaug.interpret.reviewed import ReviewedPin, outlines_of
 from kgaug.interpret.wording import WORDING
 from kgaug.models.precedents import Precedents, SettledCase, fit
 from kgaug.tables import Article
 
 _LEAST_CONFIDENCE = 0.8  # an answer that is not good enough for a fact is not good enough to learn from
-_ROLES: dict[Describes, ColumnRole] = {"pair": "qualifier", "row": "attribute"}
 
 
 def settled_cases(
@@ -59,14 +57,14 @@ def precedents_of(cases: Iterable[SettledCase]) -> dict[str, Precedents]:
 def _cases(
     name: str, page: PageView, position: int, knowledge: Knowledge, pins: Pins, reviewed: list[ReviewedPin]
 ) -> list[SettledCase]:
-    listener, table = Listener(knowledge), page.readings[position].table
+    recorder, table = CaseRecorder(knowledge), page.readings[position].table
     site = page.subject.target.site if page.subject.target else ""
     corrections = Corrections(pins={position: reviewed})
-    reading, pin = structured(position, table, page.facts.language, site, listener.knowledge, pins, corrections)
-    with_meaning(reading, page.facts, listener.knowledge, pin)
+    reading, pin = structured(position, table, page.info.language, site, recorder.knowledge, pins, corrections)
+    with_meaning(reading, page.info, recorder.knowledge, pin)
     leaves_wordings_open = any(map(_names_one_wording, pin.interpretations))
     cases = []
-    for each in listener.heard:
+    for each in recorder.recorded:
         if not (leaves_wordings_open and each.decision is WORDING and each.label == "no"):
             cases.append(
                 SettledCase(each.decision.name, name, each.words, each.probabilities, each.number, pin.confidence)
@@ -88,7 +86,7 @@ def _column_pins(position: int, own: Reading, corrections: Corrections) -> Itera
         roles = {}
         for place, header in zip(frame.places, frame.headers, strict=False):
             if describes := corrections.column(position, header.name).describes:
-                roles[place] = _ROLES[describes]
+                roles[place] = ROLE_OF_DESCRIBED[describes]
         if roles:
             regions = [RegionPin(each.start, columns=roles if each is frame else {}) for each in own.frames]
             yield ReviewedPin(Pin(interpretations=tuple(regions)), outlines_of(own))
@@ -101,7 +99,7 @@ def _names_one_wording(region: RegionPin) -> bool:
 
 def _is_printed(pin: Pin) -> bool:
     """Tell the edited output of `kgaug tables` from what a user wrote herself."""
-    has_doubts = pin.structure is not None and (pin.structure.probability < 1 or bool(pin.structure.doubts))
+    has_doubts = pin.structure is not None and (pin.structure.probability < 1 or bool(pin.structure.certainties))
     return has_doubts or any(region.probabilities is not UNSET for region in pin.interpretations)
 
 

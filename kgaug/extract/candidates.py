@@ -11,8 +11,8 @@ from kgaug.extract.conforming import in_range, is_truth_value
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import typed_as
 from kgaug.extract.model import Candidate, Datum, Place
-from kgaug.extract.properties import Property
-from kgaug.extract.soundness import cuts, soundness
+from kgaug.extract.properties import NamedProperty
+from kgaug.extract.soundness import soundness, value_cases
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import Holds
 from kgaug.messages import Message, Translatable, message, phrase
@@ -23,7 +23,7 @@ from kgaug.values import Header, Number, Text
 _LONGEST_QUOTE = 1000
 
 
-class Found(NamedTuple):
+class CellValue(NamedTuple):
     """A value in its cell."""
 
     record: Record
@@ -33,23 +33,25 @@ class Found(NamedTuple):
     soundness: float
 
 
-def values_in(context: RegionContext, record: Record, cell: Cell, header: Header, is_key: bool = False) -> list[Found]:
+def values_in(
+    context: RegionContext, record: Record, cell: Cell, header: Header, is_key: bool = False
+) -> list[CellValue]:
     header = context.units.apply(header, cell)
     values = items(cell, header)
     if not values:
         is_false = is_truth_value(context, header, cell.text)  # elsewhere, × and 无 stand for no value
-        return [Found(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)] if is_false else []
-    judged = cuts(values, cell.text, header, is_key, context.knowledge, context.language)
+        return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)] if is_false else []
+    judged = value_cases(values, cell.text, header, is_key, context.knowledge, context.language)
     # A header may be repeated in the body.
-    return [Found(record, cell, header, cut.item, soundness(cut)) for cut in judged if cut.item.text != header.name]
+    return [CellValue(record, cell, header, cut.item, soundness(cut)) for cut in judged if cut.item.text != header.name]
 
 
 def candidate(
     context: RegionContext,
     subject: Term,
-    named: Property,
+    named: NamedProperty,
     value: Term,
-    found: Found,
+    found: CellValue,
     circumstances: Circumstances,
     holds: Holds,
     evidence: dict[str, float],
@@ -108,7 +110,7 @@ def candidate(
     )
 
 
-def _place(context: RegionContext, found: Found) -> Place:
+def _place(context: RegionContext, found: CellValue) -> Place:
     """Of a very long cell, only the value is quoted, or each of its thousands of facts would store it all."""
     cell, reading = found.cell, context.reading
     text = cell.text if len(cell.text) <= _LONGEST_QUOTE else found.item.text
@@ -118,7 +120,7 @@ def _place(context: RegionContext, found: Found) -> Place:
 
 
 def _conformed(
-    context: RegionContext, subject: Term, named: Property, value: Term, found: Found, is_to_scale: bool
+    context: RegionContext, subject: Term, named: NamedProperty, value: Term, found: CellValue, is_to_scale: bool
 ) -> tuple[Term, Translatable]:
     """Give a value the form that the KB asks of the property. If it has none, say why.
 
@@ -139,7 +141,11 @@ def _conformed(
     if usage.holds == "entity":
         if isinstance(value.node, Node):
             return value, ""
-        return (terms.entity(context, item, value.link, terms.Sort("Thing")), "") if item.name else (value, other_sort)
+        return (
+            (terms.entity(context, item, value.link, terms.EntityType("Thing")), "")
+            if item.name
+            else (value, other_sort)
+        )
     literal = None if named.reversed else typed_as(item, usage, kb.profile)
     if not literal:
         return value, other_sort

@@ -71,7 +71,7 @@ def in_range(
     if node := node or _text(item, header, datatypes):
         return replace(value, node=node, link=None), ""
     if declared.takes_entities and item.name:
-        named = terms.entity(context, item, _only_namesake(context, item.name, declared), terms.Sort("Thing"))
+        named = terms.entity(context, item, _only_namesake(context, item.name, declared), terms.EntityType("Thing"))
         return _entity_in_range(context, predicate, declared, named)
     return value, misfit
 

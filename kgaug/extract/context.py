@@ -19,7 +19,7 @@ class RegionContext:
     def __init__(self, page: PageView, position: int, frame: Frame, meaning: Interpretation, corpus: Corpus) -> None:
         self.page, self.position, self.frame, self.meaning, self.corpus = page, position, frame, meaning, corpus
         self.reading = page.readings[position]
-        self.kb, self.knowledge, self.language = corpus.kb, corpus.knowledge, page.facts.language
+        self.kb, self.knowledge, self.language = corpus.kb, corpus.knowledge, page.info.language
 
     @property
     def pattern(self) -> Pattern | None:
@@ -56,7 +56,7 @@ class RegionContext:
 
     def match(self, frame: Frame) -> Match:
         context = self.corpus.context(self.page.subject, self.page.entity, self.reading)
-        return match_frame(frame, self.kb, context, self.corpus.clusters, self.corpus.lessons.method)
+        return match_frame(frame, self.kb, context, self.corpus.clusters, self.corpus.summary.method)
 
     def fix(self, header: Header, wording: str = "", predicate: str = "") -> ColumnFix:
         """Return what a reviewer has said of a column, or of its facts with one wording and property."""

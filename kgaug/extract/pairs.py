@@ -13,7 +13,7 @@ from kgaug.extract.candidates import candidate, values_in
 from kgaug.extract.circumstances import Circumstances
 from kgaug.extract.context import RegionContext
 from kgaug.extract.model import Candidate
-from kgaug.extract.properties import Property
+from kgaug.extract.properties import NamedProperty
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import Holds
 from kgaug.match.annotate import as_rows
@@ -40,14 +40,14 @@ def facts(context: RegionContext) -> Iterator[Candidate]:
         values = values_in(context, record, cell, header)
         cut = [found.item for found in values]
         last_date = max((place for place, item in enumerate(cut) if is_time(item.value)), default=-1)
-        sorts: dict[Header, terms.Sort] = {}
+        sorts: dict[Header, terms.EntityType] = {}
         for place, found in enumerate(values):
             item = found.item
             if _is_no_value(context, header, item, subject):
                 continue
             own_header = _by_sort(context, header, item, is_before_date=place < last_date)
             if own_header not in sorts:
-                sorts[own_header] = terms.sort_of(context, cut, own_header)
+                sorts[own_header] = terms.type_of_values(context, cut, own_header)
             for named in _properties(context, own_header):
                 value = terms.value(
                     context, item, found.header, links.get((0, number, item.name)), sorts[own_header], named.node
@@ -118,7 +118,7 @@ def _by_sort(context: RegionContext, header: Header, item: Item, is_before_date:
     return replace(header, name=both[1]) if is_place else Header()
 
 
-def _properties(context: RegionContext, header: Header) -> list[Property]:
+def _properties(context: RegionContext, header: Header) -> list[NamedProperty]:
     """A key such as 导演、编剧 names several."""
     is_whole = "、" not in header.name or context.knowledge.library.familiarity(header.name) == 1
     if not is_whole:

@@ -35,7 +35,7 @@ class _Column(NamedTuple):
     header: Header
     time: str  # start, end or span; empty if it holds no times
     role: str
-    sort: terms.Sort
+    sort: terms.EntityType
 
 
 class QualifierColumns:
@@ -81,9 +81,9 @@ class QualifierColumns:
         cells = [record.cells[number] for record in self._frame.records[:_SAMPLED_RECORDS]]
         if is_time_column(header, [cell.text for cell in cells]):
             time = next((each for each in ("start", "end") if context.says(f"role_{each}", header.name)), "span")
-            return _Column(number, header, time, "", terms.Sort("Text"))
+            return _Column(number, header, time, "", terms.EntityType("Text"))
         role = next((each for each in _ROLES_BY_HEADER if context.says(f"role_{each}", header.name)), "")
-        sort = terms.sort_of(context, [item for cell in cells for item in items(cell, header)], header)
+        sort = terms.type_of_values(context, [item for cell in cells for item in items(cell, header)], header)
         return _Column(number, header, "", role or _ROLE_OF_CLASS.get(sort.entity_class, ""), sort)
 
     def _role_value(self, column: _Column, record: int, item: Item) -> Node | Datum | None:

@@ -7,14 +7,15 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from kgaug.corpus import Node
+from kgaug.corpus.corrections import ROLE_OF_DESCRIBED
 from kgaug.corpus.pages import is_same_name
 from kgaug.extract import properties, terms
-from kgaug.extract.candidates import Found, candidate, known_concepts, values_in
+from kgaug.extract.candidates import CellValue, candidate, known_concepts, values_in
 from kgaug.extract.circumstances import Circumstances, is_time_column, period_in, title_time
 from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import datum
 from kgaug.extract.model import Candidate
-from kgaug.extract.properties import Property
+from kgaug.extract.properties import NamedProperty
 from kgaug.extract.qualifiers import QualifierColumns
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import ColumnRole
@@ -28,7 +29,6 @@ from kgaug.values import Header, Number, Text, fold, is_property_name
 _STEADY_UNITS = ("m", "m²", "m³", "kg", "s")  # a figure in one of these does not go out of date
 _SAMPLED_RECORDS = 24
 _SURE_ATTRIBUTE = 0.75  # under this, a column's facts are often under the default threshold
-_REVIEWED_ROLES: dict[str, ColumnRole] = {"pair": "qualifier", "row": "attribute"}
 
 
 def facts(context: RegionContext) -> Iterator[Candidate]:
@@ -61,9 +61,9 @@ class _Records:
                 self.columns[self._role(number)].append(number)
         self.qualifiers = QualifierColumns(context, self.frame, self.columns["qualifier"], self.matched)
         self.relation = properties.relation(context)
-        self._sorts: dict[int, terms.Sort] = {}
+        self._sorts: dict[int, terms.EntityType] = {}
 
-    def rows(self, number: int, record: Record) -> Iterator[tuple[Found, Term]]:
+    def rows(self, number: int, record: Record) -> Iterator[tuple[CellValue, Term]]:
         """Yield what a record's key names."""
         key = self.frame.key
         if key is None or (len(record.cells) > 2 and record.cells[0].origin == record.cells[-1].origin):  # a legend
@@ -82,11 +82,11 @@ class _Records:
             row = terms.entity(self.context, item, link, self._sort_of_row(record), distinction)
             yield found, self._with_aliases(row, record)
 
-    def relations(self, found: Found, row: Term, circumstances: Circumstances) -> Iterator[Candidate]:
+    def relations(self, found: CellValue, row: Term, circumstances: Circumstances) -> Iterator[Candidate]:
         context, subject = self.context, self.subject
         if not subject or row.is_same(subject):
             return
-        named: list[Property] = []
+        named: list[NamedProperty] = []
         for number in self.columns["relation"]:
             cell = found.record.cells[number]
             if cell.origin != found.cell.origin:  # the names may spill over the column of their relation
@@ -99,7 +99,7 @@ class _Records:
         for each in named:
             yield candidate(context, subject, each, row, found, circumstances, self.meaning.holds, evidence)
 
-    def attributes(self, number: int, key: Found, row: Term, of_row: Circumstances) -> Iterator[Candidate]:
+    def attributes(self, number: int, key: CellValue, row: Term, of_row: Circumstances) -> Iterator[Candidate]:
         context, record = self.context, key.record
         for column in self.columns["attribute"]:
             header = self.frame.headers[column]
@@ -146,7 +146,7 @@ class _Records:
         context, measure = self.context, self.meaning.measure
         for column in self.columns["series"] if measure else []:
             node = context.corpus.vocabulary.of_wording(measure, context.language)
-            named = Property(node, measure, properties.BY_PAGE, self.meaning.probability("measure"))
+            named = NamedProperty(node, measure, properties.BY_PAGE, self.meaning.probability("measure"))
             heading = self.frame.headers[column]
             header = Header(measure, heading.unit)
             circumstances = of_row.copy()
@@ -159,10 +159,10 @@ class _Records:
 
     def _role(self, number: int) -> ColumnRole:
         """A field that was spread from the key's cells describes the row."""
-        reviewed = _REVIEWED_ROLES.get(self.context.fix(self.frame.headers[number]).describes)
+        reviewed = ROLE_OF_DESCRIBED.get(self.context.fix(self.frame.headers[number]).describes)
         return reviewed or self.meaning.columns.get(self.frame.places[number], "attribute")
 
-    def _is_declared_for(self, row: Term, named: Property) -> bool:
+    def _is_declared_for(self, row: Term, named: NamedProperty) -> bool:
         """Tell whether the KB itself says that things of the row's concept have a property."""
         domains = self.context.corpus.vocabulary.domains(named.node.iri)
         if not domains or not isinstance(row.node, Node):
@@ -173,26 +173,28 @@ class _Records:
         is_reviewed = self.context.fix(self.frame.headers[number]).describes
         return 1.0 if is_reviewed else self.meaning.probability(self.frame.places[number])
 
-    def _values(self, record: Record, column: int, header: Header) -> list[Found]:
+    def _values(self, record: Record, column: int, header: Header) -> list[CellValue]:
         cell = record.cells[column]
         if self.context.says("description_header", header.name) and shape(cell.text) != "empty":
-            return [Found(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)]  # prose is not cut
+            return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)]  # prose is not cut
         return values_in(self.context, record, cell, header)
 
-    def _sort(self, column: int) -> terms.Sort:
+    def _sort(self, column: int) -> terms.EntityType:
         if column not in self._sorts:
             header = self.frame.headers[column]
             values = [
                 item for record in self.frame.records[:_SAMPLED_RECORDS] for item in items(record.cells[column], header)
             ]
             is_prose = not header.name or self.context.says("description_header", header.name)
-            self._sorts[column] = terms.Sort("Text") if is_prose else terms.sort_of(self.context, values, header)
+            self._sorts[column] = (
+                terms.EntityType("Text") if is_prose else terms.type_of_values(self.context, values, header)
+            )
         return self._sorts[column]
 
-    def _sort_of_row(self, record: Record) -> terms.Sort:
+    def _sort_of_row(self, record: Record) -> terms.EntityType:
         """Where only the rows' class is known, a column such as 体裁 may name each one's concept."""
         sort, classes = self._row_sort, self.context.knowledge.classes
-        if classes and sort == terms.sort_for(self.context, sort.entity_class):
+        if classes and sort == terms.type_of_class(self.context, sort.entity_class):
             for column in self._category_columns:
                 concept = classes.concept_named(record.cells[column].text)
                 if concept and sort.entity_class in classes.of_concept(concept):
@@ -207,15 +209,17 @@ class _Records:
         ]
 
     @cached_property
-    def _row_sort(self) -> terms.Sort:
+    def _row_sort(self) -> terms.EntityType:
         """A new row has the concept of nearly all the linked rows, and else its pattern's or its class's."""
         pattern, row_class = self.context.pattern, self.meaning.row_class
         if self.matched.is_uniform and self.matched.concept:
             classes = self.context.knowledge.classes
             shared = classes.of_concept(self.matched.concept) if classes else frozenset()
             if not shared or row_class in shared:
-                return terms.Sort(row_class, self.matched.concept)
-        return terms.sort_for(self.context, row_class, pattern.concepts if pattern and row_class in pattern.row else ())
+                return terms.EntityType(row_class, self.matched.concept)
+        return terms.type_of_class(
+            self.context, row_class, pattern.concepts if pattern and row_class in pattern.row else ()
+        )
 
     @cached_property
     def _distinctions(self) -> dict[tuple[str, int], str]:
@@ -261,7 +265,7 @@ class _Records:
             circumstances.is_denied = True
         return circumstances
 
-    def _of_attribute(self, found: Found, of_row: Circumstances) -> Circumstances:
+    def _of_attribute(self, found: CellValue, of_row: Circumstances) -> Circumstances:
         """Where no pair is there to be qualified, the row's qualifiers limit its attributes."""
         is_limited = not self.meaning.relates and bool(self.columns["qualifier"])
         circumstances = of_row.copy() if is_limited else Circumstances()

@@ -22,7 +22,7 @@ _BRACKETS = (("（(", "）)"), ("《", "》"), ("“", "”"))
 _LOOKED_AT = 400  # characters of a cell
 
 
-class Cut(NamedTuple):
+class ValueCase(NamedTuple):
     """One value, beside what else was cut from its cell."""
 
     item: Item
@@ -36,24 +36,24 @@ class Cut(NamedTuple):
     language: Language
 
 
-def cuts(
+def value_cases(
     values: Sequence[Item], text: str, header: Header, is_key: bool, knowledge: Knowledge, language: Language
-) -> list[Cut]:
+) -> list[ValueCase]:
     has_prose = any(isinstance(item.value, Text) and not item.name for item in values)
     shared = text[:_LOOKED_AT], values[0], len(values), has_prose, header, is_key, knowledge, language
-    return [Cut(item, *shared) for item in values]
+    return [ValueCase(item, *shared) for item in values]
 
 
 @lru_cache(maxsize=2**14)
-def soundness(cut: Cut) -> float:
+def soundness(cut: ValueCase) -> float:
     return cut.knowledge.chooser.weigh(VALUE, cut)["yes"]
 
 
-VALUE: Decision[Cut, YesNo] = Decision("value", YES_NO)
+VALUE: Decision[ValueCase, YesNo] = Decision("value", YES_NO)
 
 
 @VALUE.features(("key", "name", "prose", "number", "date", "range", "linked", "titled", "noted", "chinese", "width"))
-def form(cut: Cut) -> Sequence[float]:
+def form(cut: ValueCase) -> Sequence[float]:
     """What sort of value it is."""
     item = cut.item
     sorts = [isinstance(item.value, each) for each in (Number, Date, Range)]
@@ -71,7 +71,7 @@ def form(cut: Cut) -> Sequence[float]:
 
 
 @VALUE.features(("values", "is_first", "share_of_cell", "lines", "own_line", "prose_beside", "unlike_first"))
-def in_cell(cut: Cut) -> Sequence[float]:
+def in_cell(cut: ValueCase) -> Sequence[float]:
     """How it stands among the other values of its cell."""
     item, lines = cut.item, cut.text.split("\n")
     is_unlike = is_time(item.value) != is_time(cut.first.value) or bool(item.name) != bool(cut.first.name)
@@ -81,7 +81,7 @@ def in_cell(cut: Cut) -> Sequence[float]:
 
 
 @VALUE.features(("comma", "space", "slash", "colon", "both_commas", "full_stop", "narrowed"))
-def separators(cut: Cut) -> Sequence[float]:
+def separators(cut: ValueCase) -> Sequence[float]:
     """The signs in the line that it was cut from. Prose has both sorts of comma, and lists have not."""
     line = next((line for line in cut.text.split("\n") if cut.item.text in line), "").replace(cut.item.text, "¤")
     beside = "".join(re.findall(r"(?:. ?)?¤.?", line))
@@ -91,7 +91,7 @@ def separators(cut: Cut) -> Sequence[float]:
 
 
 @VALUE.features(("unbalanced", "stray_edge", "dangling", "elliptical", "half_error"))
-def ragged(cut: Cut) -> Sequence[float]:
+def ragged(cut: ValueCase) -> Sequence[float]:
     """It has an open bracket, or a stray sign or word at its edge."""
     text = cut.item.text
     unbalanced = any(sum(map(text.count, opening)) != sum(map(text.count, closing)) for opening, closing in _BRACKETS)
@@ -103,7 +103,7 @@ def ragged(cut: Cut) -> Sequence[float]:
 @VALUE.features(
     ("field", "formula", "header_word", "known_property", "own_header", "spaces", "commas", "digits", "scripts")
 )
-def content(cut: Cut) -> Sequence[float]:
+def content(cut: ValueCase) -> Sequence[float]:
     """Signs that it is a header, a field, or several things in one."""
     text, library = cut.item.text[:_LOOKED_AT], cut.knowledge.library
     has_both_scripts = bool(HAN.search(text)) and bool(re.search("[A-Za-z]{3}", text))
@@ -121,7 +121,7 @@ def content(cut: Cut) -> Sequence[float]:
 
 
 @VALUE.features(("wants_date", "wants_code", "has_unit", "describes", "known", "shape_fits"))
-def header(cut: Cut) -> Sequence[float]:
+def header(cut: ValueCase) -> Sequence[float]:
     """What its header leads one to expect."""
     own = cut.header
     describes = cut.language.has("description_header", simplified(own.name))
@@ -137,6 +137,6 @@ def header(cut: Cut) -> Sequence[float]:
 
 
 @VALUE.words
-def own_words(cut: Cut) -> Iterator[str]:
+def own_words(cut: ValueCase) -> Iterator[str]:
     yield from (gram for gram in grams("value", cut.item.text) if not gram[-1].isalnum() or "^" in gram or "=" in gram)
     yield from grams("header", cut.header.name)

@@ -32,7 +32,7 @@ class Term(Struct, frozen=True):
         return isinstance(self.node, Node) and isinstance(other.node, Node) and self.node.iri == other.node.iri
 
 
-class Sort(NamedTuple):
+class EntityType(NamedTuple):
     """What the names in a column are."""
 
     entity_class: EntityClass
@@ -45,7 +45,10 @@ def subject_of(context: RegionContext) -> Term | None:
         item = Item(meaning.subject, Text(meaning.subject))
         classes = context.pattern.subject if context.pattern else ()
         return entity(
-            context, item, None, sort_for(context, classes[0]) if classes else sort_of(context, [item], Header())
+            context,
+            item,
+            None,
+            type_of_class(context, classes[0]) if classes else type_of_values(context, [item], Header()),
         )
     return page_subject(context) if meaning.about == "page" and page.entity else None
 
@@ -53,20 +56,20 @@ def subject_of(context: RegionContext) -> Term | None:
 def page_subject(context: RegionContext) -> Term:
     page = context.page
     assert page.entity
-    return Term(_typed(page.entity, sort_for(context, page.facts.entity_class)), page.subject.name, page.link)
+    return Term(_typed(page.entity, type_of_class(context, page.info.entity_class)), page.subject.name, page.link)
 
 
-def sort_for(context: RegionContext, entity_class: EntityClass, concepts: tuple[str, ...] = ()) -> Sort:
-    return Sort(entity_class, context.corpus.vocabulary.concept(entity_class, concepts))
+def type_of_class(context: RegionContext, entity_class: EntityClass, concepts: tuple[str, ...] = ()) -> EntityType:
+    return EntityType(entity_class, context.corpus.vocabulary.concept(entity_class, concepts))
 
 
-def sort_of(context: RegionContext, values: Sequence[Item], header: Header) -> Sort:
+def type_of_values(context: RegionContext, values: Sequence[Item], header: Header) -> EntityType:
     """Decide what the values under one header name."""
     entity_class = class_of(values, header, context.knowledge, context.language)
-    return Sort("Text") if not any(item.name for item in values) else sort_for(context, entity_class)
+    return EntityType("Text") if not any(item.name for item in values) else type_of_class(context, entity_class)
 
 
-def entity(context: RegionContext, item: Item, link: Link | None, sort: Sort, distinction: str = "") -> Term:
+def entity(context: RegionContext, item: Item, link: Link | None, sort: EntityType, distinction: str = "") -> Term:
     """Return the entity that an item names: the KB's if the link is sure, and else a new one.
 
     A `distinction` tells a new entity from others of its name on the same page.
@@ -87,14 +90,16 @@ def entity(context: RegionContext, item: Item, link: Link | None, sort: Sort, di
     return Term(_typed(node, sort), name)
 
 
-def value(context: RegionContext, item: Item, header: Header, link: Link | None, sort: Sort, predicate: Node) -> Term:
+def value(
+    context: RegionContext, item: Item, header: Header, link: Link | None, sort: EntityType, predicate: Node
+) -> Term:
     """Return a cell's value. A named person, place, organisation or work is always an entity."""
     page = context.page
     if not item.name:
         return Term(datum(item, header), item.text)
     is_named = sort.entity_class in NAMED_CLASSES
     has_page_name = page.entity and fold(item.name) == fold(page.subject.name)
-    if is_named and has_page_name and are_compatible(sort.entity_class, page.facts.entity_class):
+    if is_named and has_page_name and are_compatible(sort.entity_class, page.info.entity_class):
         return replace(page_subject(context), written=item.name)
     takes_entities = not predicate.new and context.kb.properties.usage(predicate.iri).holds == "entity"
     is_pointed_out = bool(item.target or (link and link.is_sure)) and sort.entity_class == "Thing" and takes_entities
@@ -116,7 +121,7 @@ def _unlinked(context: RegionContext, name: str, entity_class: EntityClass, dist
     return local_entity(page.key, name, profile, page.subject.name, distinction)
 
 
-def _typed(node: Node, sort: Sort) -> Node:
+def _typed(node: Node, sort: EntityType) -> Node:
     entity_class = sort.entity_class if sort.entity_class in NAMED_CLASSES else ""
     return replace(node, entity_class=entity_class, concept=sort.concept if node.new else "")
 

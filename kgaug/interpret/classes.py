@@ -20,7 +20,7 @@ _NAMESAKES = 3
 _PROPER_TAGS = ("nr", "ns", "nt", "nz", "n", "v")  # person, place, organisation, other name, noun, verb
 
 
-class Names(NamedTuple):
+class ClassCase(NamedTuple):
     """Some values that stand under one header or beside one key."""
 
     values: Sequence[Item]  # a few that are names
@@ -36,11 +36,11 @@ def sampled(values: Sequence[Item]) -> list[Item]:
     return list(named.values())[:_SAMPLED_NAMES]
 
 
-CLASS: Decision[Names, EntityClass] = Decision("class", _CLASSES)
+CLASS: Decision[ClassCase, EntityClass] = Decision("class", _CLASSES)
 
 
 @CLASS.features(("count", "is_key", "width", "linked", "titled", "digits", "latin", "capitals", "dotted"))
-def form(names: Names) -> Sequence[float]:
+def form(names: ClassCase) -> Sequence[float]:
     """How the names are written."""
     texts = [item.name for item in names.values]
     return (
@@ -57,34 +57,34 @@ def form(names: Names) -> Sequence[float]:
 
 
 @CLASS.features(_PROPER_TAGS)
-def part_of_speech(names: Names) -> Sequence[float]:
+def part_of_speech(names: ClassCase) -> Sequence[float]:
     """The part of speech of their last words, in Chinese."""
     tags = Counter(_last_tag(item.name) for item in names.values)
     return [tags[tag] / max(len(names.values), 1) for tag in _PROPER_TAGS]
 
 
 @CLASS.feature
-def like_personal_names(names: Names) -> float:
+def like_personal_names(names: ClassCase) -> float:
     """The share that have a common surname and the length of a name."""
     return share(names.language.has("personal_name", simplified(item.name)) for item in names.values)
 
 
 @CLASS.features(NAMED_CLASSES)
-def ending(names: Names) -> Sequence[float]:
+def ending(names: ClassCase) -> Sequence[float]:
     """The share whose last word names a class, as 大学 does."""
     found = [classes_named(item.name) for item in names.values]
     return [share(each in classes for classes in found) for each in NAMED_CLASSES]
 
 
 @CLASS.features(NAMED_CLASSES)
-def header_names(names: Names) -> Sequence[float]:
+def header_names(names: ClassCase) -> Sequence[float]:
     """The class that their header names."""
     found = classes_named(names.language.pattern("name_suffix").sub("", names.header))
     return [each in found for each in NAMED_CLASSES]
 
 
 @CLASS.features((*NAMED_CLASSES, "any"))
-def in_kb(names: Names) -> Sequence[float]:
+def in_kb(names: ClassCase) -> Sequence[float]:
     """The share that the KB has, in each class."""
     kb, classes = names.knowledge.kb, names.knowledge.classes
     if not kb or not classes:
@@ -95,7 +95,7 @@ def in_kb(names: Names) -> Sequence[float]:
 
 
 @CLASS.features((*NAMED_CLASSES, "Thing"))
-def of_patterns(names: Names) -> Sequence[float]:
+def of_patterns(names: ClassCase) -> Sequence[float]:
     """The class of the rows of the patterns that the titles suggest. A key's header that agrees counts double."""
     keyed = names.knowledge.keyed(simplified(names.header))
     votes: Counter[str] = Counter()
@@ -106,7 +106,7 @@ def of_patterns(names: Names) -> Sequence[float]:
 
 
 @CLASS.words
-def name_words(names: Names) -> Iterator[str]:
+def name_words(names: ClassCase) -> Iterator[str]:
     texts = [item.name for item in names.values]
     yield from grams("header", names.header)
     yield from grams("header", names.title[-6:]) if not names.header else ()
@@ -114,7 +114,7 @@ def name_words(names: Names) -> Iterator[str]:
     yield from (gram for text in texts[:3] for gram in grams("name", text) if "^" in gram or "=" in gram)
 
 
-class PageSubject(NamedTuple):
+class PageClassCase(NamedTuple):
     """What a page says of its subject."""
 
     name: str
@@ -125,37 +125,37 @@ class PageSubject(NamedTuple):
     language: Language
 
 
-PAGE_CLASS: Decision[PageSubject, EntityClass] = Decision("page_class", _CLASSES[:-1])
+PAGE_CLASS: Decision[PageClassCase, EntityClass] = Decision("page_class", _CLASSES[:-1])
 
 
 @PAGE_CLASS.features(NAMED_CLASSES)
-def sense_names(page: PageSubject) -> Sequence[float]:
+def sense_names(page: PageClassCase) -> Sequence[float]:
     """The class that its sense names, or else the last word of its name."""
     found = classes_named(page.sense) or classes_named(page.name)
     return [each in found for each in NAMED_CLASSES]
 
 
 @PAGE_CLASS.features(NAMED_CLASSES)
-def kb_says(page: PageSubject) -> Sequence[float]:
+def kb_says(page: PageClassCase) -> Sequence[float]:
     """The class of its entity in the KB."""
     return [-1 if page.kb_classes is None else each in page.kb_classes for each in NAMED_CLASSES]
 
 
 @PAGE_CLASS.features(NAMED_CLASSES)
-def keys_suggest(page: PageSubject) -> Sequence[float]:
+def keys_suggest(page: PageClassCase) -> Sequence[float]:
     """How many keys of its infobox belong to each class."""
     return [sum(page.language.has(f"keys_{each}", simplified(key)) for key in page.keys) for each in NAMED_CLASSES]
 
 
 @PAGE_CLASS.features(("personal_name", "width", "keys", *_PROPER_TAGS[:3]))
-def name_form(page: PageSubject) -> Sequence[float]:
+def name_form(page: PageClassCase) -> Sequence[float]:
     """What its name looks like."""
     is_personal = page.language.has("personal_name", simplified(page.name))
     return is_personal, width(page.name), len(page.keys), *(_last_tag(page.name) == tag for tag in _PROPER_TAGS[:3])
 
 
 @PAGE_CLASS.words
-def page_words(page: PageSubject) -> Iterator[str]:
+def page_words(page: PageClassCase) -> Iterator[str]:
     yield from grams("name", page.name)
     yield from grams("sense", page.sense)
     yield from (f"key={fold(key)}" for key in page.keys[:20])

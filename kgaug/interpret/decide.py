@@ -5,13 +5,13 @@ from typing import TypeVar
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from kgaug.interpret.classes import CLASS, Names, sampled
+from kgaug.interpret.classes import CLASS, ClassCase, sampled
 from kgaug.interpret.kb_classes import classes_named
 from kgaug.interpret.key import KEY, key_options
 from kgaug.interpret.model import ColumnRole, EntityClass, Interpretation, RegionPin
-from kgaug.interpret.region import Field, Region
+from kgaug.interpret.region import Region, RegionColumn
 from kgaug.interpret.relation import PATTERN, pattern_options
-from kgaug.interpret.roles import HOLDS, ROLE, Column, Said
+from kgaug.interpret.roles import HOLDS, ROLE, HoldsCase, RoleCase
 from kgaug.interpret.subject import SUBJECT, SubjectOption, subject_options
 from kgaug.interpret.wording import WORDING, WordingOption, wording_options
 from kgaug.models.chooser import likeliest
@@ -96,10 +96,10 @@ def _with_key(found: Interpretation, region: Region, pin: RegionPin) -> Interpre
     return _noted(replace(found, key=None if best == NO_KEY else best), key=scores[best])
 
 
-def _with_relation(found: Interpretation, key: Field, pin: RegionPin) -> Interpretation:
+def _with_relation(found: Interpretation, key: RegionColumn, pin: RegionPin) -> Interpretation:
     region, chooser = key.region, key.region.knowledge.chooser
     title = region.nearest_title + region.group or " "
-    names = Names(
+    names = ClassCase(
         sampled(_key_items(key)), key.name, region.knowledge, region.page.language, title, region.titled_patterns
     )
     row_classes = chooser.weigh(CLASS, names, _settled(pin.row_class))
@@ -119,7 +119,7 @@ def _with_relation(found: Interpretation, key: Field, pin: RegionPin) -> Interpr
 
 
 def _pattern(
-    found: Interpretation, key: Field, row_classes: dict[EntityClass, float], pin: RegionPin
+    found: Interpretation, key: RegionColumn, row_classes: dict[EntityClass, float], pin: RegionPin
 ) -> tuple[str, float]:
     chooser = key.region.knowledge.chooser
     options = pattern_options(key, _subject_class(found, key.region), row_classes)
@@ -157,7 +157,7 @@ def _wording(options: list[WordingOption], settled: list[str] | None, region: Re
     return (settled[0], 1.0) if settled else ("", 0.0)
 
 
-def _settled_wordings(key: Field, pin: RegionPin) -> list[str] | None:
+def _settled_wordings(key: RegionColumn, pin: RegionPin) -> list[str] | None:
     if pin.relation is UNSET:
         return None
     own = {OWN_HEADER: key.header.name, OWN_GROUP: key.region.group.strip(" :：")}
@@ -165,7 +165,7 @@ def _settled_wordings(key: Field, pin: RegionPin) -> list[str] | None:
     return [each for each in wordings if each]
 
 
-def _with_roles(found: Interpretation, region: Region, key: Field | None, pin: RegionPin) -> Interpretation:
+def _with_roles(found: Interpretation, region: Region, key: RegionColumn | None, pin: RegionPin) -> Interpretation:
     siblings = region.siblings
     has_usual_key = bool(siblings.keys) and max(siblings.keys, key=siblings.keys.__getitem__) == (
         NO_KEY if found.key is None else found.key
@@ -176,7 +176,7 @@ def _with_roles(found: Interpretation, region: Region, key: Field | None, pin: R
         if field is key:
             continue
         settled = pin.columns.get(field.place)
-        scores = region.knowledge.chooser.weigh(ROLE, Column(field, key, found), settled)
+        scores = region.knowledge.chooser.weigh(ROLE, RoleCase(field, key, found), settled)
         if not settled and has_usual_key:
             scores = _pooled(scores, siblings.roles.get(field.place, {}), siblings.pages)
         columns[field.place] = settled or _safest_role(scores, has_key=key is not None)
@@ -191,7 +191,7 @@ def _with_roles(found: Interpretation, region: Region, key: Field | None, pin: R
 
 
 def _with_holds(found: Interpretation, region: Region, pin: RegionPin) -> Interpretation:
-    said = Said(region, found)
+    said = HoldsCase(region, found)
     scores = region.knowledge.chooser.weigh(HOLDS, said, _settled(pin.holds))
     holds, probability = likeliest(scores)
     if holds == "always" and not said.has_periods:  # without a period, what holds during one is stated plainly too
@@ -210,7 +210,7 @@ def _safest_role(scores: dict[ColumnRole, float], has_key: bool) -> ColumnRole:
     return "qualifier" if is_doubtful and scores["qualifier"] > scores["nothing"] else role
 
 
-def _key_items(key: Field) -> list[Item]:
+def _key_items(key: RegionColumn) -> list[Item]:
     found: list[Item] = []
     for cell in key.cells:
         lead = lead_of(cell.text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgaug.interpret.kb_classes import NAMED_CLASSES
-from kgaug.interpret.region import Field, Region
+from kgaug.interpret.region import Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import AT, NO_PROFILE, PROFILE, Traits, commonest_endings, grams
@@ -35,8 +35,8 @@ _OF_NAMES = 0.5  # the share of its cells that makes a column one of names
 
 class KeyOption(NamedTuple):
     region: Region
-    field: Field | None  # None stands for the answer that there is no key
-    named: list[Field]  # the region's columns of names
+    field: RegionColumn | None  # None stands for the answer that there is no key
+    named: list[RegionColumn]  # the region's columns of names
 
 
 def key_options(region: Region) -> list[KeyOption]:
@@ -170,7 +170,7 @@ def header_words(option: KeyOption) -> Iterator[str]:
     yield from commonest_endings("cell", [cell.text for cell in field.cells])
 
 
-def agreement(key: Field, other: Field) -> float:
+def agreement(key: RegionColumn, other: RegionColumn) -> float:
     """Return the share of a column's values that the KB gives the key's entities, or -1 if it lacks those."""
     marks = []
     for record, entities in key.entities.items():
@@ -180,7 +180,7 @@ def agreement(key: Field, other: Field) -> float:
     return share(marks) if marks else -1
 
 
-def _pattern_fit(field: Field) -> tuple[float, ...]:
+def _pattern_fit(field: RegionColumn) -> tuple[float, ...]:
     region, knowledge = field.region, field.region.knowledge
     keyed = knowledge.keyed(field.name)
     fits_page = any(region.page.entity_class in knowledge.patterns[name].subject for name in keyed)
@@ -190,7 +190,7 @@ def _pattern_fit(field: Field) -> tuple[float, ...]:
     return bool(keyed & region.titled_patterns), is_column, bool(keyed), fits_page, agreeing
 
 
-def _merits(field: Field) -> tuple[float, ...]:
+def _merits(field: RegionColumn) -> tuple[float, ...]:
     found = field.profile
     is_titled_key = bool(field.region.knowledge.keyed(field.name) & field.region.titled_patterns)
     words = field.says("name_header"), is_titled_key

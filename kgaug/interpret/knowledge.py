@@ -73,7 +73,7 @@ class Knowledge:
         return frozenset(name for name, each in self.patterns.items() if each.header_words.search(text))
 
 
-class PageFacts(Struct, frozen=True):
+class PageInfo(Struct, frozen=True):
     """What a table's page says of itself."""
 
     language: Language

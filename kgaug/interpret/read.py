@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from kgaug import words
 from kgaug.identity import digest
 from kgaug.interpret.decide import interpret
-from kgaug.interpret.knowledge import NO_SIBLINGS, Knowledge, PageFacts
+from kgaug.interpret.knowledge import NO_SIBLINGS, Knowledge, PageInfo
 from kgaug.interpret.model import NO_PIN, Pin, Reading
 from kgaug.interpret.region import Region
 from kgaug.structure import Sketch, decide_structure, regions, titles
@@ -18,7 +18,7 @@ _SIGNING_KEYS = 6  # of a box: those further down come and go
 
 def read(table: Table, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
     """Read a table that stands alone."""
-    page = PageFacts(language_of(table))
+    page = PageInfo(language_of(table))
     return with_meaning(with_structure(table, page.language, "", knowledge, pin), page, knowledge, pin)
 
 
@@ -30,7 +30,7 @@ def with_structure(table: Table, language: Language, site: str, knowledge: Knowl
     return replace(reading, signature=_signature(reading, site, knowledge), lacked=sketch.library.lacked())
 
 
-def with_meaning(reading: Reading, page: PageFacts, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
+def with_meaning(reading: Reading, page: PageInfo, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
     """Interpret each region, and give its frame the key that was chosen."""
     frames, interpretations = [], []
     for number, frame in enumerate(reading.frames):

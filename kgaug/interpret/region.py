@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from kgaug.interpret.knowledge import Knowledge, PageFacts, Siblings
+from kgaug.interpret.knowledge import Knowledge, PageInfo, Siblings
 from kgaug.interpret.model import EntityClass, Reading
 from kgaug.kb import Entity
 from kgaug.structure.traits import Traits, profile
@@ -30,12 +30,12 @@ class Title(NamedTuple):
 
 class Region:
     def __init__(
-        self, reading: Reading, frame: Frame, page: PageFacts, knowledge: Knowledge, siblings: Siblings
+        self, reading: Reading, frame: Frame, page: PageInfo, knowledge: Knowledge, siblings: Siblings
     ) -> None:
         self.reading, self.frame, self.page, self.knowledge, self.siblings = reading, frame, page, knowledge, siblings
         self.table, self.shape = reading.table, reading.structure.shape
         self.records = frame.records[:_SAMPLED_RECORDS]
-        self.fields = [Field(self, number) for number in range(len(frame.headers))]
+        self.fields = [RegionColumn(self, number) for number in range(len(frame.headers))]
 
     @cached_property
     def titles(self) -> list[Title]:
@@ -65,7 +65,7 @@ class Region:
         return self.page.language.has(words, simplified(text))
 
 
-class Field:
+class RegionColumn:
     """One column of a region."""
 
     def __init__(self, region: Region, number: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kgaug.interpret.model import EntityClass
 from kgaug.interpret.patterns import REVERSED, Pattern
-from kgaug.interpret.region import Field, Region
+from kgaug.interpret.region import Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import grams
@@ -27,7 +27,7 @@ class Cues(NamedTuple):
 
 
 class PatternOption(NamedTuple):
-    key: Field
+    key: RegionColumn
     subject_class: EntityClass
     row_classes: dict[EntityClass, float]
     name: str
@@ -53,7 +53,7 @@ class PatternOption(NamedTuple):
 
 
 def pattern_options(
-    key: Field, subject_class: EntityClass, row_classes: dict[EntityClass, float]
+    key: RegionColumn, subject_class: EntityClass, row_classes: dict[EntityClass, float]
 ) -> list[PatternOption]:
     """Offer the patterns that a title suggests, or the key's header and another."""
     region, knowledge = key.region, key.region.knowledge
@@ -73,7 +73,7 @@ def pattern_options(
     return [PatternOption(key, subject_class, row_classes, name, cues) for name in cues]
 
 
-def _titles(region: Region, key: Field) -> list[tuple[str, str]]:
+def _titles(region: Region, key: RegionColumn) -> list[tuple[str, str]]:
     labels = [text for text in (region.group, key.name if region.shape == "list" else "") if text]
     titles = [(text, "group") for text in labels] + [(title.text, title.source) for title in region.titles]
     return [(simplified(text), source) for text, source in titles[: len(_SOURCES)]]

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from kgaug.interpret.kb_classes import NAMED_CLASSES
 from kgaug.interpret.key import HEADER_WORDS, agreement
 from kgaug.interpret.model import ColumnRole, EntityClass, Holds, Interpretation
-from kgaug.interpret.region import Field, Region
+from kgaug.interpret.region import Region, RegionColumn
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import AT, PROFILE, Traits, commonest_endings, grams, reads_as
 from kgaug.tables.shapes import shape, share
@@ -19,19 +19,19 @@ _ROW_CLASSES: tuple[EntityClass, ...] = (*NAMED_CLASSES, "Text")
 _MOSTLY = 0.5
 
 
-class Column(NamedTuple):
+class RoleCase(NamedTuple):
     """A column of a region whose subject, key and relation are decided."""
 
-    field: Field
-    key: Field | None
+    field: RegionColumn
+    key: RegionColumn | None
     so_far: Interpretation
 
 
-ROLE: Decision[Column, ColumnRole] = Decision("role", _ROLES)
+ROLE: Decision[RoleCase, ColumnRole] = Decision("role", _ROLES)
 
 
 @ROLE.features(("keyed", "has_subject", "related", "has_pattern", "records", "fields", "transposed", "plain"))
-def table(column: Column) -> Sequence[float]:
+def table(column: RoleCase) -> Sequence[float]:
     """What is decided of the region, and its size."""
     region, so_far = column.field.region, column.so_far
     decided = column.key is not None, so_far.about != "none", so_far.relates, bool(so_far.pattern)
@@ -39,25 +39,25 @@ def table(column: Column) -> Sequence[float]:
 
 
 @ROLE.features(NAMED_CLASSES)
-def page_class(column: Column) -> Sequence[float]:
+def page_class(column: RoleCase) -> Sequence[float]:
     """The class of the page's subject."""
     return [column.field.region.page.entity_class == name for name in NAMED_CLASSES]
 
 
 @ROLE.features(_ROW_CLASSES)
-def row_class(column: Column) -> Sequence[float]:
+def row_class(column: RoleCase) -> Sequence[float]:
     """The class of the rows' entities."""
     return [column.key is not None and column.so_far.row_class == name for name in _ROW_CLASSES]
 
 
 @ROLE.features(PROFILE)
-def cells(column: Column) -> Traits:
+def cells(column: RoleCase) -> Traits:
     """The column's cells."""
     return column.field.profile
 
 
 @ROLE.features(("number", "from_key", "from_right"))
-def position(column: Column) -> Sequence[float]:
+def position(column: RoleCase) -> Sequence[float]:
     """Where the column stands."""
     number = column.field.number
     from_key = number - column.key.number if column.key else 0
@@ -65,7 +65,7 @@ def position(column: Column) -> Sequence[float]:
 
 
 @ROLE.features((*HEADER_WORDS, "kin_header"))
-def header_says(column: Column) -> Sequence[float]:
+def header_says(column: RoleCase) -> Sequence[float]:
     """The words of its header."""
     return [column.field.says(name) for name in (*HEADER_WORDS, "kin_header")]
 
@@ -73,7 +73,7 @@ def header_says(column: Column) -> Sequence[float]:
 @ROLE.features(
     ("present", "known", "like_property", "is_time", "is_figure", "has_unit", "repeated", "reads_as_property")
 )
-def header(column: Column) -> Sequence[float]:
+def header(column: RoleCase) -> Sequence[float]:
     """What its header looks like."""
     field = column.field
     known = field.region.knowledge.library.familiarity(field.name)
@@ -91,7 +91,7 @@ def header(column: Column) -> Sequence[float]:
 
 
 @ROLE.features(("of_pattern", "pattern_ends", "pattern_dates_rows", "pattern_begins"))
-def pattern(column: Column) -> Sequence[float]:
+def pattern(column: RoleCase) -> Sequence[float]:
     """What the region's pattern says."""
     knowledge, name = column.field.region.knowledge, column.so_far.pattern
     if name not in knowledge.patterns:
@@ -101,7 +101,7 @@ def pattern(column: Column) -> Sequence[float]:
 
 
 @ROLE.features(("key_unique", "in_table", "across_pages"))
-def varies(column: Column) -> Sequence[float]:
+def varies(column: RoleCase) -> Sequence[float]:
     """Whether one entity has different values in it, as it has of no attribute: in this table, and on other pages."""
     if not column.key:
         return [-1] * 3
@@ -115,7 +115,7 @@ def varies(column: Column) -> Sequence[float]:
 
 
 @ROLE.features(("uses", "of_row_class", "agreement", "rows_have_it"))
-def in_kb(column: Column) -> Sequence[float]:
+def in_kb(column: RoleCase) -> Sequence[float]:
     """Whether the KB gives such a property, and these values, to entities like the rows'."""
     field, key, knowledge = column.field, column.key, column.field.region.knowledge
     if not knowledge.kb or not knowledge.classes or not key:
@@ -133,7 +133,7 @@ def in_kb(column: Column) -> Sequence[float]:
 
 
 @ROLE.features(("figures", "time_headers", "known_headers", "first_is_time", "contest", "role_title"))
-def other_columns(column: Column) -> Sequence[float]:
+def other_columns(column: RoleCase) -> Sequence[float]:
     """What the region's columns hold, taken together."""
     region = column.field.region
     fields = region.fields[:12]
@@ -148,13 +148,13 @@ def other_columns(column: Column) -> Sequence[float]:
 
 
 @ROLE.feature
-def names_the_page(column: Column) -> float:
+def names_the_page(column: RoleCase) -> float:
     """The share of its cells that have the page's name."""
     return column.field.naming_the_page
 
 
 @ROLE.words
-def header_words(column: Column) -> Iterator[str]:
+def header_words(column: RoleCase) -> Iterator[str]:
     field, so_far = column.field, column.so_far
     yield from grams("keyed" if column.key else "keyless", field.name)
     yield from commonest_endings("cell", [cell.text for cell in field.cells], most=3)
@@ -169,7 +169,7 @@ def header_words(column: Column) -> Iterator[str]:
 
 
 @ROLE.words
-def context_words(column: Column) -> Iterator[str]:
+def context_words(column: RoleCase) -> Iterator[str]:
     """Some relations have qualifiers, as a career has, and in others every column describes the row."""
     so_far, region = column.so_far, column.field.region
     if column.key:
@@ -180,14 +180,14 @@ def context_words(column: Column) -> Iterator[str]:
         yield f"{sort} of {so_far.row_class} on {region.page.entity_class}"
 
 
-class Said(NamedTuple):
+class HoldsCase(NamedTuple):
     """A region whose other decisions are all made."""
 
     region: Region
     so_far: Interpretation
 
     @property
-    def qualifiers(self) -> list[Field]:
+    def qualifiers(self) -> list[RegionColumn]:
         roles = self.so_far.columns  # a box has none
         return [field for field in self.region.fields if roles and roles.get(field.place) == "qualifier"]
 
@@ -198,11 +198,11 @@ class Said(NamedTuple):
         return is_past or any(map(_is_time, self.qualifiers))
 
 
-HOLDS: Decision[Said, Holds] = Decision("holds", _HOLDS)
+HOLDS: Decision[HoldsCase, Holds] = Decision("holds", _HOLDS)
 
 
 @HOLDS.features(("pairs", "list", "infobox", "keyed", "related", "records", "dated_title"))
-def form(said: Said) -> Sequence[float]:
+def form(said: HoldsCase) -> Sequence[float]:
     """The region's shape, and whether a title gives a year."""
     region, so_far = said.region, said.so_far
     shapes = region.shape == "pairs", region.shape == "list", region.table.role == "infobox"
@@ -210,21 +210,21 @@ def form(said: Said) -> Sequence[float]:
 
 
 @HOLDS.features(_HOLDS)
-def pattern_holds(said: Said) -> Sequence[float]:
+def pattern_holds(said: HoldsCase) -> Sequence[float]:
     """What its pattern says."""
     found = said.region.knowledge.patterns.get(said.so_far.pattern)
     return [found.holds == each if found else -1 for each in _HOLDS]
 
 
 @HOLDS.features(_ROLES)
-def role_count(said: Said) -> Sequence[float]:
+def role_count(said: HoldsCase) -> Sequence[float]:
     """How many columns have each role."""
     roles = list(said.so_far.columns.values())
     return [roles.count(role) for role in _ROLES]
 
 
 @HOLDS.features(("time", "figures", "contest"))
-def qualifiers(said: Said) -> Sequence[float]:
+def qualifiers(said: HoldsCase) -> Sequence[float]:
     """What its qualifiers are."""
     fields = said.qualifiers
     times = sum(map(_is_time, fields))
@@ -233,7 +233,7 @@ def qualifiers(said: Said) -> Sequence[float]:
 
 
 @HOLDS.features(("per_amount", "past_title", "current_title", "share_header", "figures"))
-def wording(said: Said) -> Sequence[float]:
+def wording(said: HoldsCase) -> Sequence[float]:
     """The words of its titles and headers, and the share of figures among a box's values."""
     region = said.region
     text = " ".join((region.nearest_title, region.group, *(field.header.text for field in region.fields[:3])))
@@ -242,11 +242,11 @@ def wording(said: Said) -> Sequence[float]:
 
 
 @HOLDS.words
-def title_words(said: Said) -> Iterator[str]:
+def title_words(said: HoldsCase) -> Iterator[str]:
     yield from grams(said.region.shape, said.region.nearest_title)
     yield from (f"header={fold(field.name)}" for field in said.region.fields[:8])
     yield from grams("relation", said.so_far.relation)
 
 
-def _is_time(field: Field) -> bool:
+def _is_time(field: RegionColumn) -> bool:
     return field.profile[AT["time"]] > _MOSTLY or field.says("time_header")

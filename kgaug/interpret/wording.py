@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
 from kgaug.interpret.model import EntityClass
-from kgaug.interpret.region import Field, Region
+from kgaug.interpret.region import Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import AT, grams, reads_as
@@ -21,7 +21,7 @@ _FEWEST_VOTES = 2  # rows that the KB must join to the page by one property, for
 
 class WordingOption(NamedTuple):
     region: Region
-    key: Field | None  # None where a measure is to be named
+    key: RegionColumn | None  # None where a measure is to be named
     row_class: EntityClass
     pattern: str
     text: str
@@ -30,7 +30,7 @@ class WordingOption(NamedTuple):
 
 
 def wording_options(
-    region: Region, key: Field | None, subject: str, row_class: EntityClass, pattern: str
+    region: Region, key: RegionColumn | None, subject: str, row_class: EntityClass, pattern: str
 ) -> list[WordingOption]:
     language = region.page.language
     sources = [(language.pattern("name_suffix").sub("", key.name), "key's header")] if key else []

@@ -147,7 +147,7 @@ def _question(job: Job, corpus: Corpus, doubt: Doubt) -> Question | None:
     for key, position in doubt.tables[:_TABLES_TRIED]:
         capture = job.pages.capture(key)
         assert capture
-        article, pins = job.captures.article(capture), Pins(corpus.lessons.pins, capture.file)
+        article, pins = job.captures.article(capture), Pins(corpus.summary.pins, capture.file)
         table = article.tables[position]
         if can_be_shown(table) and not isinstance(pins.of_table(position, table), UserPin):
             page = view(key, article, corpus.knowledge)

@@ -64,7 +64,7 @@ class Encyclopedia:
         return survey(key, article, corpus, method)
 
     def view(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageView:
-        return view(key, article, corpus.knowledge, corrections, Pins(corpus.lessons.pins, file))
+        return view(key, article, corpus.knowledge, corrections, Pins(corpus.summary.pins, file))
 
     def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> Found:
         page = self.view(key, article, corpus, corrections, file)

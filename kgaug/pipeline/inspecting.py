@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from kgaug.corpus import view
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.interpret import HAS_RECORDS, Knowledge, Reading
 from kgaug.interpret.pins import Pins
 from kgaug.match.annotate import Annotation, annotate
@@ -35,14 +35,14 @@ class Shown(Struct, frozen=True):
 
 
 def readings(
-    pages: Iterable[Found], setup: Setup | None, given: Lessons, workers: Workers, sites: Sequence[Markup] = ()
+    pages: Iterable[Found], setup: Setup | None, given: CorpusSummary, workers: Workers, sites: Sequence[Markup] = ()
 ) -> Iterator[Shown | Skipped]:
     """Read tables, with the pins and the patterns that are `given`."""
     return _flat(workers, partial(_read_step, setup, given, sites), pages)
 
 
 def annotations(
-    pages: Callable[[], Iterable[Found]], kb: Path, given: Lessons, workers: Workers, sites: Sequence[Markup] = ()
+    pages: Callable[[], Iterable[Found]], kb: Path, given: CorpusSummary, workers: Workers, sites: Sequence[Markup] = ()
 ) -> Iterator[Annotation | Skipped]:
     """Match tables. A method that merges tables needs a first pass over all of them."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,7 +61,9 @@ def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Itera
     return (each for found in workers.map(step, pages, weight) for each in found)
 
 
-def _read_step(setup: Setup | None, given: Lessons, sites: Sequence[Markup], page: Found) -> list[Shown | Skipped]:
+def _read_step(
+    setup: Setup | None, given: CorpusSummary, sites: Sequence[Markup], page: Found
+) -> list[Shown | Skipped]:
     if isinstance(page, Skipped):
         return [page]
     if isinstance(article := parsed(page, sites), Skipped):
@@ -77,7 +79,7 @@ def _match_step(setup: Setup, sites: Sequence[Markup], page: Found) -> list[Anno
     if isinstance(article := parsed(page, sites), Skipped):
         return [article]
     corpus = setup.open()
-    pins = Pins(corpus.lessons.pins, page.file, of_sheets=HAS_RECORDS)  # a sheet is handed in for its entities
+    pins = Pins(corpus.summary.pins, page.file, of_sheets=HAS_RECORDS)  # a sheet is handed in for its entities
     about = view(page_key(page, article), article, corpus.knowledge, pins=pins)
     return [
         annotate(
@@ -86,7 +88,7 @@ def _match_step(setup: Setup, sites: Sequence[Markup], page: Found) -> list[Anno
             corpus.kb,
             corpus.context(about.subject, about.entity, each),
             corpus.clusters,
-            corpus.lessons.method,
+            corpus.summary.method,
         )
         for each in about.readings
     ]

@@ -8,7 +8,7 @@ from secrets import token_hex
 import msgspec
 
 from kgaug.corpus import Survey, learn
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.identity import code_version, digest
 from kgaug.pipeline.carrying import carry_over
 from kgaug.pipeline.job import Job, Settings
@@ -33,7 +33,7 @@ def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
     if settings.patterns is not None:
         state.patterns = settings.patterns
     state.guides = tuple(dict.fromkeys(state.guides + settings.guides))
-    given = Lessons(state.method, overrides=state.overrides, pins=state.pins, patterns=state.patterns)
+    given = CorpusSummary(state.method, overrides=state.overrides, pins=state.pins, patterns=state.patterns)
     basis, size = _basis(kb.name, given), job.pages.count_with_new()
     if settings.relearn or _is_outdated(job, kb, size) or not _follows_kb(job, kb, given):
         given = msgspec.structs.replace(given, precedents=teach(job, kb, given, _corpus(job)))
@@ -50,7 +50,7 @@ def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
     return Setup(kb, job.folder.part("corpus", state.corpus))
 
 
-def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: Lessons, path: Path) -> list[Skipped]:
+def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: CorpusSummary, path: Path) -> list[Skipped]:
     """Write a corpus model, and return the pages that could not be surveyed for it, by their keys."""
     failures = []
 
@@ -66,7 +66,7 @@ def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: Less
     return failures
 
 
-def _basis(kb: str, given: Lessons) -> str:
+def _basis(kb: str, given: CorpusSummary) -> str:
     return digest(kb, msgspec.json.encode(given))
 
 
@@ -81,7 +81,7 @@ def _is_outdated(job: Job, kb: Path, size: int) -> bool:
     )
 
 
-def _follows_kb(job: Job, kb: Path, given: Lessons) -> bool:
+def _follows_kb(job: Job, kb: Path, given: CorpusSummary) -> bool:
     """Tell whether the model is one for a KB and the user's settings, after carrying it over from the last KB."""
     state = job.ledger.state
     before = Setup(job.folder.part("kb", state.published_kb), job.folder.part("corpus", state.corpus))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from kgaug.corpus import learn
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.corpus.teaching import precedents_of, settled_cases
 from kgaug.identity import digest
 from kgaug.interpret.pins import Pins, UserPin
@@ -28,7 +28,7 @@ _PAGES_A_BATCH = 16
 _Page = tuple[str, Capture]  # with its key
 
 
-def teach(job: Job, kb: Path, given: Lessons, pages: Iterable[_Page]) -> dict[str, Precedents]:
+def teach(job: Job, kb: Path, given: CorpusSummary, pages: Iterable[_Page]) -> dict[str, Precedents]:
     """Return the precedents that follow from the decisions in force and from the user's interpretations."""
     decisions = [each for each in job.decisions.standing() if each.pin or each.describes]
     job.ledger.state.taught_by = tuple(each.id for each in decisions)
@@ -48,14 +48,14 @@ def teach(job: Job, kb: Path, given: Lessons, pages: Iterable[_Page]) -> dict[st
 
 
 @contextmanager
-def taught_setup(kb: Path, given: Lessons, beside: Path) -> Iterator[Setup]:
+def taught_setup(kb: Path, given: CorpusSummary, beside: Path) -> Iterator[Setup]:
     """Give the setup to survey pages with. It knows the precedents, or a signature's tables would outvote them."""
     if not given.precedents:
         yield Setup(kb)
         return
     path = beside.with_name(f"{beside.name}-precedents")
     try:
-        learn((), Setup(kb).open(), Lessons(precedents=given.precedents), path)
+        learn((), Setup(kb).open(), CorpusSummary(precedents=given.precedents), path)
         yield Setup(kb, path)
     finally:
         remove(path)
@@ -89,7 +89,7 @@ def _chosen(pages: Iterable[_Page], decisions: Sequence[Decision], pins: Sequenc
     return [page for _, _, page in heapq.nsmallest(_MOST_PAGES, ranked(), key=lambda each: each[:2])]
 
 
-def _teach_step(setup: Setup, given: Lessons, stored: Correctable) -> list[SettledCase] | Skipped:
+def _teach_step(setup: Setup, given: CorpusSummary, stored: Correctable) -> list[SettledCase] | Skipped:
     key, packed, corrections, file = stored
     knowledge, article = setup.open().knowledge.with_patterns(given.patterns), unpack(packed, Article)
     if article.paper:

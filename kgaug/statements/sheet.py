@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kgaug import words
-from kgaug.interpret import Interpretation, PageFacts, Reading
+from kgaug.interpret import Interpretation, PageInfo, Reading
 from kgaug.interpret.patterns import Pattern, Patterns
 from kgaug.statements.columns import Column, from_score, read_column, row_order, topics_of, with_terms
 from kgaug.statements.tokens import Keys, keys, lexicon_of
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 class Setting(NamedTuple):
     """What stands around a table's records."""
 
-    page: PageFacts
+    page: PageInfo
     titles: tuple[str, ...]
     meaning: Interpretation
     pattern: Pattern | None
@@ -114,7 +114,7 @@ class Sheet:
                 yield from (Entry(text, keys(text), column, rows) for text, rows in by_text.items())
 
 
-def sheets(reading: Reading, page: PageFacts, sense: str, patterns: Patterns) -> Iterator[Sheet]:
+def sheets(reading: Reading, page: PageInfo, sense: str, patterns: Patterns) -> Iterator[Sheet]:
     """Make a sheet of each region of records. The regions of a box, or of a list, make one together."""
     table, units = reading.table, StatedUnits(reading.table)
     titles = (sense, table.owner, *table.headings, table.caption, *reading.titles)

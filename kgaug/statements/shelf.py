@@ -107,7 +107,7 @@ def sheets_of(source: Source) -> list[Sheet]:
     )
     if table.plain and table.index is not None and not is_settled:
         readings = _with_plain_rows(readings[0], knowledge)
-    return [sheet for each in readings for sheet in sheets(each, page.facts, page.subject.sense, knowledge.patterns)]
+    return [sheet for each in readings for sheet in sheets(each, page.info, page.subject.sense, knowledge.patterns)]
 
 
 def _with_plain_rows(reading: Reading, knowledge: Knowledge) -> list[Reading]:

@@ -14,7 +14,7 @@ _ROLES: tuple[CellRole, ...] = get_args(CellRole)
 _WORDS = ("idle_header", "unit_header", "remark_header", "group_header")
 
 
-class Slot(NamedTuple):
+class CellCase(NamedTuple):
     """A filled cell of a body row, after the roles to its left are decided."""
 
     sketch: Sketch
@@ -29,17 +29,17 @@ class Slot(NamedTuple):
         return self.cells[self.place]
 
 
-CELL: Decision[Slot, CellRole] = Decision("cell", _ROLES)
+CELL: Decision[CellCase, CellRole] = Decision("cell", _ROLES)
 
 
 @CELL.features(("pairs", "list", "infobox", "plain"))
-def table(slot: Slot) -> Sequence[float]:
+def table(slot: CellCase) -> Sequence[float]:
     """The table's shape and markup."""
     return slot.shape == "pairs", slot.shape == "list", slot.sketch.table.role == "infobox", slot.sketch.table.plain
 
 
 @CELL.features(("from_left", "from_right", "even_right", "cells", "usual_cells", "column", "skipped"))
-def position(slot: Slot) -> Sequence[float]:
+def position(slot: CellCase) -> Sequence[float]:
     """Where the cell stands among the filled cells of its row."""
     right = len(slot.cells) - 1 - slot.place
     row = slot.sketch.table.grid[slot.cell.row]
@@ -48,7 +48,7 @@ def position(slot: Slot) -> Sequence[float]:
 
 
 @CELL.features(("rows", "columns"))
-def span(slot: Slot) -> Sequence[float]:
+def span(slot: CellCase) -> Sequence[float]:
     """Whether the cell is merged with the one above or below, and the share of the row that it covers."""
     grid, cell = slot.sketch.table.grid, slot.cell
     near = grid[max(cell.row - 1, 0) : cell.row + 2]
@@ -57,52 +57,52 @@ def span(slot: Slot) -> Sequence[float]:
 
 
 @CELL.features(_ROLES)
-def role_left(slot: Slot) -> Sequence[float]:
+def role_left(slot: CellCase) -> Sequence[float]:
     """The role of the cell to its left."""
     return [slot.left[-1:] == [role] for role in _ROLES]
 
 
 @CELL.features(TRAITS)
-def cell(slot: Slot) -> Traits:
+def cell(slot: CellCase) -> Traits:
     """The cell itself."""
     return traits(slot.cell, slot.sketch.library)
 
 
 @CELL.features(TRAITS)
-def next_cell(slot: Slot) -> Traits:
+def next_cell(slot: CellCase) -> Traits:
     """The cell to its right."""
     is_last = slot.place + 1 == len(slot.cells)
     return NO_TRAITS if is_last else traits(slot.cells[slot.place + 1], slot.sketch.library)
 
 
 @CELL.features(PROFILE)
-def column(slot: Slot) -> Traits:
+def column(slot: CellCase) -> Traits:
     """Its column."""
     return slot.sketch.column_profile(slot.cell.column)
 
 
 @CELL.features(("known", "marked", "width", "list"))
-def next_column(slot: Slot) -> Sequence[float]:
+def next_column(slot: CellCase) -> Sequence[float]:
     """The column of the cell to its right."""
     found = slot.sketch.column_profile(slot.cells[min(slot.place + 1, len(slot.cells) - 1)].column)
     return found[AT["known"]], found[AT["marked"]], found[AT["width"]], found[AT["list"]]
 
 
 @CELL.feature
-def repeats_left(slot: Slot) -> float:
+def repeats_left(slot: CellCase) -> float:
     """It has the text of the cell to its left."""
     return slot.place > 0 and slot.cells[slot.place - 1].text == slot.cell.text
 
 
 @CELL.features(_WORDS)
-def says(slot: Slot) -> Sequence[float]:
+def says(slot: CellCase) -> Sequence[float]:
     """The words of its column's header, or else its own."""
     text = simplified((slot.header or slot.cell.text)[:40])
     return [slot.sketch.language.has(name, text) for name in _WORDS]
 
 
 @CELL.words
-def own_words(slot: Slot) -> Iterator[str]:
+def own_words(slot: CellCase) -> Iterator[str]:
     yield from grams(slot.shape, slot.cell.text)
     if slot.header:
         yield from grams("header", slot.header)

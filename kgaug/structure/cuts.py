@@ -12,7 +12,7 @@ from kgaug.tables.shapes import share
 from kgaug.values import Header, fold, simplified
 
 
-class Gap(NamedTuple):
+class CutCase(NamedTuple):
     """The gap to the left of one of a table's columns."""
 
     sketch: Sketch
@@ -32,18 +32,18 @@ class Gap(NamedTuple):
         return [(place, place + size) for place in range(self.start, self.place) if place + size < len(self.columns)]
 
 
-CUT: Decision[Gap, YesNo] = Decision("cut", YES_NO)
+CUT: Decision[CutCase, YesNo] = Decision("cut", YES_NO)
 
 
 @CUT.features(("left", "right", "divides", "headed"))
-def size(gap: Gap) -> Sequence[float]:
+def size(gap: CutCase) -> Sequence[float]:
     """How many columns stand on each side."""
     left, right = gap.place - gap.start, len(gap.columns) - gap.place
     return left, right, right % left == 0, any(header.name for header in gap.headers)
 
 
 @CUT.features(("first", "all", "any_later"))
-def repeated_headers(gap: Gap) -> Sequence[float]:
+def repeated_headers(gap: CutCase) -> Sequence[float]:
     """Whether the headers to the right repeat those to the left."""
     names = [fold(header.name) for header in gap.headers]
     alike = [bool(names[left]) and names[left] == names[right] for left, right in gap.twins]
@@ -52,7 +52,7 @@ def repeated_headers(gap: Gap) -> Sequence[float]:
 
 
 @CUT.features(("first", "all", "width", "within"))
-def repeated_shapes(gap: Gap) -> Sequence[float]:
+def repeated_shapes(gap: CutCase) -> Sequence[float]:
     """How far the columns to the right differ from their twins, and those to the left from one another."""
     pairs = [(gap.profile(left), gap.profile(right)) for left, right in gap.twins]
     distances = [shape_distance(*pair) for pair in pairs]
@@ -61,34 +61,34 @@ def repeated_shapes(gap: Gap) -> Sequence[float]:
 
 
 @CUT.feature
-def ends_apart(gap: Gap) -> float:
+def ends_apart(gap: CutCase) -> float:
     """The share of rows that are filled on one side and empty on the other."""
     sides = gap.columns[gap.start : gap.place], gap.columns[gap.place :]
     return share(len({any(row[column].text for column in side) for side in sides}) == 2 for row in gap.rows)
 
 
 @CUT.feature
-def blank_between(gap: Gap) -> float:
+def blank_between(gap: CutCase) -> float:
     """An empty column stands in the gap."""
     column = gap.columns[gap.place]
     return column > gap.columns[gap.place - 1] + 1 and not any(row[column - 1].text for row in gap.rows)
 
 
 @CUT.features(("left", "right"))
-def named_in_title(gap: Gap) -> Sequence[float]:
+def named_in_title(gap: CutCase) -> Sequence[float]:
     """The title names the first column of each side."""
     names = (simplified(gap.headers[place].name) for place in (gap.start, gap.place))
     return [len(name) > 1 and name[-2:].casefold() in gap.sketch.titles.casefold() for name in names]
 
 
 @CUT.features(("left_names", "right_names", "right_unique", "before_unique"))
-def keys(gap: Gap) -> Sequence[float]:
+def keys(gap: CutCase) -> Sequence[float]:
     """Whether each side starts with a column of names."""
     left, right = gap.profile(gap.start), gap.profile(gap.place)
     return left[AT["name"]], right[AT["name"]], right[AT["unique"]], gap.profile(gap.place - 1)[AT["unique"]]
 
 
 @CUT.words
-def header_words(gap: Gap) -> Iterator[str]:
+def header_words(gap: CutCase) -> Iterator[str]:
     yield from grams("before", gap.headers[gap.place - 1].name)
     yield from grams("after", gap.headers[gap.place].name)

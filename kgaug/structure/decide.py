@@ -6,11 +6,11 @@ from typing import cast
 from msgspec.structs import replace
 
 from kgaug.models.chooser import YES_NO, Chooser, likeliest
-from kgaug.structure.cells import CELL, Slot
-from kgaug.structure.cuts import CUT, Gap
+from kgaug.structure.cells import CELL, CellCase
+from kgaug.structure.cuts import CUT, CutCase
 from kgaug.structure.headers import column_headers
 from kgaug.structure.model import RECORD_SHAPES, CellRole, RowRole, Shape, Structure
-from kgaug.structure.rows import ROW, Line
+from kgaug.structure.rows import ROW, RowCase
 from kgaug.structure.shape import SHAPE
 from kgaug.structure.sketch import SAMPLED_ROWS, Sketch, own_columns
 from kgaug.tables.shapes import share
@@ -19,7 +19,7 @@ _FEWEST_BESIDE = 2  # columns in a block that stands beside another
 _WIDEST_STUB = 3
 _LEAST_RIVAL = 0.01
 
-Doubts = dict[int, tuple[float, ...]]
+Certainties = dict[int, tuple[float, ...]]
 
 
 def decide_structure(
@@ -46,7 +46,7 @@ def decide_structure(
 def _mean_certainty(structure: Structure) -> float:
     """Return the mean probability of the roles of the body's cells."""
     apart = structure.row_roles()
-    certainties = [each for row, slots in structure.doubts.items() if row not in apart for each in slots]
+    certainties = [each for row, slots in structure.certainties.items() if row not in apart for each in slots]
     return share(certainties) if certainties else 1.0
 
 
@@ -74,20 +74,20 @@ def decide_rows(sketch: Sketch, shape: Shape, chooser: Chooser, settled: Structu
     numbers = list(sketch.filled)
     settled_roles = settled.row_roles() if settled else {}
     roles: list[RowRole] = []
-    doubts: Doubts = {}
+    certainties: Certainties = {}
     for place, number in enumerate(numbers):
-        line = Line(sketch, shape, numbers, place, roles)
+        line = RowCase(sketch, shape, numbers, place, roles)
         role = settled_roles.get(number, "body")
         if line.stands_out:
             role, probability = chooser.choose(ROW, line, role if settled else None)
             if probability < 1:
-                doubts[number] = (round(probability, 3),) * len(line.slots)
+                certainties[number] = (round(probability, 3),) * len(line.slots)
         roles.append(role)
 
     def having(wanted: RowRole) -> tuple[int, ...]:
         return tuple(number for number, role in zip(numbers, roles, strict=True) if role == wanted)
 
-    return Structure(shape, having("title"), having("header"), having("group"), having("note"), doubts=doubts)
+    return Structure(shape, having("title"), having("header"), having("group"), having("note"), certainties=certainties)
 
 
 def _with_cuts(
@@ -103,7 +103,7 @@ def _with_cuts(
         if place - start < _FEWEST_BESIDE:
             continue
         is_cut = settled and any(columns[place - 1] < cut <= columns[place] for cut in settled.cuts)
-        gap = Gap(sketch, columns, headers, rows, start, place)
+        gap = CutCase(sketch, columns, headers, rows, start, place)
         answer, certainty = chooser.choose(CUT, gap, YES_NO[bool(is_cut)] if settled else None)
         probability = min(probability, structure.probability * certainty)
         if answer == "yes":
@@ -133,14 +133,14 @@ def _with_cells(
     grid = sketch.table.grid
     top = grid[structure.headers[0]] if structure.headers else None
     by_row: dict[int, str] = {}
-    doubts = dict(structure.doubts)
+    certainties = dict(structure.certainties)
     for number in body:
         cells = sketch.filled[number]
         settled_roles = settled.cell_roles(number).ljust(len(grid[number]), "X") if settled else ""
         roles: list[CellRole] = []
         decided: dict[int, tuple[CellRole, float]] = {}
         for place, cell in enumerate(cells):
-            slot = Slot(sketch, structure.shape, cells, place, roles, top[cell.column].text if top else "")
+            slot = CellCase(sketch, structure.shape, cells, place, roles, top[cell.column].text if top else "")
             given = cast(CellRole, settled_roles[cell.column]) if settled else None
             decided[cell.origin] = chooser.choose(CELL, slot, given)
             roles.append(decided[cell.origin][0])
@@ -148,7 +148,7 @@ def _with_cells(
         by_row[number] = "".join(role for role, _ in slots)
         if not settled:
             of_row = structure.certainty(number, 0)
-            doubts[number] = tuple(round(of_row * probability, 3) for _, probability in slots)
+            certainties[number] = tuple(round(of_row * probability, 3) for _, probability in slots)
     usual = Counter(by_row.values()).most_common(1)[0][0]
     differing = {number: roles for number, roles in by_row.items() if roles != usual}
-    return replace(structure, cells=usual, cells_by_row=differing, doubts=doubts)
+    return replace(structure, cells=usual, cells_by_row=differing, certainties=certainties)

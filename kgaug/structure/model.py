@@ -25,7 +25,7 @@ class Structure(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     cells: str = ""  # pairs and list: a `CellRole` for each column of a body row
     cells_by_row: dict[int, str] = {}  # the same, for the rows that differ
     probability: float = 1.0  # of the shape and the cuts
-    doubts: dict[int, tuple[float, ...]] = {}  # by row: the probability of each slot's role, where one is under 1
+    certainties: dict[int, tuple[float, ...]] = {}  # by row: the probability of each slot's role, where one is under 1
     rivals: dict[Shape, float] = {}  # the probability of each other shape that has any
 
     def row_roles(self) -> dict[int, RowRole]:
@@ -42,4 +42,4 @@ class Structure(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
 
     def certainty(self, row: int, column: int) -> float:
         """Return the probability that a slot has the role that it was given."""
-        return self.doubts[row][column] if row in self.doubts else 1.0
+        return self.certainties[row][column] if row in self.certainties else 1.0

@@ -21,7 +21,7 @@ _ROLES: tuple[RowRole, ...] = get_args(RowRole)
 _WORDS = ("total", "source_note", "section_title", "generic_header", "name_header")
 
 
-class Line:
+class RowCase:
     """A row of a table whose shape is decided, as are the roles of the rows above."""
 
     def __init__(self, sketch: Sketch, shape: Shape, numbers: list[int], place: int, above: list[RowRole]) -> None:
@@ -63,50 +63,50 @@ class Line:
         return self.sketch.language.has(words, simplified(cell.text[:80]))
 
 
-ROW: Decision[Line, RowRole] = Decision("row", _ROLES)
+ROW: Decision[RowCase, RowRole] = Decision("row", _ROLES)
 
 
 @ROW.features(_SHAPES)
-def table_shape(line: Line) -> Sequence[float]:
+def table_shape(line: RowCase) -> Sequence[float]:
     """The table's shape."""
     return [line.shape == each for each in _SHAPES]
 
 
 @ROW.features(("infobox", "plain", "captioned"))
-def markup(line: Line) -> Sequence[float]:
+def markup(line: RowCase) -> Sequence[float]:
     """What the page's markup says of the table."""
     table = line.sketch.table
     return table.role == "infobox", table.plain, bool(table.caption)
 
 
 @ROW.features(("from_top", "from_end"))
-def position(line: Line) -> Sequence[float]:
+def position(line: RowCase) -> Sequence[float]:
     """How far the row is from the table's ends."""
     return min(line.place, 10), min(len(line.numbers) - 1 - line.place, 10)
 
 
 @ROW.features(_ROLES)
-def role_above(line: Line) -> Sequence[float]:
+def role_above(line: RowCase) -> Sequence[float]:
     """The role of the row above."""
     return [line.above[-1:] == [role] for role in _ROLES]
 
 
 @ROW.features(_ROLES)
-def role_seen(line: Line) -> Sequence[float]:
+def role_seen(line: RowCase) -> Sequence[float]:
     """The roles among the rows further up."""
     seen = set(line.above[:_TOP_ROWS] + line.above[-20:])
     return [role in seen for role in _ROLES]
 
 
 @ROW.features(("own", "of_usual", "above", "below", "second_below"))
-def cell_count(line: Line) -> Sequence[float]:
+def cell_count(line: RowCase) -> Sequence[float]:
     """How many cells the row and its neighbours have, beside the usual number."""
     usual = line.sketch.usual_count
     return len(line.cells), *(len(line.neighbour(step)) / usual for step in (0, -1, 1, 2))
 
 
 @ROW.features(("first_cell", "first_column", "from_above", "into_below"))
-def spans(line: Line) -> Sequence[float]:
+def spans(line: RowCase) -> Sequence[float]:
     """How the row's cells are merged."""
     grid, number = line.sketch.table.grid, line.numbers[line.place]
     above = {cell.origin for cell in grid[number - 1]} if number else set()
@@ -120,7 +120,7 @@ def spans(line: Line) -> Sequence[float]:
 
 
 @ROW.feature
-def divides_above(line: Line) -> float:
+def divides_above(line: RowCase) -> float:
     """The row has several cells under one of the row above, as the second line of a header has."""
     if not line.place:
         return 0
@@ -135,20 +135,20 @@ def divides_above(line: Line) -> float:
 
 
 @ROW.features(PROFILE)
-def row(line: Line) -> Traits:
+def row(line: RowCase) -> Traits:
     """The row's cells."""
     return profile(line.cells[:SAMPLED_COLUMNS], line.sketch.library)
 
 
 @ROW.features(TRAITS)
-def over_others(line: Line) -> Traits:
+def over_others(line: RowCase) -> Traits:
     """How its cells differ from the others of their columns."""
     differences = [difference(*pair) for pair in line.contrasts]
     return [total / len(differences) for total in map(sum, zip(*differences, strict=True))]
 
 
 @ROW.features(("mean", "most", "words_over_figures", "times_over_figures"))
-def shape_contrast(line: Line) -> Sequence[float]:
+def shape_contrast(line: RowCase) -> Sequence[float]:
     """How the shapes of its cells differ from the others of their columns."""
     distances = [shape_distance(*pair) for pair in line.contrasts]
     over = (cell[AT["name"]] * (column[AT["number"]] + column[AT["time"]]) for cell, column in line.contrasts)
@@ -157,21 +157,21 @@ def shape_contrast(line: Line) -> Sequence[float]:
 
 
 @ROW.features(("marked", "known", "figures"))
-def next_row(line: Line) -> Sequence[float]:
+def next_row(line: RowCase) -> Sequence[float]:
     """The cells of the row below."""
     found = profile(line.neighbour(1)[:SAMPLED_COLUMNS], line.sketch.library)
     return found[AT["marked"]], found[AT["known"]], found[AT["number"]] + found[AT["time"]]
 
 
 @ROW.feature
-def opens_bullets(line: Line) -> float:
+def opens_bullets(line: RowCase) -> float:
     """The row below starts with a bullet and this one does not, as with `GDP | 2023 estimate` over `• Total`."""
     below = line.neighbour(1)
     return bool(below) and below[0].text.startswith(_BULLETS) and not line.cells[0].text.startswith(_BULLETS)
 
 
 @ROW.feature
-def repeats_top(line: Line) -> float:
+def repeats_top(line: RowCase) -> float:
     """The share of its cells that repeat the first row of content."""
     top = line.sketch.content[0]
     if top is line.slots:
@@ -180,14 +180,14 @@ def repeats_top(line: Line) -> float:
 
 
 @ROW.feature
-def repeated_below(line: Line) -> float:
+def repeated_below(line: RowCase) -> float:
     """The share of its cells whose text stands in the next rows too, as a header's does not."""
     below = {(cell.column, cell.text) for step in (1, 2, 3) for cell in line.neighbour(step) if cell not in line.cells}
     return share((cell.column, cell.text) in below for cell in line.cells)
 
 
 @ROW.features(("count", "alike"))
-def later_banners(line: Line) -> Sequence[float]:
+def later_banners(line: RowCase) -> Sequence[float]:
     """The rows of one cell further down, and whether they are marked as this one is."""
     later = [line.sketch.filled[number] for number in line.numbers[line.place + 2 : line.place + _BANNER_ROWS]]
     banners = [cells[0] for cells in later if len(cells) == 1 and shape(cells[0].text) != "prose"]
@@ -195,13 +195,13 @@ def later_banners(line: Line) -> Sequence[float]:
 
 
 @ROW.features(_WORDS)
-def row_says(line: Line) -> Sequence[float]:
+def row_says(line: RowCase) -> Sequence[float]:
     """The words of its first cells."""
     return [any(line.says(name, cell) for cell in line.cells[:2]) for name in _WORDS]
 
 
 @ROW.words
-def cell_words(line: Line) -> Iterator[str]:
+def cell_words(line: RowCase) -> Iterator[str]:
     place = "alone" if len(line.cells) == 1 else "cell"
     for cell in line.cells[:5]:
         yield from grams(place, cell.text)

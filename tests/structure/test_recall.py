@@ -2,7 +2,7 @@ from support import EXAMPLES, table
 
 from kgaug.corpus import Corpus, survey, view
 from kgaug.corpus.learn import learn
-from kgaug.corpus.model import Lessons
+from kgaug.corpus.model import CorpusSummary
 from kgaug.interpret import Knowledge, language_of
 from kgaug.tables import Library
 from kgaug.tables.html import parse_html
@@ -11,7 +11,7 @@ from kgaug.tables.library import Consultation
 
 def learned(kb, articles, path):
     first = Corpus(kb)
-    learn((survey(str(n), each, first, "default") for n, each in enumerate(articles)), first, Lessons(), path)
+    learn((survey(str(n), each, first, "default") for n, each in enumerate(articles)), first, CorpusSummary(), path)
     return Corpus(kb, path).knowledge
 
 

@@ -140,7 +140,7 @@ STRUCTURES = st.builds(
     cells=st.text("KVUGFQX", max_size=7),
     cells_by_row=st.just({}),
     probability=st.just(1.0),
-    doubts=st.just({}),
+    certainties=st.just({}),
 )
 KNOWLEDGE = Knowledge()
 

@@ -13,7 +13,7 @@ from kgaug.models.scorer import Scorer
 _MOST_CASES = 48  # of one decision in one table. Further rows and cells only repeat them
 
 
-class Heard(NamedTuple):
+class RecordedCase(NamedTuple):
     decision: Decision[Any, Any]
     words: tuple[str, ...]
     probabilities: tuple[float, ...]  # that the scorer gives the labels
@@ -25,12 +25,12 @@ class Heard(NamedTuple):
         return self.decision.labels.index(self.label)
 
 
-class Listener(Chooser):
+class CaseRecorder(Chooser):
     """Notes the settled cases of all decisions, or of those with some `names`. Read one table with its `knowledge`."""
 
     def __init__(self, knowledge: Knowledge, names: Container[str] | None = None) -> None:
         super().__init__()
-        self.heard: list[Heard] = []
+        self.recorded: list[RecordedCase] = []
         self.knowledge = copy.copy(knowledge)
         self.knowledge.chooser = self
         self._chooser, self._names = knowledge.chooser, names
@@ -44,4 +44,4 @@ class Listener(Chooser):
         if self._counts[decision.name] <= _MOST_CASES and (self._names is None or decision.name in self._names):
             described = decision.describe(case)
             probabilities = self.scorer(decision).probabilities(described)
-            self.heard.append(Heard(decision, tuple(described.words), tuple(probabilities), label))
+            self.recorded.append(RecordedCase(decision, tuple(described.words), tuple(probabilities), label))
