@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support import EXAMPLES, Project
@@ -8,6 +10,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going through all the imported libraries again at each of its passes."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

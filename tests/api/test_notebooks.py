@@ -45,7 +45,7 @@ def test_a_named_table_replaces_its_last_version_and_the_workspace_keeps_it(proj
     augmented(project.kb(KB), {"rivers": rows})
     run = augmented(project, {"rivers": [*rows[:-1], ("东岭河", 70)]}).run
     assert (run.pages, run.added, run.removed) == (1, 1, 1)
-    (later,) = project.lines("augment", "--json", "--workers", 1)  # in another process
+    later = json.loads(project.run_process("augment", "--json", "--workers", 1).stdout)
     assert (later["facts"]["accepted"], later["pages_missing"]) == (4, 0)
 
 

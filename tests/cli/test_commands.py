@@ -8,12 +8,12 @@ EXAMPLE = ("augment", EXAMPLES / "pages", "--kb", EXAMPLES / "cndbpedia.nt")
 
 
 def test_the_main_job_from_pages_to_query_and_export(project):
-    done = project.run(*EXAMPLE, "--out", "new.nt")
+    done = project.run_process(*EXAMPLE, "--out", "new.nt")
     assert done.returncode == 0
     assert "accepted" in done.stdout
     assert "kgaug query" in done.stderr
-    assert "休斯敦,1986年" in project.run("query", EXAMPLES / "sister-cities.rq", "--format", "csv").stdout
-    assert project.run("export", "--format", "nt").stdout == (project.folder / "new.nt").read_text("utf-8")
+    assert "休斯敦,1986年" in project.run_process("query", EXAMPLES / "sister-cities.rq", "--format", "csv").stdout
+    assert project.run_process("export", "--format", "nt").stdout == (project.folder / "new.nt").read_text("utf-8")
     fact = next(
         each for each in project.lines("export", "--format", "jsonl") if each["qualifiers"] == {"结好年份": "1986年"}
     )
@@ -33,7 +33,7 @@ def test_the_main_job_from_pages_to_query_and_export(project):
             "text": "休斯敦",
         }
     ]
-    assert "nothing changed" in project.run("augment").stdout
+    assert "nothing changed" in project.run_process("augment").stdout
 
 
 def test_tables_shows_a_reading_and_needs_no_workspace(project):

@@ -12,7 +12,7 @@ def bridge(name, length="120米", *links):
 
 
 def crawl(project, *arguments):
-    done = project.run("crawl", *arguments, "--delay", "0", "--json")
+    done = project.run_process("crawl", *arguments, "--delay", "0", "--json")
     assert "Warning" not in done.stderr
     return done.returncode, json.loads(done.stdout)
 

@@ -1,6 +1,7 @@
 import base64
 import json
 from http.server import BaseHTTPRequestHandler
+from unittest import mock
 
 import pytest
 import rdflib
@@ -134,7 +135,8 @@ def test_other_sites_can_neither_read_nor_decide(server, path, headers, status):
 
 def test_any_other_address_needs_a_token_and_a_token_is_enforced(project, serve):
     project.extracted("青石桥", infobox(长度="120米"))
-    refused = project.run("serve", "--host", "0.0.0.0")
+    with mock.patch("socket.create_server", side_effect=AssertionError("it began to listen")):
+        refused = project.run("serve", "--host", "0.0.0.0")
     assert (refused.returncode, "KGAUG_SERVE_TOKEN" in refused.stderr) == (2, True)
     token = "a-long-and-secret-token"
     with serve(project.workspace.folder.path, token=token) as url:

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import KGAUG, infobox, table, triple
+from support import infobox, table, triple
 
 import kgaug
 
@@ -90,7 +90,7 @@ def test_a_full_disk_gives_one_line_and_loses_nothing(project, room):
     project.augment()
     earlier = state(project)
     night(project, 2)
-    failed = project.run("augment", preexec_fn=fill_disk)
+    failed = project.run_process("augment", preexec_fn=fill_disk)
     assert (failed.returncode, "Traceback" in failed.stderr, state(project)) == (1, False, earlier)
     assert project.workspace.augment().facts["retracted"] == 3
 
@@ -100,7 +100,7 @@ def test_a_second_writer_is_refused_while_readers_go_on(project):
     project.augment()
     with project.workspace.job("augment") as job:
         job.ledger.execute("DELETE FROM facts")
-        refused = project.run("augment")
+        refused = project.run_process("augment")
         assert (refused.returncode, "in use by another writer" in refused.stderr) == (1, True)
         assert project.run("query", 'ASK { ?s ?p "10米" }').stdout == "true\n"
         assert "10米" in project.run("export").stdout
@@ -119,7 +119,7 @@ def test_the_projections_are_rebuilt_from_the_ledger(project):
     before = state(project)
     for kind in ("kb", "corpus", "snapshots"):
         shutil.rmtree(project.workspace.folder.path / kind)
-    assert subprocess.run([*KGAUG, "augment"], capture_output=True).returncode == 0
+    assert project.run_process("augment").returncode == 0
     assert state(project) == before
 
 

@@ -1,0 +1,32 @@
+"""What the tests share. Fixtures are in the `conftest.py` files."""
+
+from support.commands import KGAUG, run_command
+from support.pages import archive, grid, infobox, listed_box, page, reading, records, table, warc
+from support.patches import release, small_batches
+from support.project import EX, EXAMPLES, PREFIXES, Project, loaded, triple
+from support.servers import free_port, get, serving
+
+__all__ = [
+    "EX",
+    "EXAMPLES",
+    "KGAUG",
+    "PREFIXES",
+    "Project",
+    "archive",
+    "free_port",
+    "get",
+    "grid",
+    "infobox",
+    "listed_box",
+    "loaded",
+    "page",
+    "reading",
+    "records",
+    "release",
+    "run_command",
+    "serving",
+    "small_batches",
+    "table",
+    "triple",
+    "warc",
+]
