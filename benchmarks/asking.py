@@ -15,8 +15,8 @@ from benchmarks.facts import split_probes
 from benchmarks.table_runs import Made, Run
 from kgaug import Ask
 from kgaug.asking.answers import BadAnswerError
+from kgaug.asking.choosing import DoubtfulTables, tables_in_doubt
 from kgaug.asking.deciding import Question, decide
-from kgaug.asking.doubts import Doubt, doubts
 from kgaug.asking.prompt import Prompt, can_be_shown, instructions, table_text
 from kgaug.interpret.patterns import built_in_patterns
 from kgaug.tables.shapes import share
@@ -74,7 +74,7 @@ class Replay:
         return Counter(self._dropped.values())
 
     def point(self, wanted: Sequence[probes.Probe], tables: Yields, least: float) -> Point:
-        asked = [(place, doubt) for doubt in doubts(tables, least) if (place := self._shown(doubt))]
+        asked = [(place, doubt) for doubt in tables_in_doubt(tables, least) if (place := self._shown(doubt))]
         made = [each for place, doubt in asked if (each := self.made(place, doubt.is_shared))]
         return Point(len(asked) / len(tables), self.run.outcomes(wanted, made))
 
@@ -88,7 +88,7 @@ class Replay:
             self._dropped[place] = str(error)
             return None
 
-    def _shown(self, doubt: Doubt) -> Place | None:
+    def _shown(self, doubt: DoubtfulTables) -> Place | None:
         for name, position in doubt.tables:
             if (name, position) in self.answers and can_be_shown(self.run.pages[name].article.tables[position]):
                 return name, position
@@ -143,7 +143,7 @@ def report_confidence(replay: Replay, wanted: Sequence[probes.Probe], places: di
 
 def report_cost(run: Run, yields: Yields) -> None:
     told, tokens = instructions(built_in_patterns()), []
-    for doubt in doubts(yields, _DEFAULT):
+    for doubt in tables_in_doubt(yields, _DEFAULT):
         name, position = doubt.tables[0]
         article = run.pages[name].article
         tokens.append(Prompt(told, table_text(article.tables[position], article.subject)).tokens)

@@ -11,11 +11,11 @@ from kgaug.errors import BusyError, UsageError
 from kgaug.interpret.model import ColumnRole, EntityClass, Holds
 from kgaug.messages import message
 from kgaug.pipeline import reviewing
-from kgaug.review import columns, entities, linking, properties, reinterpreting, tables, verdicts
+from kgaug.review import columns, entities, linking, properties, table_changes, tables, verdicts
 from kgaug.review.context import ReviewContext
-from kgaug.review.reinterpreting import Changes, ReadAs
-from kgaug.review.trial import Effect, effect_of
-from kgaug.review.verdicts import Dispute, Judgement, Keep
+from kgaug.review.effects import Effect, effect_of
+from kgaug.review.table_changes import ReadAs, TableChanges
+from kgaug.review.verdicts import Conflict, Judgement, Keep
 from kgaug.workspace import browse
 from kgaug.workspace.decisions import Decision, undoing
 from kgaug.workspace.queue import TableKind, queue
@@ -48,21 +48,21 @@ class Review:
         with self.context() as context:
             return tables.reviewed_table(context, tables.find_table(context, table))
 
-    def conflicts(self) -> list[Dispute]:
+    def conflicts(self) -> list[Conflict]:
         """Return each conflict once, with the values that stand against one another."""
         with self.context() as context:
             facts = browse.listed(context.ledger, browse.Filter(status="conflict"), None)
-            return [dispute for _, dispute in verdicts.disputes(context, facts)]
+            return [conflict for _, conflict in verdicts.conflicts_among(context, facts)]
 
-    def search(self, text: str, most: int = 20) -> list[entities.Found]:
+    def search(self, text: str, most: int = 20) -> list[entities.EntityHit]:
         """Find entities, the KB's and new ones, by any part of a name."""
         with self.context() as context:
             return entities.search(context, text, most)
 
-    def entity(self, iri: str) -> entities.Dossier:
+    def entity(self, iri: str) -> entities.EntityDescription:
         """Return what the KB and the pages say of an entity."""
         with self.context() as context:
-            return entities.dossier(context, iri)
+            return entities.describe_entity(context, iri)
 
     # Deciding
 
@@ -118,7 +118,7 @@ class Review:
         A column is given by its header or its number. The `subject` is `page`, `none` or a name. The `key` and the
         `relation` may be `none`.
         """
-        changes = Changes(
+        changes = TableChanges(
             read_as=read_as and one_of(read_as, ReadAs, "way to read a table"),
             region=region,
             subject=subject.strip(),
@@ -132,7 +132,7 @@ class Review:
             confirm=confirm,
         )
         with self.context() as context:
-            made = reinterpreting.correct_table(context, tables.find_table(context, table), changes, everywhere)
+            made = table_changes.correct_table(context, tables.find_table(context, table), changes, everywhere)
         return self._record(made)[0]
 
     def relink(self, fact: str, name: str, entity: str = "") -> Decision:

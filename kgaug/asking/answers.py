@@ -53,7 +53,7 @@ class AnsweredRegion(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     measure: str = ""
 
 
-class Answer(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class ModelAnswer(Struct, frozen=True, omit_defaults=True, kw_only=True):
     gist: str = ""  # it only lets the model think before it answers, and is not kept
     structure: AnsweredStructure
     interpretations: tuple[AnsweredRegion, ...] = ()
@@ -62,25 +62,25 @@ class Answer(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 def schema() -> dict[str, Any]:
     """Return the JSON Schema of an answer, for servers that can hold a model to one."""
-    _, parts = msgspec.json.schema_components([Answer])
-    whole: dict[str, Any] = parts.pop(Answer.__name__)
+    _, parts = msgspec.json.schema_components([ModelAnswer])
+    whole: dict[str, Any] = parts.pop(ModelAnswer.__name__)
     # A grammar writes the required fields first, and the gist is of use only before the rest.
     return whole | {"required": list(whole["properties"]), "additionalProperties": False, "$defs": parts}
 
 
-def parse(text: str) -> Answer:
+def parse(text: str) -> ModelAnswer:
     """Read the JSON object in a reply, which may stand after the model's thoughts or in a code fence."""
     text = text.rpartition("</think>")[2]
     try:
         found = msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1])
-        return msgspec.convert(_without_nulls(found), Answer, str_keys=True)
+        return msgspec.convert(_without_nulls(found), ModelAnswer, str_keys=True)
     except msgspec.ValidationError as error:
         raise BadAnswerError(f"it does not fit the schema ({one_line(error)})") from None
     except (ValueError, RecursionError):
         raise BadAnswerError("it is not JSON") from None
 
 
-def pin_of(answer: Answer, table: Table, patterns: Patterns) -> Pin:
+def pin_of(answer: ModelAnswer, table: Table, patterns: Patterns) -> Pin:
     """Return what an answer settles. Its numbers must be the table's, and its words the page's."""
     structure = _structure(answer.structure, table)
     if structure.shape == "none":

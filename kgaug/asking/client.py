@@ -56,7 +56,7 @@ class _LimitError(openai.OpenAIError):
     """The package lets its own errors through, and does not retry them."""
 
 
-class Client:
+class ChatClient:
     """It may be used by several threads. It counts every request, and makes none past the limit."""
 
     def __init__(self, ask: Ask) -> None:

@@ -35,9 +35,9 @@ class Ask(Struct, frozen=True):
 
     def check_client(self) -> None:
         """Fail now if the `ask` extra is missing or the key is unfit, and not after hours of reading."""
-        from kgaug.asking.client import Client
+        from kgaug.asking.client import ChatClient
 
-        with Client(self):
+        with ChatClient(self):
             pass
 
     @property

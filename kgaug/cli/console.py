@@ -52,19 +52,19 @@ class Bars(Messages):
 
 
 def say(message: str) -> None:
-    print(shown(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
-def many(count: int, things: str) -> str:
+def count_of(count: int, things: str) -> str:
     """Return `1,200 new entities`, or `1 new entity`."""
     return f"{count:,} {things if count != 1 else _PLURAL.sub(lambda found: 'y' * (found[0] == 'ies'), things)}"
 
 
 def listed(counts: Mapping[Any, int]) -> str:
-    return ", ".join(many(count, name) for name, count in counts.items() if count)
+    return ", ".join(count_of(count, name) for name, count in counts.items() if count)
 
 
-def shown(text: object) -> str:
+def printable(text: object) -> str:
     """Return text that cannot steer a terminal."""
     return _CONTROLS.sub("\ufffd", str(text))
 
@@ -84,14 +84,14 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     from rich.table import Column, Table
 
     table = Table(
-        *(Column(shown(header), overflow="fold") for header in headers),
+        *(Column(printable(header), overflow="fold") for header in headers),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
         show_header=any(headers),
     )
     for row in rows:
-        table.add_row(*map(shown, row))
+        table.add_row(*map(printable, row))
     console().print(table)
 
 

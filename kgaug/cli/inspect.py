@@ -148,11 +148,11 @@ def _print_reading(shown: "Shown", rows: int) -> None:
     reading, table = shown.reading, shown.reading.table
     name = table.id or (table.role or "module" if table.index is None else f"table {table.index}")
     around = " › ".join(filter(None, (shown.subject, *table.headings, table.caption, *reading.titles)))
-    console.console().print(console.shown(f"{shown.file}, {name}: {reading.kind}  {around}"), style="bold")
+    console.console().print(console.printable(f"{shown.file}, {name}: {reading.kind}  {around}"), style="bold")
     print(f"  {shape_in_words(reading)}")
     for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
         for sentence in region_in_words(frame, meaning, shown.subject):
-            print(f"  {console.shown(sentence)}")
+            print(f"  {console.printable(sentence)}")
         if rows:
             _print_frame(frame, rows, is_keyed=reading.kind == "relational")
     print()
@@ -192,10 +192,12 @@ def _annotation_record(found: "Annotation") -> dict[str, object]:
 def _print_annotation(found: "Annotation") -> None:
     from kgaug.cli import console
 
-    console.console().print(console.shown(f"{found.id}: {found.concept or 'no class'}"), style="bold")
+    console.console().print(console.printable(f"{found.id}: {found.concept or 'no class'}"), style="bold")
     for column, each in sorted(found.properties.items()):
         print(
-            console.shown(f"column {column} ({found.headers[column]}): {each.iri}  {each.score:.2f}, by its {each.by}")
+            console.printable(
+                f"column {column} ({found.headers[column]}): {each.iri}  {each.score:.2f}, by its {each.by}"
+            )
         )
     if found.cells:
         rows = (

@@ -9,8 +9,8 @@ from kgaug.cli import options
 
 if TYPE_CHECKING:
     from kgaug.fuse import Fact
+    from kgaug.review.effects import Effect
     from kgaug.review.tables import ReviewedTable
-    from kgaug.review.trial import Effect
     from kgaug.workspace.decisions import Decision
 
 TableName = Annotated[str, Argument(metavar="TABLE", help="PAGE#POSITION, a signature, or the id of one of its facts.")]
@@ -22,7 +22,7 @@ _SHOWN_RECORDS = 5
 
 def queue(rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER, json: options.Json = False) -> None:
     """List the kinds of table whose review settles the most doubt."""
-    from kgaug.cli.console import many, print_json, print_table, say
+    from kgaug.cli.console import count_of, print_json, print_table, say
     from kgaug.review.tables import caption_of
 
     review = options.workspace(folder).review()
@@ -41,21 +41,25 @@ def queue(rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER, json
             counts = f"{kind.doubt:,.1f}", f"{kind.claims:,}", f"{kind.tables:,}"
             lines.append([kind.signature, *counts, title[:_WIDEST], " | ".join(headers)[:_WIDEST]])
     print_table(["signature", "in doubt", "values", "tables", "such as", "headers"], lines)
-    say(f"\n{many(len(kinds), 'kinds')} in all. To see one: kgaug review show {kinds[0].signature}")
+    say(f"\n{count_of(len(kinds), 'kinds')} in all. To see one: kgaug review show {kinds[0].signature}")
 
 
 def show(name: TableName, rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER) -> None:
     """Show how a table is read, and the facts that follow."""
-    from kgaug.cli.console import many, say, shown
-    from kgaug.review.telling import told
+    from kgaug.cli.console import count_of, printable, say
+    from kgaug.review.sentences import describe_action
 
     table = options.workspace(folder).review().table(name)
-    print(shown(f"{table.name}  {table.title}"))
+    print(printable(f"{table.name}  {table.title}"))
     if signature := table.reading.signature:
-        print(f"Signature {signature}, {many(len(table.alike), 'tables')}")
+        print(f"Signature {signature}, {count_of(len(table.alike), 'tables')}")
     _print_reading(table)
     for decision in table.decisions:
-        print(shown(f"Decision {decision.id}, by {decision.author}: {' '.join(map(str, told([decision])))}"))
+        print(
+            printable(
+                f"Decision {decision.id}, by {decision.author}: {' '.join(map(str, describe_action([decision])))}"
+            )
+        )
     _print_facts(table.facts, rows)
     say(f"\nTo confirm or correct it: kgaug review table {name} --help")
 
@@ -65,10 +69,10 @@ def conflicts(folder: options.Folder = options.DEFAULT_FOLDER) -> None:
     from kgaug.cli.console import print_table, say
 
     lines = []
-    for dispute in options.workspace(folder).review().conflicts():
-        fact = dispute.fact
-        in_kb = ", ".join(value.label for value in dispute.in_kb if not value.is_overruled)
-        rivals = ", ".join(each.object_label for each in dispute.other_values if each.status != "rejected")
+    for conflict in options.workspace(folder).review().conflicts():
+        fact = conflict.fact
+        in_kb = ", ".join(value.label for value in conflict.in_kb if not value.is_overruled)
+        rivals = ", ".join(each.object_label for each in conflict.other_values if each.status != "rejected")
         values = (text[:_WIDEST] for text in (fact.object_label, in_kb, rivals))
         lines.append([fact.id, fact.subject.label, fact.predicate.label, *values])
     if not lines:
@@ -85,14 +89,15 @@ def search(
 ) -> None:
     """Find entities, the KB's and new ones."""
     from kgaug.cli.console import print_table
-    from kgaug.review.linking import titled
+    from kgaug.review.linking import name_with_sense
 
     found = options.workspace(folder).review().search(text, rows)
     if not found:
         print("No entity has this in its name.")
         return
     lines = (
-        (titled(each.node), "new" if each.node.new else "KB", each.node.iri, "; ".join(each.hints)) for each in found
+        (name_with_sense(each.node), "new" if each.node.new else "KB", each.node.iri, "; ".join(each.hints))
+        for each in found
     )
     print_table(["name", "from", "IRI", "known for"], lines)
 
@@ -103,17 +108,17 @@ def entity(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Show what the KB and the pages say of an entity."""
-    from kgaug.cli.console import print_table, shown
-    from kgaug.review.linking import titled
+    from kgaug.cli.console import print_table, printable
+    from kgaug.review.linking import name_with_sense
 
     review = options.workspace(folder).review()
     found = review.entity(iri)
-    print(shown(f"{titled(found.node)}  {found.node.iri}  ({'new' if found.node.new else 'in the KB'})"))
+    print(printable(f"{name_with_sense(found.node)}  {found.node.iri}  ({'new' if found.node.new else 'in the KB'})"))
     with review.context() as context:
         pages = [context.page_label(key) for key in list(found.pages)[:rows]]
     for label, names in (("Also called", found.aliases), ("Of the type", found.concepts), ("Named on", pages)):
         if names:
-            print(shown(f"{label}: {', '.join(names)}"))
+            print(printable(f"{label}: {', '.join(names)}"))
     if found.in_kb:
         print()
         lines = ((each.property, each.value[:_WIDEST], "overruled" * each.is_overruled) for each in found.in_kb[:rows])
@@ -134,14 +139,14 @@ def print_decisions(made: Sequence["Decision"]) -> None:
 
 
 def print_effect(effect: "Effect") -> None:
-    from kgaug.cli.console import shown
+    from kgaug.cli.console import printable
     from kgaug.review.context import in_words
-    from kgaug.review.telling import foretold
+    from kgaug.review.sentences import describe_effect
 
-    print(" ".join(map(str, foretold(effect))))
+    print(" ".join(map(str, describe_effect(effect))))
     for sign, facts in (("-", effect.some_removed), ("+", effect.some_added)):
         for fact in facts:
-            print(shown(f"{sign} {in_words(fact)}"))
+            print(printable(f"{sign} {in_words(fact)}"))
 
 
 def _outcome(decision: "Decision") -> str:
@@ -153,7 +158,7 @@ def _outcome(decision: "Decision") -> str:
 
 
 def _print_reading(table: "ReviewedTable") -> None:
-    from kgaug.cli.console import print_table, shown
+    from kgaug.cli.console import print_table, printable
     from kgaug.interpret.sentences import region_in_words, shape_in_words
 
     reading = table.reading
@@ -163,14 +168,14 @@ def _print_reading(table: "ReviewedTable") -> None:
     for number, (frame, meaning) in enumerate(zip(reading.frames, reading.interpretations, strict=True)):
         print(f"\nRegion {number}" if len(reading.frames) > 1 else "")
         for sentence in region_in_words(frame, meaning, table.subject):
-            print(shown(f"  {sentence}"))
+            print(printable(f"  {sentence}"))
         headers = [f"#{place} {header.text}" for place, header in zip(frame.places, frame.headers, strict=False)]
         records = ([cell.text[:_WIDEST] for cell in record.cells] for record in frame.records[:_SHOWN_RECORDS])
         print_table(headers or [""] * len(frame.headers), records)
 
 
 def _print_facts(facts: Sequence["Fact"], most: int) -> None:
-    from kgaug.cli.console import many, print_table
+    from kgaug.cli.console import count_of, print_table
 
     print()
     lines = []
@@ -179,7 +184,7 @@ def _print_facts(facts: Sequence["Fact"], most: int) -> None:
         lines.append([fact.id, fact.status, f"{fact.confidence:.2f}", *said])
     if lines:
         print_table(["fact", "status", "confidence", "subject", "property", "value", "qualifiers"], lines)
-    print(many(len(facts), "facts") + (" in all" if len(facts) > most else ""))
+    print(count_of(len(facts), "facts") + (" in all" if len(facts) > most else ""))
 
 
 def _qualifiers(fact: "Fact") -> str:

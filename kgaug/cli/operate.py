@@ -42,7 +42,7 @@ def crawl(
     require_free(workspace.folder, out)
     more = seeds.entity_urls(workspace.loaded_kb(), entities) if entities else ()
     done = spider.crawl(
-        spider.Plan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact), more, out, Bars()
+        spider.CrawlPlan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact), more, out, Bars()
     )
     for problem in done.problems[:10]:
         say(f"Not fetched: {problem.file}: {problem.reason}")
@@ -98,7 +98,7 @@ def push(
     json: options.Json = False,
 ) -> None:
     """Bring the accepted facts and their provenance up to date in a live KB, in two named graphs of their own."""
-    from kgaug.cli.console import many, print_json, say
+    from kgaug.cli.console import count_of, print_json, say
     from kgaug.remote.push import LargeRemovalError
 
     workspace = options.workspace(folder)
@@ -112,4 +112,6 @@ def push(
     if json:
         print_json(sent)
     else:
-        print(f"{'To send' if dry_run else 'Sent'}: {many(sent.added, 'triples')} to add, {sent.removed:,} to remove")
+        print(
+            f"{'To send' if dry_run else 'Sent'}: {count_of(sent.added, 'triples')} to add, {sent.removed:,} to remove"
+        )

@@ -32,7 +32,7 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """Show the cell, the evidence and the score behind a fact."""
-    from kgaug.cli.console import print_json, shown
+    from kgaug.cli.console import print_json, printable
     from kgaug.workspace.export import record
 
     found = options.workspace(folder).explain(fact)
@@ -58,7 +58,7 @@ def explain(
         if found.fact.holds_alone
         else ["  It is true only with its qualifiers, so its plain triple is not asserted."]
     )
-    print(shown("\n".join(lines)))
+    print(printable("\n".join(lines)))
     for support in found.supports:
         _print_support(support)
 
@@ -109,7 +109,7 @@ def evaluate(
 
 
 def _print_sample(facts: "list[Fact]") -> None:
-    from kgaug.cli.console import many, print_table
+    from kgaug.cli.console import count_of, print_table
 
     if not facts:
         print("No fact has been accepted, so there is no sample.\n")
@@ -119,15 +119,17 @@ def _print_sample(facts: "list[Fact]") -> None:
         qualifiers = "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())
         texts = (fact.subject.label, fact.predicate.label, fact.object_label, qualifiers)
         rows.append([*(_short(text) for text in texts), fact.sources[0].file, fact.id[:10]])
-    print(f"{many(len(facts), 'accepted facts')}, drawn across tables. `kgaug explain FACT` shows one in its table.")
+    print(
+        f"{count_of(len(facts), 'accepted facts')}, drawn across tables. `kgaug explain FACT` shows one in its table."
+    )
     print_table(["subject", "property", "object", "qualifiers", "file", "fact"], rows)
     print(_ADVICE)
 
 
 def _print_figures(found: "Evaluation") -> None:
-    from kgaug.cli.console import many
+    from kgaug.cli.console import count_of
 
-    print(f"Automatic figures on {many(found.pages, 'pages')}, with 95% intervals.")
+    print(f"Automatic figures on {count_of(found.pages, 'pages')}, with 95% intervals.")
     print("With the editors' links hidden:")
     print(f"  links that are right      {found.link_precision}")
     print(f"  links that come back      {found.link_recall}")
@@ -147,15 +149,15 @@ def _short(text: str) -> str:
 
 
 def _print_support(support: "Support") -> None:
-    from kgaug.cli.console import print_table, shown
+    from kgaug.cli.console import print_table, printable
 
     source = support.source
     table = "" if source.table is None else f"table {source.table}, "
-    print(shown(f"\n{source.url or source.file}, {table}row {source.row}, column {source.column}"))
+    print(printable(f"\n{source.url or source.file}, {table}row {source.row}, column {source.column}"))
     if not support.claim or not support.excerpt:
-        print(shown(f"The page no longer has it. The cell said: {source.text}"))
+        print(printable(f"The page no longer has it. The cell said: {source.text}"))
         return
-    print(shown(" › ".join(support.excerpt.titles)))
+    print(printable(" › ".join(support.excerpt.titles)))
     rows = [
         [
             f"▶ {text[:60]} ◀" if (number, n) == (source.row, source.column) else text[:30]
@@ -164,6 +166,6 @@ def _print_support(support: "Support") -> None:
         for number, cells in support.excerpt.rows
     ]
     print_table([""] * len(rows[0]), rows)
-    print(shown("\n".join(f"- {reason}" for reason in support.claim.candidate.reasons)))
+    print(printable("\n".join(f"- {reason}" for reason in support.claim.candidate.reasons)))
     if support.weights:
         print("- doubts: " + "; ".join(f"{name} ×{weight:.2f}" for name, weight in support.weights.items()))

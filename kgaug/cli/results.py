@@ -27,7 +27,7 @@ def results(
     json: options.Json = False,
 ) -> None:
     """Read (task, dataset, metric, value, model) out of the LaTeX of papers, into the workspace."""
-    from kgaug.cli.console import many, print_json, say
+    from kgaug.cli.console import count_of, print_json, say
 
     run, found = options.workspace(folder, workers).results(
         papers,
@@ -47,7 +47,7 @@ def results(
         for paper, its in groupby(found, lambda result: result.paper):
             _print_results(paper, list(its))
     held = sum(result.status == "held" for result in found)
-    say(many(len(found), "results") + f"; {held:,} held for review, being under the threshold" * bool(held))
+    say(count_of(len(found), "results") + f"; {held:,} held for review, being under the threshold" * bool(held))
     raise Exit(1 if run.skipped >= len(papers) else 3 if run.skipped * 5 > len(papers) else 0)
 
 
@@ -55,7 +55,7 @@ def _print_results(paper: str, found: "list[PaperResult]") -> None:
     from kgaug.cli import console
 
     note = "" if found[0].linked else ": unlinked, in the paper's own words"
-    console.console().print(console.shown(paper + note), style="bold")
+    console.console().print(console.printable(paper + note), style="bold")
     rows = (
         (r.task, r.dataset, r.metric, r.value, r.model + ("" if r.own else " (cited)"), f"{r.confidence:.2f}", r.status)
         for r in found

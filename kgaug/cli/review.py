@@ -256,15 +256,15 @@ def recalibrate(folder: options.Folder = options.DEFAULT_FOLDER, json: options.J
 def _conclude(review: "Review", made: Sequence["Decision"]) -> None:
     """Say what was decided, and then put it in force or say what that would change."""
     from kgaug.cli.console import say
-    from kgaug.review import telling
+    from kgaug.review import sentences
 
     with review.context() as context:
-        sentences = telling.retold(made, context.log) if made[0].undoes else telling.told(made)
+        texts = sentences.describe_undoing(made, context.log) if made[0].undoes else sentences.describe_action(made)
     if review.dry_run:
-        say("A dry run, so nothing is recorded. " + " ".join(map(str, sentences)))
+        say("A dry run, so nothing is recorded. " + " ".join(map(str, texts)))
         listings.print_effect(review.effect(made))
         return
     listings.print_decisions(made)
-    say(" ".join(map(str, sentences)))
+    say(" ".join(map(str, texts)))
     run = review.apply()
-    say(str(telling.changed(run.added, run.removed)) if run else "Recorded. The next run puts it in force.")
+    say(str(sentences.describe_outcome(run.added, run.removed)) if run else "Recorded. The next run puts it in force.")

@@ -123,26 +123,26 @@ def _print_glance(night: "Glance", now: "Overview", json: bool) -> None:
 
 
 def _print_trouble(night: "Glance") -> None:
-    from kgaug.cli.console import shown
+    from kgaug.cli.console import printable
 
     run = night.run
     if run.problems or night.advice:
         print("\nTrouble in this run")
     for problem in run.problems[:_SHOWN]:
         title = f" ({problem.title})" if problem.title else ""
-        print(shown(f"  {problem.page or problem.file}{title}: {problem.reason}"))
+        print(printable(f"  {problem.page or problem.file}{title}: {problem.reason}"))
     if run.problem_count > _SHOWN:
         print(f"  … and {run.problem_count - _SHOWN:,} more; --json lists them")
     for advice in night.advice:
-        print(shown(f"  {advice.text} {advice.command}".rstrip()))
+        print(printable(f"  {advice.text} {advice.command}".rstrip()))
 
 
 def _print_pages(night: "Glance") -> None:
-    from kgaug.cli.console import many, print_table
+    from kgaug.cli.console import count_of, print_table
 
     if not night.pages:
         return
-    print(f"\nWhat changed, on {many(len(night.pages), 'pages')} (kgaug runs {night.run.id} --facts)")
+    print(f"\nWhat changed, on {count_of(len(night.pages), 'pages')} (kgaug runs {night.run.id} --facts)")
     rows = []
     for page in night.pages[:_SHOWN]:
         properties = ", ".join(name for name, _ in page.properties.most_common(3))
@@ -153,7 +153,7 @@ def _print_pages(night: "Glance") -> None:
 
 
 def _print_standing(now: "Overview") -> None:
-    from kgaug.cli.console import many
+    from kgaug.cli.console import count_of
 
     waiting = [
         (now.statuses.get("conflict", 0), "facts in conflict", "kgaug export --format csv --status conflict"),
@@ -164,7 +164,7 @@ def _print_standing(now: "Overview") -> None:
         print("\nWaiting for you now")
     for count, things, command in waiting:
         if count:
-            print(f"  {many(count, things)} ({command})")
+            print(f"  {count_of(count, things)} ({command})")
     if now.causes:
         print("\nTables that give nothing now (kgaug runs --silent)")
     for cause in now.causes:

@@ -91,7 +91,7 @@ def _print_verdict(verdict: "Verdict") -> None:
 
     name = f"{verdict.id}  " if verdict.id != "" else ""
     console.console().print(
-        console.shown(f"{name}{verdict.verdict} ({verdict.probability:.2f})  {verdict.text}"), style="bold"
+        console.printable(f"{name}{verdict.verdict} ({verdict.probability:.2f})  {verdict.text}"), style="bold"
     )
     cells = [f"[{row}, {column}] {text}" for (row, column), text in zip(verdict.cells, verdict.values, strict=True)]
     more = [f"and {len(cells) - _SHOWN_CELLS:,} more"] * (len(cells) > _SHOWN_CELLS)
@@ -118,7 +118,7 @@ def _print_explanation(explanation: "Explanation") -> None:
 
 
 def _print_field(name: str, lines: Iterable[str]) -> None:
-    from kgaug.cli.console import shown
+    from kgaug.cli.console import printable
 
     for number, line in enumerate(filter(None, lines)):
-        print(shown(f"  {'' if number else name:<9}{' '.join(line.split())}"))
+        print(printable(f"  {'' if number else name:<9}{' '.join(line.split())}"))

@@ -46,7 +46,7 @@ def vocabulary(
 
 
 def _print_properties(properties: "list[NewProperty]", most: int) -> None:
-    from kgaug.cli.console import many, print_table, say
+    from kgaug.cli.console import count_of, print_table, say
 
     if not properties:
         print("No fact has a new property.")
@@ -59,5 +59,5 @@ def _print_properties(properties: "list[NewProperty]", most: int) -> None:
         rows.append([name, *counts, each.nearest_label, wordings, each.example[:_WIDEST_EXAMPLE]])
     print_table(["property", "facts", "accepted", "pages", "the KB's nearest", "also worded", "example"], rows)
     if len(properties) > most:
-        print(f"… {many(len(properties), 'new properties')} in all")
+        print(f"… {count_of(len(properties), 'new properties')} in all")
     say("\nTo map, approve or forbid them: kgaug vocabulary --sssom vocabulary.tsv")

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 
+from kgaug.crawl.site_client import FetchError, SiteClient, SiteClosedError
 from kgaug.crawl.urls import redirect_target
-from kgaug.crawl.visitor import FetchError, SiteClosedError, Visitor
 
 AGENT = "kgaug"
 FRESH_SECONDS = 6 * 3600  # section 2.4 allows a day
@@ -19,8 +19,8 @@ _AGENT_LINE = re.compile(r"(?:^|(?<=[\r\n]))([ \t]*user-agent[ \t]*:)[ \t]*([a-z
 
 
 class Robots:
-    def __init__(self, site: str, visitor: Visitor) -> None:
-        self._site, self._visitor = site, visitor
+    def __init__(self, site: str, client: SiteClient) -> None:
+        self._site, self._client = site, client
         self._rules: Protego | None = None
         self._asked = 0.0
 
@@ -28,7 +28,7 @@ class Robots:
         if self._rules is None or time.time() - self._asked >= FRESH_SECONDS:
             self._rules = await self._current_rules()
             self._asked = time.time()
-            self._visitor.keep_delay(self._rules.crawl_delay(AGENT) or 0)
+            self._client.keep_delay(self._rules.crawl_delay(AGENT) or 0)
         return bool(self._rules.can_fetch(url, AGENT))
 
     async def _current_rules(self) -> Protego:
@@ -43,7 +43,7 @@ class Robots:
         """Return the file's text, from whichever host it is redirected to. A missing file is an empty one."""
         url = f"{self._site}/robots.txt"
         for _ in range(_REDIRECTS + 1):
-            response = await self._visitor.fetch(url, {})
+            response = await self._client.fetch(url, {})
             if response.status < 300:
                 return response.body.decode("utf-8-sig", "ignore")
             if response.status in (401, 403):

@@ -10,26 +10,26 @@ from scrapy.http import Response
 from w3lib.encoding import html_to_unicode
 
 from kgaug import limits
+from kgaug.crawl.site_client import FetchError
 from kgaug.crawl.urls import web_url
-from kgaug.crawl.visitor import FetchError
 
 _GZIP_START = b"\x1f\x8b"
 _NO_SITEMAP = "it is not a sitemap: neither a urlset or sitemapindex in XML, nor text with a URL on each line"
 
 
-class Listing(NamedTuple):
+class Sitemap(NamedTuple):
     urls: list[str]
     is_index: bool = False  # the URLs are those of other sitemaps
 
 
-def read_sitemap(response: Response) -> Listing:
+def read_sitemap(response: Response) -> Sitemap:
     body = _unpacked(response.body) if response.body.startswith(_GZIP_START) else response.body
     text = html_to_unicode(None, body)[1].strip()
-    listing = _from_xml(body.lstrip()) if text.startswith("<") else Listing(text.splitlines())
-    urls = list(filter(None, map(web_url, listing.urls)))
+    sitemap = _from_xml(body.lstrip()) if text.startswith("<") else Sitemap(text.splitlines())
+    urls = list(filter(None, map(web_url, sitemap.urls)))
     if not urls:
         raise FetchError("it lists no URL" if text.startswith("<") or not text else _NO_SITEMAP)
-    return Listing(urls, listing.is_index)
+    return Sitemap(urls, sitemap.is_index)
 
 
 def _unpacked(packed: bytes) -> bytes:
@@ -43,7 +43,7 @@ def _unpacked(packed: bytes) -> bytes:
     return body
 
 
-def _from_xml(body: bytes) -> Listing:
+def _from_xml(body: bytes) -> Sitemap:
     try:
         root = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True))
     except SyntaxError:
@@ -51,4 +51,4 @@ def _from_xml(body: bytes) -> Listing:
     sort = "" if root is None else str(root.tag).rpartition("}")[2]
     if sort not in ("sitemapindex", "urlset"):
         raise FetchError(_NO_SITEMAP)
-    return Listing([(each.text or "").strip() for each in root.iterfind("*/{*}loc")], sort == "sitemapindex")
+    return Sitemap([(each.text or "").strip() for each in root.iterfind("*/{*}loc")], sort == "sitemapindex")

@@ -1,4 +1,4 @@
-"""A crawl from start to end. Scrapy only downloads; `Walk` decides what to fetch, and when."""
+"""A crawl from start to end. Scrapy only downloads; `Crawler` decides what to fetch, and when."""
 
 from collections.abc import AsyncIterator, Iterable
 from importlib.metadata import version
@@ -10,11 +10,11 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 
 from kgaug import limits
+from kgaug.crawl.crawler import Crawler, CrawlPlan, CrawlReport, open_crawler
 from kgaug.crawl.robots import AGENT
-from kgaug.crawl.walk import Crawl, Plan, Walk, open_walk
 from kgaug.progress import Progress
 
-__all__ = ["Crawl", "Plan", "crawl"]
+__all__ = ["CrawlPlan", "CrawlReport", "crawl"]
 
 _SETTINGS = {
     "TELNETCONSOLE_ENABLED": False,
@@ -26,7 +26,7 @@ _SETTINGS = {
     "COOKIES_ENABLED": False,
     "LOG_ENABLED": False,
     "LOG_INSTALL_ROOT_HANDLER": False,
-    # `Walk` does these, so that each request passes the same rules.
+    # `Crawler` does these, so that each request passes the same rules.
     "REDIRECT_ENABLED": False,
     "METAREFRESH_ENABLED": False,
     "RETRY_ENABLED": False,
@@ -34,18 +34,18 @@ _SETTINGS = {
 }
 
 
-def crawl(plan: Plan, more: Iterable[str], folder: Path, progress: Progress) -> Crawl:
+def crawl(plan: CrawlPlan, more: Iterable[str], folder: Path, progress: Progress) -> CrawlReport:
     """Fetch a plan's URLs, and `more` of them, into WARC files in a folder. A process can do this once."""
-    with progress.stage("Crawling") as advance, open_walk(plan, more, folder, advance) as walk:
-        _run(walk, plan.contact)
-    return walk.report
+    with progress.stage("Crawling") as advance, open_crawler(plan, more, folder, advance) as own_crawler:
+        _run(own_crawler, plan.contact)
+    return own_crawler.report
 
 
-def _run(walk: Walk, contact: str) -> None:
+def _run(own_crawler: Crawler, contact: str) -> None:
     agent = f"{AGENT}/{version('kgaug')} ({contact or 'reads tables into a knowledge base'})"
     errors: list[Exception] = []
     process = AsyncCrawlerProcess(_SETTINGS | {"USER_AGENT": agent})
-    process.crawl(_Spider, walk=walk, errors=errors)
+    process.crawl(_Spider, own_crawler=own_crawler, errors=errors)
     process.start()
     if errors:
         raise errors[0]
@@ -53,12 +53,12 @@ def _run(walk: Walk, contact: str) -> None:
 
 class _Spider(scrapy.Spider):
     name = AGENT
-    walk: Walk
+    own_crawler: Crawler  # Scrapy has taken the name `crawler`
     errors: list[Exception]
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            await self.walk.run(self._download)
+            await self.own_crawler.run(self._download)
         except Exception as error:  # Scrapy would only log it
             self.errors.append(error)
         return

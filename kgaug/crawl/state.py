@@ -49,13 +49,13 @@ COMMIT;
 """
 
 
-class Task(NamedTuple):
+class QueuedUrl(NamedTuple):
     url: str  # without secrets
     depth: int
     seed: str  # the URL or sitemap of the plan that led to it
 
 
-class Known(NamedTuple):
+class LastFetch(NamedTuple):
     """A page as it was last fetched. All is empty for one that never was."""
 
     etag: str = ""
@@ -65,7 +65,7 @@ class Known(NamedTuple):
     gone: bool = False  # it has answered 404 or 410 since
 
 
-class State:
+class CrawlState:
     """A page is marked done in the same commit that notes the WARC's length, so a kill loses and repeats nothing."""
 
     def __init__(self, folder: Path, plan: str) -> None:
@@ -117,49 +117,49 @@ class State:
     def sites(self) -> list[str]:
         return [site for (site,) in self._db.execute("SELECT DISTINCT site FROM queue WHERE NOT done")]
 
-    def next(self, site: str) -> Task | None:
+    def next(self, site: str) -> QueuedUrl | None:
         query = "SELECT url, depth, seed FROM queue WHERE site = ? AND NOT done ORDER BY depth, rowid LIMIT 1"
         row = self._db.execute(query, [site]).fetchone()
-        return Task(*row) if row else None
+        return QueuedUrl(*row) if row else None
 
-    def address(self, task: Task) -> str:
+    def address(self, queued: QueuedUrl) -> str:
         """Return the URL to ask for, with its secrets."""
-        return self._with_secrets.get(task.url, task.url)
+        return self._with_secrets.get(queued.url, queued.url)
 
-    def done(self, task: Task) -> None:
-        self._db.execute("UPDATE queue SET done = 1 WHERE url = ?", [task.url])
+    def done(self, queued: QueuedUrl) -> None:
+        self._db.execute("UPDATE queue SET done = 1 WHERE url = ?", [queued.url])
         self._db.commit()
         if int(self._value("length") or 0) > _FILE_BYTES:
             self.seal()
 
     # What is known of each page
 
-    def known(self, url: str) -> Known:
+    def known(self, url: str) -> LastFetch:
         row = self._db.execute("SELECT etag, modified, digest, links, gone FROM known WHERE url = ?", [url]).fetchone()
         if not row:
-            return Known()
+            return LastFetch()
         etag, modified, digest, links, gone = row
-        return Known(etag, modified, digest, json.loads(links), bool(gone))
+        return LastFetch(etag, modified, digest, json.loads(links), bool(gone))
 
-    def remember(self, task: Task, known: Known) -> None:
+    def remember(self, queued: QueuedUrl, known: LastFetch) -> None:
         links = known.links
         if links and any(public_url(link) != link for link in links):
             links = None
-        seed = None if task.url in self._with_secrets else task.seed
-        self._db.execute("INSERT OR IGNORE INTO known (url) VALUES (?)", [task.url])
+        seed = None if queued.url in self._with_secrets else queued.seed
+        self._db.execute("INSERT OR IGNORE INTO known (url) VALUES (?)", [queued.url])
         self._db.execute(
             "UPDATE known SET (etag, modified, digest, links, gone, seed, depth) = (?, ?, ?, ?, ?, ?, ?) WHERE url = ?",
-            [known.etag, known.modified, known.digest, json.dumps(links), known.gone, seed, task.depth, task.url],
+            [known.etag, known.modified, known.digest, json.dumps(links), known.gone, seed, queued.depth, queued.url],
         )
         if not known.gone:
-            self._db.execute("UPDATE known SET failed_nights = 0, failed_on = '' WHERE url = ?", [task.url])
+            self._db.execute("UPDATE known SET failed_nights = 0, failed_on = '' WHERE url = ?", [queued.url])
 
-    def count_failure(self, task: Task) -> None:
+    def count_failure(self, queued: QueuedUrl) -> None:
         """Count tonight, once, as a night on which a known URL gave no page."""
         day = today()
         self._db.execute(
             "UPDATE known SET failed_nights = failed_nights + 1, failed_on = ? WHERE url = ? AND failed_on != ?",
-            [day, task.url, day],
+            [day, queued.url, day],
         )
 
     # The WARC

@@ -7,8 +7,8 @@ from itertools import islice
 from multiprocessing.pool import AsyncResult, ThreadPool
 from typing import TYPE_CHECKING
 
+from kgaug.asking.choosing import DoubtfulTables, table_name, tables_in_doubt
 from kgaug.asking.deciding import Question, decide
-from kgaug.asking.doubts import Doubt, doubts, table_name
 from kgaug.asking.options import Ask
 from kgaug.asking.prompt import Prompt, can_be_shown, instructions, table_text
 from kgaug.corpus import Corpus, view
@@ -21,14 +21,14 @@ from kgaug.workspace.rulings import positions_of
 from kgaug.workspace.runs import Asked
 
 if TYPE_CHECKING:
-    from kgaug.asking.client import Client, Failure, Reply
+    from kgaug.asking.client import ChatClient, Failure, Reply
 
 _FAILURES_IN_A_ROW = 5  # after which the server is taken to be down for this run
 _TABLES_TRIED = 5  # of a signature, for one that fits a prompt
 _ANSWER_TOKENS = 150  # of a usual answer
 _MOST_REASONS = 10
 
-_Asking = tuple[Doubt, Question, Prompt]
+_Asking = tuple[DoubtfulTables, Question, Prompt]
 
 
 def ask_about_doubts(job: Job, setup: Setup, ask: Ask, anew: bool = False) -> None:
@@ -36,7 +36,7 @@ def ask_about_doubts(job: Job, setup: Setup, ask: Ask, anew: bool = False) -> No
     asked = job.run.asked = Asked(ask.model)
     if anew:
         job.ledger.state.unanswered.pop(ask.model, None)
-    waiting = deque(doubts(job.pages.yields(), ask.doubt, _asked_before(job, ask.model)))
+    waiting = deque(tables_in_doubt(job.pages.yields(), ask.doubt, _asked_before(job, ask.model)))
     questions = _questions(job, setup, waiting)
     if job.run.dry_run:
         for _, _, prompt in islice(questions, ask.limit):
@@ -57,9 +57,9 @@ class _Interview:
         self._failures_in_a_row = 0
 
     def hold(self, questions: Iterator[_Asking], total: int) -> None:
-        from kgaug.asking.client import Client
+        from kgaug.asking.client import ChatClient
 
-        with Client(self._ask) as client, self._job.progress.stage(f"Asking {self._ask.model}", total) as advance:
+        with ChatClient(self._ask) as client, self._job.progress.stage(f"Asking {self._ask.model}", total) as advance:
             for doubt, question, reply in self._replies(client, questions):
                 self._take(doubt, question, reply)
                 self._job.checkpoint()
@@ -67,10 +67,10 @@ class _Interview:
         self._asked.requests, self._asked.tokens = client.requests, client.tokens
 
     def _replies(
-        self, client: "Client", questions: Iterator[_Asking]
-    ) -> Iterator[tuple[Doubt, Question, "Reply | Failure"]]:
+        self, client: "ChatClient", questions: Iterator[_Asking]
+    ) -> Iterator[tuple[DoubtfulTables, Question, "Reply | Failure"]]:
         """Yield the replies in the order of the questions, while a few more are under way."""
-        under_way: deque[tuple[Doubt, Question, AsyncResult[Reply | Failure]]] = deque()
+        under_way: deque[tuple[DoubtfulTables, Question, AsyncResult[Reply | Failure]]] = deque()
         sent = 0
         with ThreadPool(self._ask.parallel) as pool:  # unlike an executor's, its threads do not hold up Ctrl-C
             while True:
@@ -85,7 +85,7 @@ class _Interview:
                 else:
                     return
 
-    def _take(self, doubt: Doubt, question: Question, reply: "Reply | Failure") -> None:
+    def _take(self, doubt: DoubtfulTables, question: Question, reply: "Reply | Failure") -> None:
         from kgaug.asking.client import Failure
 
         asked = self._asked
@@ -130,7 +130,7 @@ def _asked_before(job: Job, model: str) -> set[str]:
     return names
 
 
-def _questions(job: Job, setup: Setup, waiting: deque[Doubt]) -> Iterator[_Asking]:
+def _questions(job: Job, setup: Setup, waiting: deque[DoubtfulTables]) -> Iterator[_Asking]:
     """Take doubts off the queue, and yield each that has a table to show."""
     corpus = setup.open()
     told = instructions(corpus.knowledge.patterns)
@@ -142,7 +142,7 @@ def _questions(job: Job, setup: Setup, waiting: deque[Doubt]) -> Iterator[_Askin
             yield doubt, question, Prompt(told, table_text(table, question.page.subject))
 
 
-def _question(job: Job, corpus: Corpus, doubt: Doubt) -> Question | None:
+def _question(job: Job, corpus: Corpus, doubt: DoubtfulTables) -> Question | None:
     """Choose a table that fits a prompt, and that the user has given no interpretation for."""
     for key, position in doubt.tables[:_TABLES_TRIED]:
         capture = job.pages.capture(key)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Protocol
 
-from kgaug.asking.doubts import stake_of
+from kgaug.asking.choosing import stake_of
 from kgaug.corpus import Corpus, PageView, Survey, survey, view
 from kgaug.corpus.corrections import Corrections
 from kgaug.fuse import Claim

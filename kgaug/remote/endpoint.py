@@ -28,14 +28,14 @@ _VIRTUOSO_DEADLOCK = "Virtuoso 40001"
 _Result = TypeVar("_Result")
 
 
-class Term(msgspec.Struct, frozen=True, gc=False):
+class ResultTerm(msgspec.Struct, frozen=True, gc=False):
     type: str
     value: str
     datatype: str = ""
     language: str = msgspec.field(default="", name="xml:lang")
 
 
-Row = dict[str, Term]
+Solution = dict[str, ResultTerm]
 
 
 class _Results(msgspec.Struct):
@@ -58,7 +58,7 @@ class _PassingError(Exception):
         self.least_pause = least_pause
 
 
-class Rows:
+class Solutions:
     """An answer's rows. They lie in a temporary file and are decoded one by one, so an answer can be very large."""
 
     def __init__(self, rows: list[msgspec.Raw], source: str) -> None:
@@ -67,9 +67,9 @@ class Rows:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[Solution]:
         try:
-            yield from map(msgspec.json.Decoder(Row).decode, self._rows)
+            yield from map(msgspec.json.Decoder(Solution).decode, self._rows)
         except ValueError as error:
             raise RemoteError(f"{self._source}: it gave a term that is not one of RDF 1.1 ({error})") from None
 
@@ -113,7 +113,7 @@ class Endpoint:
     def __exit__(self, *_: object) -> None:
         self._session.close()
 
-    def select(self, query: str) -> Rows:
+    def select(self, query: str) -> Solutions:
         """Return a query's rows. A server may cap their number without a sign, so callers count."""
         return self._tried(self._query_url, lambda: self._select(query))
 
@@ -127,7 +127,7 @@ class Endpoint:
         """Run an update that may safely be run twice."""
         self._tried(self._update_url, lambda: self._update(text))
 
-    def _select(self, query: str) -> Rows:
+    def _select(self, query: str) -> Solutions:
         with self._post(self._query_url, {"query": query}) as response, TemporaryFile() as file:
             self._check(self._query_url, response)
             if "html" in response.headers.get("Content-Type", ""):
@@ -139,7 +139,7 @@ class Endpoint:
                 answer = msgspec.json.decode(memoryview(body), type=_Answer)
             except ValueError as error:
                 raise _PassingError(f"its answer is not whole SPARQL results in JSON ({error})") from None
-        return Rows(answer.results.bindings, self.name)
+        return Solutions(answer.results.bindings, self.name)
 
     def _update(self, text: str) -> None:
         with self._post(self._update_url, {"update": text}, stream=False) as response:

@@ -15,7 +15,7 @@ from kgaug.errors import RemoteError, UsageError
 from kgaug.identity import digest, public_url
 from kgaug.progress import Progress
 from kgaug.remote.endpoint import Endpoint
-from kgaug.remote.parts import ChangedError, Part
+from kgaug.remote.parts import ChangedError, GraphPart
 from kgaug.remote.stores import DEFAULT_GRAPH, OUR_GRAPHS, RemoteStore
 from kgaug.remote.virtuoso import store_at
 from kgaug.workspace.folder import built_aside, remove
@@ -91,7 +91,7 @@ def _listed_graphs(store: RemoteStore) -> str:
     return ", ".join(names[:_GRAPHS_NAMED]) + (" and more" if len(names) > _GRAPHS_NAMED else "")
 
 
-def _fetch(store: RemoteStore, parts: list[Part], folder: Path, progress: Progress) -> list[Path]:
+def _fetch(store: RemoteStore, parts: list[GraphPart], folder: Path, progress: Progress) -> list[Path]:
     """Save each part in a file, unless a recent try has done so."""
     folder.mkdir(parents=True, exist_ok=True)
     files = [folder / f"{digest(*part)}.gz" for part in parts]

@@ -8,13 +8,13 @@ from pyoxigraph import Literal
 
 from kgaug.errors import RemoteError
 from kgaug.identity import digest
-from kgaug.remote.endpoint import Endpoint, Row, Term
+from kgaug.remote.endpoint import Endpoint, ResultTerm, Solution
 
 PAGE = 10_000  # rows; the cap that Virtuoso is commonly set to
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
-class Part(NamedTuple):
+class GraphPart(NamedTuple):
     pattern: str  # SPARQL that binds ?s, ?p and ?o
     size: int  # how many solutions it has
     indivisible: bool = False  # it has blank nodes whose labels hold for one answer only
@@ -26,7 +26,7 @@ class ChangedError(RemoteError):
         super().__init__(f"{endpoint.name}: its triples changed while they were being read; run again")
 
 
-def rows_of(endpoint: Endpoint, part: Part, columns: str = "?s ?p ?o") -> Iterator[Row]:
+def rows_of(endpoint: Endpoint, part: GraphPart, columns: str = "?s ?p ?o") -> Iterator[Solution]:
     """Yield a part's rows: from one answer if the endpoint gives that many, and otherwise page by page."""
     rows = endpoint.select(f"{part.prologue}SELECT {columns} WHERE {{ {part.pattern} }}")
     if len(rows) == part.size:
@@ -42,7 +42,7 @@ def rows_of(endpoint: Endpoint, part: Part, columns: str = "?s ?p ?o") -> Iterat
         yield from _paged(endpoint, part, columns)
 
 
-def _paged(endpoint: Endpoint, part: Part, columns: str) -> Iterator[Row]:
+def _paged(endpoint: Endpoint, part: GraphPart, columns: str) -> Iterator[Solution]:
     """Yield each distinct row once. The offset follows the rows that came, whatever the endpoint's cap."""
     distinct = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {part.pattern} }}"
     expected = endpoint.count(f"{{ {distinct} }}", part.prologue)
@@ -88,12 +88,12 @@ def page(columns: str, ordered: str, offset: int) -> str:
     return f"SELECT {columns} WHERE {{ {{ {ordered} }} }} OFFSET {offset} LIMIT {PAGE}"
 
 
-def line(row: Row) -> str:
+def line(row: Solution) -> str:
     """Return a row as a line of N-Triples. A term that is not valid stays so, and is set aside when it is loaded."""
     return f"{_spelled(row['s'])} {_spelled(row['p'])} {_spelled(row['o'])} .\n"
 
 
-def _spelled(term: Term) -> str:
+def _spelled(term: ResultTerm) -> str:
     if term.type == "uri":
         return iri(term.value)
     if term.type == "bnode":

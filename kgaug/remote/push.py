@@ -14,7 +14,7 @@ from pyoxigraph import NamedNode, Store, Triple
 from kgaug.errors import RemoteError, WorkspaceError
 from kgaug.identity import digest, public_url
 from kgaug.progress import Progress, counted
-from kgaug.remote.comparing import Comparison
+from kgaug.remote.comparison import GraphComparison
 from kgaug.remote.endpoint import Endpoint
 from kgaug.remote.stores import OUR_GRAPHS, RemoteStore
 from kgaug.remote.updates import Verb, operations
@@ -120,11 +120,11 @@ class _Copy:
             if path.is_dir() and path != self._kept:
                 remove(path)
 
-    def _compare(self) -> list[Comparison]:
+    def _compare(self) -> list[GraphComparison]:
         with self._progress.stage("Reading the pushed graphs"):
-            return [Comparison(self._remote, self._ours, graph) for graph in OUR_GRAPHS]
+            return [GraphComparison(self._remote, self._ours, graph) for graph in OUR_GRAPHS]
 
-    def _require_only_ours(self, comparison: Comparison, pushed: list[Store]) -> None:
+    def _require_only_ours(self, comparison: GraphComparison, pushed: list[Store]) -> None:
         foreign = comparison.surplus_count - sum(1 for _ in comparison.surplus(pushed))
         if foreign:
             raise RemoteError(
@@ -132,7 +132,7 @@ class _Copy:
                 f"({foreign:,} of them); --replace overwrites it"
             )
 
-    def _send(self, comparisons: list[Comparison], pushed: list[Store]) -> None:
+    def _send(self, comparisons: list[GraphComparison], pushed: list[Store]) -> None:
         """Remove before adding, since a store that merges equal values would take a new triple for the old one."""
         if not self._kept.exists():
             with built_aside(self._kept) as scratch:
@@ -151,7 +151,7 @@ class _Copy:
         for operation in operations(verb, graph, map(str, triples)):
             self._endpoint.update(operation)
 
-    def _require_equal(self, comparison: Comparison) -> None:
+    def _require_equal(self, comparison: GraphComparison) -> None:
         if not comparison.is_equal:
             example = comparison.example or next(comparison.missing())
             raise RemoteError(
@@ -163,6 +163,6 @@ class _Copy:
         return sum(1 for _ in self._ours.quads_for_pattern(None, None, None, NamedNode(graph)))
 
 
-def _is_large_removal(comparison: Comparison) -> bool:
+def _is_large_removal(comparison: GraphComparison) -> bool:
     """Count facts and not their provenance, most of which changes when confidences are worked out anew."""
     return comparison.facts_surplus > max(FEW_FACTS, LARGE_SHARE * comparison.facts_held)

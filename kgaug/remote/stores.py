@@ -6,7 +6,7 @@ from functools import cached_property
 from pyoxigraph import Triple
 
 from kgaug.remote.endpoint import Endpoint, RejectedError
-from kgaug.remote.parts import Part, batches, counts_by, iri, line, rows_of
+from kgaug.remote.parts import GraphPart, batches, counts_by, iri, line, rows_of
 from kgaug.workspace.rdf import FACTS, PROVENANCE
 
 DEFAULT_GRAPH = "default"  # its name in a choice of graphs
@@ -29,7 +29,7 @@ class RemoteStore:
         default = [self._default_graph()] if DEFAULT_GRAPH in graphs else []
         return " UNION ".join(f"{{ {each} }}" for each in default + named)
 
-    def plan(self, pattern: str) -> list[Part]:
+    def plan(self, pattern: str) -> list[GraphPart]:
         """Cut a pattern's triples into parts by property, which any store finds by an index.
 
         Triples with blank nodes are one part, since the standard keeps a node's label only within one answer.
@@ -40,12 +40,12 @@ class RemoteStore:
         with_blanks = f"{pattern} FILTER ({_HAS_BLANK})"
         blanks = self.endpoint.count(with_blanks)
         ground = f"{pattern} FILTER (!({_HAS_BLANK}))" if blanks else pattern
-        parts = [Part(with_blanks, blanks, indivisible=True)] if blanks else []
+        parts = [GraphPart(with_blanks, blanks, indivisible=True)] if blanks else []
         for properties, size in batches(counts_by(self.endpoint, "p", ground, total - blanks), _PROPERTIES):
-            parts.append(Part(f"VALUES ?p {{ {' '.join(map(iri, properties))} }} {ground}", size))
+            parts.append(GraphPart(f"VALUES ?p {{ {' '.join(map(iri, properties))} }} {ground}", size))
         return parts
 
-    def lines(self, part: Part) -> Iterator[str]:
+    def lines(self, part: GraphPart) -> Iterator[str]:
         """Yield a part as N-Triples."""
         return map(line, rows_of(self.endpoint, part))
 

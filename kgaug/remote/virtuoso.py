@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from pyoxigraph import Literal, NamedNode, Triple
 
 from kgaug.kb.terms import XSD
-from kgaug.remote.endpoint import Endpoint, RejectedError, Term
-from kgaug.remote.parts import PAGE, Part, batches, counts_by, iri, line, rows_of
+from kgaug.remote.endpoint import Endpoint, RejectedError, ResultTerm
+from kgaug.remote.parts import PAGE, GraphPart, batches, counts_by, iri, line, rows_of
 from kgaug.remote.stores import DEFAULT_GRAPH, OUR_GRAPHS, RemoteStore
 
 _SYSTEM_GRAPHS = (
@@ -68,7 +68,7 @@ class Virtuoso(RemoteStore):
             return self._named_graphs()
         return f"GRAPH ?g {{ ?s ?p ?o }} FILTER (?g IN ({', '.join(map(iri, graphs))}))"
 
-    def plan(self, pattern: str) -> list[Part]:
+    def plan(self, pattern: str) -> list[GraphPart]:
         """Cut a pattern's triples into parts by the numbers that Virtuoso gives its IRIs and blank nodes.
 
         It looks up a subject by its number at once, whereas each page of a sorted or filtered query costs a pass over
@@ -76,17 +76,17 @@ class Virtuoso(RemoteStore):
         """
         total = self.endpoint.count(pattern)
         if total <= PAGE:
-            return [Part(pattern, total)] if total else []
+            return [GraphPart(pattern, total)] if total else []
         numbered = f"{pattern} BIND (<bif:bit_shift>(<LONG::bif:iri_id_num>(?s), -{_BLOCK_BITS}) AS ?block)"
         parts = []
         for blocks, size in batches(counts_by(self.endpoint, "block", numbered, total), _BLOCKS):
             starts = " ".join(str(int(block) << _BLOCK_BITS) for block in blocks)
             numbers = f"VALUES ?offset {{ {_OFFSETS} }} VALUES ?start {{ {starts} }}"
             subjects = f"{numbers} BIND (<bif:iri_id_from_num>(?start + ?offset) AS ?s)"
-            parts.append(Part(f"{subjects} {pattern}", size, prologue=_NUMBERS_FIRST))
+            parts.append(GraphPart(f"{subjects} {pattern}", size, prologue=_NUMBERS_FIRST))
         return parts
 
-    def lines(self, part: Part) -> Iterator[str]:
+    def lines(self, part: GraphPart) -> Iterator[str]:
         for row in rows_of(self.endpoint, part, self._columns):
             if row["o"].datatype:
                 row["o"] = replace(row["o"], value=_lexical_form(row["o"], row.get("digits")))
@@ -116,7 +116,7 @@ def storable(triple: Triple) -> Triple:
     return Triple(triple.subject, triple.predicate, value)
 
 
-def _lexical_form(term: Term, digits: Term | None) -> str:
+def _lexical_form(term: ResultTerm, digits: ResultTerm | None) -> str:
     """Spell a value as XML Schema does, where Virtuoso does not."""
     if term.datatype in _FLOATING and digits and digits.value:
         return digits.value

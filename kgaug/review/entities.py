@@ -25,7 +25,7 @@ _LONGEST_HINT = 30
 _MOST_STATEMENTS = 500  # of the KB, that are shown of one entity
 
 
-class Found(Struct, frozen=True):
+class EntityHit(Struct, frozen=True):
     """An entity, with what tells it from its namesakes."""
 
     node: Node
@@ -33,7 +33,7 @@ class Found(Struct, frozen=True):
     hints: tuple[str, ...]  # a few things that are said of it
 
 
-class Statement(Struct, frozen=True):
+class KbStatement(Struct, frozen=True):
     """What the KB says of an entity."""
 
     property: str
@@ -42,22 +42,22 @@ class Statement(Struct, frozen=True):
     is_overruled: bool = False
 
 
-class Dossier(Struct, frozen=True):
+class EntityDescription(Struct, frozen=True):
     """All that is said of an entity."""
 
     node: Node
     aliases: tuple[str, ...]
     concepts: tuple[str, ...]  # their labels
     abstract: str
-    in_kb: tuple[Statement, ...]
+    in_kb: tuple[KbStatement, ...]
     facts: tuple[Fact, ...]  # from the pages
     pages: dict[str, int]  # by key, how many of those each page gives
 
 
-def search(context: ReviewContext, text: str, most: int) -> list[Found]:
+def search(context: ReviewContext, text: str, most: int) -> list[EntityHit]:
     """Find entities by any part of a name, or by an IRI. Whole names come first, then those that the pages use."""
     key, text = fold(text), bare_iri(text)
-    if is_iri(text) and (node := _entity(context, heir_of(context, text))):
+    if is_iri(text) and (node := _entity(context, current_iri(context, text))):
         return [_found(context, node, list(facts_naming(context, node.iri)))]
     nodes: dict[str, Node] = {}
     uses: dict[str, dict[str, Fact]] = {}
@@ -82,9 +82,9 @@ def search(context: ReviewContext, text: str, most: int) -> list[Found]:
     ]
 
 
-def dossier(context: ReviewContext, iri: str) -> Dossier:
+def describe_entity(context: ReviewContext, iri: str) -> EntityDescription:
     """Describe an entity, or the one that has replaced it."""
-    node = entity_at(context, heir_of(context, bare_iri(iri)))
+    node = entity_at(context, current_iri(context, bare_iri(iri)))
     facts = tuple(facts_naming(context, node.iri))
     pages = Counter(page for fact in facts for page in {source.page for source in fact.sources})
     uses = [each for fact in facts for each in browse.entities_in(fact) if each.iri == node.iri]
@@ -97,7 +97,7 @@ def dossier(context: ReviewContext, iri: str) -> Dossier:
         concepts, abstract, statements = list(entity.concepts), entity.abstract, list(_statements(context, node.iri))
     aliases = tuple(name for name in dict.fromkeys(names) if name != node.label)
     labels = tuple(dict.fromkeys(map(kb.label, concepts)))
-    return Dossier(node, aliases, labels, abstract, tuple(statements), facts, dict(pages.most_common()))
+    return EntityDescription(node, aliases, labels, abstract, tuple(statements), facts, dict(pages.most_common()))
 
 
 def entity_at(context: ReviewContext, iri: str) -> Node:
@@ -106,7 +106,7 @@ def entity_at(context: ReviewContext, iri: str) -> Node:
     raise UsageError(message("{iri}: there is no such entity in the KB or in the facts", iri=iri))
 
 
-def heir_of(context: ReviewContext, iri: str) -> str:
+def current_iri(context: ReviewContext, iri: str) -> str:
     """Return the entity that stands for one now: itself, unless a merge or a later run has replaced it."""
     for each in context.standing:
         if each.action == "merge" and each.entity == iri and each.node:
@@ -131,7 +131,7 @@ def _entity(context: ReviewContext, iri: str) -> Node | None:
     return next((node for node in nodes if node.iri == iri), None)
 
 
-def _statements(context: ReviewContext, iri: str) -> Iterator[Statement]:
+def _statements(context: ReviewContext, iri: str) -> Iterator[KbStatement]:
     kb, overruled = context.kb, overruled_by(context.standing)
     for quad in islice(kb.store.quads_for_pattern(NamedNode(iri), None, None), _MOST_STATEMENTS):
         term, predicate = quad.object, quad.predicate.value
@@ -139,19 +139,19 @@ def _statements(context: ReviewContext, iri: str) -> Iterator[Statement]:
             continue
         name, is_overruled = kb.properties.label(predicate), str(quad.triple) in overruled
         if isinstance(term, NamedNode):
-            yield Statement(name, kb.label(term.value), term.value, is_overruled)
+            yield KbStatement(name, kb.label(term.value), term.value, is_overruled)
         else:
-            yield Statement(name, term.value, "", is_overruled)
+            yield KbStatement(name, term.value, "", is_overruled)
 
 
-def _found(context: ReviewContext, node: Node, facts: list[Fact]) -> Found:
+def _found(context: ReviewContext, node: Node, facts: list[Fact]) -> EntityHit:
     hints = []
     if not node.new:
         hints.append(", ".join(map(context.kb.label, context.kb.entity(node.iri).concepts[:_HINTS])))
         hints += [f"{each.property} {each.value}" for each in islice(_statements(context, node.iri), _HINTS)]
     hints += [_hint(node, fact) for fact in facts[:_HINTS]]
     distinct = [hint[:_LONGEST_HINT] for hint in dict.fromkeys(hints) if hint]
-    return Found(node, len(facts), tuple(distinct[: _HINTS + 1]))
+    return EntityHit(node, len(facts), tuple(distinct[: _HINTS + 1]))
 
 
 def _hint(node: Node, fact: Fact) -> str:

@@ -12,7 +12,7 @@ from kgaug.fuse.amending import named_entities
 from kgaug.messages import message
 from kgaug.review.columns import origin_of
 from kgaug.review.context import ReviewContext, in_words
-from kgaug.review.entities import entity_at, facts_naming, heir_of
+from kgaug.review.entities import current_iri, entity_at, facts_naming
 from kgaug.review.properties import bare_iri
 from kgaug.values import fold
 from kgaug.workspace.decisions import Decision, Mention
@@ -25,7 +25,7 @@ def link(context: ReviewContext, fact: Fact, name: str, iri: str) -> Decision:
     written |= {text: text for text in (said.written_subject, said.object_label)}
     if name not in written:
         raise UsageError(message("the fact names {names}, not {name}", names=", ".join(written), name=name))
-    node = entity_at(context, heir_of(context, bare_iri(iri))) if iri else None
+    node = entity_at(context, current_iri(context, bare_iri(iri))) if iri else None
     return Decision(
         "link",
         context.author,
@@ -42,14 +42,14 @@ def link(context: ReviewContext, fact: Fact, name: str, iri: str) -> Decision:
 
 def merge(context: ReviewContext, first: str, second: str) -> Decision:
     """The first stays, unless only the second is the KB's."""
-    staying, going = (entity_at(context, heir_of(context, bare_iri(iri))) for iri in (first, second))
+    staying, going = (entity_at(context, current_iri(context, bare_iri(iri))) for iri in (first, second))
     if staying.iri == going.iri:
         raise UsageError(message("these are one entity already: {iri}", iri=staying.iri))
     if staying.new and not going.new:
         staying, going = going, staying
     mentions = [mention for node in (going, staying) if node.new for mention in _mentions(context, node.iri)]
     return Decision(
-        "merge", context.author, "", titled(going), entity=going.iri, node=staying, mentions=tuple(mentions)
+        "merge", context.author, "", name_with_sense(going), entity=going.iri, node=staying, mentions=tuple(mentions)
     )
 
 
@@ -61,9 +61,13 @@ def split(context: ReviewContext, iri: str, pages: Sequence[str]) -> Decision:
     naming = {mention.page for mention in mentions}
     for key in keys:
         if key not in naming:
-            raise UsageError(message("{page} does not name {entity}", page=context.page_label(key), entity=titled(old)))
+            raise UsageError(
+                message("{page} does not name {entity}", page=context.page_label(key), entity=name_with_sense(old))
+            )
     if old.new and naming == set(keys):
-        raise UsageError(message("no other page names {entity}, so there is nothing to split", entity=titled(old)))
+        raise UsageError(
+            message("no other page names {entity}, so there is nothing to split", entity=name_with_sense(old))
+        )
     titles = [capture.title for key in keys if (capture := context.pages.capture(key))]
     node = local_entity(keys[0], old.label, context.kb.profile, titles[0], distinction=f"split from {old.iri}")
     concept = old.concept if old.new else next(iter(context.kb.entity(old.iri).concepts), "")
@@ -71,7 +75,7 @@ def split(context: ReviewContext, iri: str, pages: Sequence[str]) -> Decision:
         "split",
         context.author,
         "",
-        titled(old),
+        name_with_sense(old),
         title=", ".join(titles),
         entity=old.iri,
         node=replace(node, concept=concept, entity_class=old.entity_class),
@@ -85,7 +89,7 @@ def merges_of(context: ReviewContext, iri: str) -> list[Decision]:
     return [each for each in merges if each.node and iri in (each.entity, each.node.iri)]
 
 
-def titled(node: Node) -> str:
+def name_with_sense(node: Node) -> str:
     return f"{node.label}（{node.sense}）" if node.sense not in node.label else node.label
 
 

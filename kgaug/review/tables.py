@@ -13,7 +13,7 @@ from kgaug.interpret import Interpretation, Reading
 from kgaug.interpret.model import ColumnRole
 from kgaug.messages import Translatable, message, phrase
 from kgaug.review.context import ReviewContext
-from kgaug.review.trial import Trial
+from kgaug.review.effects import Simulation
 from kgaug.tables import Frame
 from kgaug.values import fold
 from kgaug.workspace import browse
@@ -74,12 +74,16 @@ def table_at(context: ReviewContext, key: str, position: int) -> TableAt:
 
 def reviewed_table(context: ReviewContext, at: TableAt, made: Sequence[Decision] = ()) -> ReviewedTable:
     """Describe a table as the log of decisions has it read, and those that are `made` on top of that."""
-    trial, capture, article = Trial(context, made), context.pages.capture(at.page), context.pages.article(at.page)
+    simulation, capture, article = (
+        Simulation(context, made),
+        context.pages.capture(at.page),
+        context.pages.article(at.page),
+    )
     assert capture
     assert article
-    page = trial.view(at.page)
+    page = simulation.view(at.page)
     if made or context.pending:
-        facts = list(trial.fused(trial.by_topic(at.page, is_stale=True).values()).values())
+        facts = list(simulation.fused(simulation.by_topic(at.page, is_stale=True).values()).values())
     else:
         facts = [fact for _, fact in browse.listed(context.ledger, browse.Filter(page=at.page), None)]
     reading = as_extracted(page, at.position)

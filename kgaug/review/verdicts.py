@@ -27,7 +27,7 @@ class KbValue(Struct, frozen=True):
     is_overruled: bool
 
 
-class Dispute(Struct, frozen=True):
+class Conflict(Struct, frozen=True):
     """A fact whose property has one value, and the other values that there are for it."""
 
     fact: Fact
@@ -41,7 +41,7 @@ class Dispute(Struct, frozen=True):
         return list({rival.object_label: rival for rival in reversed(self.rivals)}.values())[::-1]
 
 
-def dispute_of(context: ReviewContext, fact: Fact) -> Dispute | None:
+def conflict_of(context: ReviewContext, fact: Fact) -> Conflict | None:
     claims = [claim for claim in claims_of(context, fact) if claim.sole]
     if not claims or fact.status == "known":
         return None
@@ -55,16 +55,16 @@ def dispute_of(context: ReviewContext, fact: Fact) -> Dispute | None:
     rivals = tuple(other for other in others if contradict(fact, other))
     allies = tuple(other for other in others if other.status == "conflict" and not contradict(fact, other))
     is_disputed = any(other.status != "held" for other in rivals)
-    return Dispute(fact, in_kb, rivals, allies) if in_kb or is_disputed else None
+    return Conflict(fact, in_kb, rivals, allies) if in_kb or is_disputed else None
 
 
-def disputes(context: ReviewContext, numbered: Iterable[tuple[int, Fact]]) -> Iterator[tuple[int, Dispute]]:
-    """Yield the dispute of each fact with that fact's number, but none twice."""
+def conflicts_among(context: ReviewContext, numbered: Iterable[tuple[int, Fact]]) -> Iterator[tuple[int, Conflict]]:
+    """Yield the conflict of each fact with that fact's number, but none twice."""
     seen: set[str] = set()
     for number, fact in numbered:
-        if fact.id not in seen and (dispute := dispute_of(context, fact)):
-            seen.update(other.id for other in (*dispute.rivals, *dispute.allies))
-            yield number, dispute
+        if fact.id not in seen and (conflict := conflict_of(context, fact)):
+            seen.update(other.id for other in (*conflict.rivals, *conflict.allies))
+            yield number, conflict
 
 
 def judge(context: ReviewContext, judgement: Judgement, facts: Sequence[Fact]) -> list[Decision]:
@@ -74,36 +74,36 @@ def judge(context: ReviewContext, judgement: Judgement, facts: Sequence[Fact]) -
     """
     made, judged = [], {fact.id for fact in facts}
     for fact in {fact.id: fact for fact in facts}.values():
-        dispute = dispute_of(context, fact) if judgement == "accept" else None
-        if not dispute:
+        conflict = conflict_of(context, fact) if judgement == "accept" else None
+        if not conflict:
             made.append(_verdict(context, judgement, fact))
             continue
-        overrules = {value.triple: value.label for value in dispute.in_kb}
+        overrules = {value.triple: value.label for value in conflict.in_kb}
         made.append(replace(_verdict(context, "accept", fact), overrules=overrules))
-        following: list[tuple[Judgement, Fact]] = [("accept", ally) for ally in dispute.allies]
-        following += [("reject", rival) for rival in dispute.rivals if rival.status != "rejected"]
+        following: list[tuple[Judgement, Fact]] = [("accept", ally) for ally in conflict.allies]
+        following += [("reject", rival) for rival in conflict.rivals if rival.status != "rejected"]
         made += [_verdict(context, verdict, other) for verdict, other in following if other.id not in judged]
         judged.update(other.id for _, other in following)
     return made
 
 
 def resolve(context: ReviewContext, fact: Fact, keep: Keep) -> list[Decision]:
-    dispute = dispute_of(context, fact)
-    if not dispute:
+    conflict = conflict_of(context, fact)
+    if not conflict:
         raise UsageError(message("no other value stands against {fact}", fact=in_words(fact)))
     if keep == "this":
         return judge(context, "accept", [fact])
     if keep == "both":
         holding = [
             fact,
-            *dispute.allies,
-            *(rival for rival in dispute.rivals if rival.status in ("conflict", "accepted")),
+            *conflict.allies,
+            *(rival for rival in conflict.rivals if rival.status in ("conflict", "accepted")),
         ]
         return [replace(_verdict(context, "accept", each), shares=True) for each in holding]
-    if not dispute.in_kb:
+    if not conflict.in_kb:
         raise UsageError(message("the KB has no value that stands against {fact}", fact=in_words(fact)))
-    rivals = (rival for rival in dispute.rivals if rival.status != "rejected")
-    return judge(context, "reject", [fact, *dispute.allies, *rivals])
+    rivals = (rival for rival in conflict.rivals if rival.status != "rejected")
+    return judge(context, "reject", [fact, *conflict.allies, *rivals])
 
 
 def claims_of(context: ReviewContext, fact: Fact) -> list[Claim]:

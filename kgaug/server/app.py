@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 from kgaug.api import Workspace
 from kgaug.errors import KgaugError, LimitError, UsageError, WorkspaceError
 from kgaug.messages import Translatable, message, phrase, text_of
-from kgaug.server import reconcile, screens, shell, sparql
+from kgaug.server import reconcile, responses, screens, sparql
 from kgaug.server.guard import Access, Guard, is_loopback
-from kgaug.server.state import State
+from kgaug.server.state import ServerState
 
 _SHORTEST_TOKEN = 16
 
@@ -39,10 +39,10 @@ def serve(workspace: Workspace, host: str, port: int, access: Access, seconds: f
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     workspace.progress.say(f"Review at {address}/, SPARQL at {address}/sparql, reconciliation at {address}/reconcile")
-    server_for(State(workspace, seconds, author), access).run([listener])
+    server_for(ServerState(workspace, seconds, author), access).run([listener])
 
 
-def server_for(state: State, access: Access) -> uvicorn.Server:
+def server_for(state: ServerState, access: Access) -> uvicorn.Server:
     app = Guard(application(state), access)
     # No access log: a URL may hold the token.
     config = uvicorn.Config(
@@ -51,7 +51,7 @@ def server_for(state: State, access: Access) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def application(state: State) -> FastAPI:
+def application(state: ServerState) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with state.running():
@@ -61,7 +61,7 @@ def application(state: State) -> FastAPI:
     app.state.kgaug = state
     for kind in (KgaugError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _problem)
-    for router in (sparql.router, reconcile.router, shell.router, *screens.ROUTERS):
+    for router in (sparql.router, reconcile.router, responses.router, *screens.ROUTERS):
         app.include_router(router)
     app.mount("/static", StaticFiles(packages=[("kgaug.views", "static")]))
     return app
@@ -72,7 +72,7 @@ def _problem(request: Request, error: Exception) -> Response:
     status, cause = _diagnosis(error)
     if request.url.path.startswith(("/sparql", "/reconcile", "/static/")):
         return PlainTextResponse(str(cause), status)
-    return shell.problem(request, status, cause)
+    return responses.problem(request, status, cause)
 
 
 def _diagnosis(error: Exception) -> tuple[int, Translatable]:

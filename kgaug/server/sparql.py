@@ -4,20 +4,20 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from kgaug.errors import UsageError
-from kgaug.server.answering import Question
-from kgaug.server.state import Fields, Shared
+from kgaug.server.query_process import QueryRequest
+from kgaug.server.state import Fields, SharedState
 
 router = APIRouter()
 
 
 @router.api_route("/sparql", methods=["GET", "POST"])
-async def sparql(request: Request, fields: Fields, state: Shared) -> Response:
+async def sparql(request: Request, fields: Fields, state: SharedState) -> Response:
     if "update" in fields:
         return Response("This endpoint is read-only.", 403, media_type="text/plain")
     if len(fields.getlist("query")) != 1:
         raise UsageError("give one query: as the parameter query, or posted as application/sparql-query")
     default, named = (tuple(filter(None, fields.getlist(f"{each}-graph-uri"))) for each in ("default", "named"))
-    reply = await state.ask(Question(fields["query"], request.headers.get("accept", ""), default, named), request)
+    reply = await state.ask(QueryRequest(fields["query"], request.headers.get("accept", ""), default, named), request)
     if reply.problem:
         return PlainTextResponse(str(reply.problem), reply.status)
     return Response(reply.body, media_type=reply.media_type)

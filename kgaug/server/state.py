@@ -15,9 +15,9 @@ from starlette.datastructures import QueryParams
 from kgaug.api import Workspace
 from kgaug.errors import KgaugError, UsageError
 from kgaug.messages import phrase
-from kgaug.server.answering import Question, Reply
 from kgaug.server.notices import Notices
-from kgaug.server.queries import QueryPool
+from kgaug.server.query_pool import QueryPool
+from kgaug.server.query_process import QueryRequest, QueryResponse
 from kgaug.values import fold
 from kgaug.workspace.changes import PageChanges, changes_by_page
 from kgaug.workspace.graph import Graph, minted_properties
@@ -31,14 +31,14 @@ _REMEMBERED_COUNTS = 12
 _Count = TypeVar("_Count")
 
 
-class State:
+class ServerState:
     def __init__(self, workspace: Workspace, seconds: float, author: str) -> None:
         self.workspace, self.author, self._pool = workspace, author, QueryPool(seconds)
         self.notices = Notices()
         self._counts: dict[Hashable, Any] = {}
         self._counting = threading.Lock()
 
-    async def ask(self, question: Question, request: Request) -> Reply:
+    async def ask(self, question: QueryRequest, request: Request) -> QueryResponse:
         """Run a query on the snapshot that is published now, for as long as the client waits."""
         store = await run_in_threadpool(published, self.workspace.folder)
         return await self._pool.ask(replace(question, store=str(store)), request)
@@ -95,8 +95,8 @@ class State:
                     self.workspace.progress.say(f"Decisions are recorded and not yet applied: {error}")
 
 
-def state_of(request: Request) -> State:
-    state: State = request.app.state.kgaug
+def state_of(request: Request) -> ServerState:
+    state: ServerState = request.app.state.kgaug
     return state
 
 
@@ -117,5 +117,5 @@ async def _fields(request: Request) -> QueryParams:
     return QueryParams(fields)
 
 
-Shared = Annotated[State, Depends(state_of)]
+SharedState = Annotated[ServerState, Depends(state_of)]
 Fields = Annotated[QueryParams, Depends(_fields)]

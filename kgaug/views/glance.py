@@ -32,7 +32,7 @@ class Glance(Struct, frozen=True):
         return list(_advice(self.run))
 
 
-class Stretch(Struct):
+class RunGroup(Struct):
     """One run, or several in a row that applied decisions. Each verdict makes one, and they would bury the nights."""
 
     first: Run
@@ -45,16 +45,16 @@ def glance(ledger: Ledger, run: Run) -> Glance:
     return Glance(run, changes_by_page(ledger, run.id))
 
 
-def stretches(runs: Iterable[Run]) -> list[Stretch]:
+def run_groups(runs: Iterable[Run]) -> list[RunGroup]:
     """Gather runs that are given in order, and return the latest first."""
-    gathered: list[Stretch] = []
+    gathered: list[RunGroup] = []
     for run in runs:
         if gathered and run.action == gathered[-1].last.action == "review":
             gathered[-1].last = run
             gathered[-1].added += run.added
             gathered[-1].removed += run.removed
         else:
-            gathered.append(Stretch(run, run, run.added, run.removed))
+            gathered.append(RunGroup(run, run, run.added, run.removed))
     return gathered[::-1]
 
 

@@ -17,7 +17,7 @@ _KINDS_TO_REVIEW = 5
 _PROPERTIES = 8
 
 
-class Doubted(Struct, frozen=True):
+class QueueEntry(Struct, frozen=True):
     """A kind of table to review, with the names of its example."""
 
     kind: TableKind
@@ -34,7 +34,7 @@ class Overview(Struct, frozen=True):
     threshold: float
     properties: list[tuple[str, int]]
     causes: list[Cause]
-    doubted: list[Doubted]  # the start of the queue
+    doubted: list[QueueEntry]  # the start of the queue
     doubted_kinds: int
 
 
@@ -63,9 +63,9 @@ def overview(ledger: Ledger) -> Overview:
     )
 
 
-def _doubted(kind: TableKind, pages: Pages) -> Doubted:
+def _doubted(kind: TableKind, pages: Pages) -> QueueEntry:
     capture, article = pages.capture(kind.page), pages.article(kind.page)
     assert capture and article
     table = article.tables[kind.position]
     headings = [text for text in (*table.headings, table.caption) if text]
-    return Doubted(kind, capture.title or capture.file, capture.url, headings[-1] if headings else "")
+    return QueueEntry(kind, capture.title or capture.file, capture.url, headings[-1] if headings else "")

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from support import page, table
 
 from kgaug.asking.answers import BadAnswerError, parse
+from kgaug.asking.choosing import tables_in_doubt
 from kgaug.asking.deciding import Question, decide
-from kgaug.asking.doubts import doubts
 from kgaug.asking.prompt import can_be_shown, instructions, table_text
 from kgaug.corpus import view
 from kgaug.corpus.corrections import Corrections, Everywhere
@@ -136,7 +136,7 @@ def test_the_most_facts_in_doubt_come_first_and_a_signature_counts_as_one():
         placed("e", "sure", 500, 0.1, True),
         placed("f", "reviewed", 500, 1.0, True, reviewer="person"),
     ]
-    assert [[key for key, _ in each.tables] for each in doubts(tables, 0.5)] == [["d"], ["b", "a"], ["c"]]
+    assert [[key for key, _ in each.tables] for each in tables_in_doubt(tables, 0.5)] == [["d"], ["b", "a"], ["c"]]
 
 
 NUMBERS = st.lists(st.integers(0, 3), max_size=1)

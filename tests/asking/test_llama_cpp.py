@@ -11,7 +11,7 @@ import requests
 from support import free_port, table
 
 from kgaug import Ask
-from kgaug.asking.client import Client, Reply
+from kgaug.asking.client import ChatClient, Reply
 from kgaug.asking.prompt import Prompt
 
 MODEL = os.environ.get("KGAUG_TEST_GGUF", "")
@@ -54,7 +54,7 @@ def short_prompts(monkeypatch):
 
 
 def test_the_server_holds_the_model_to_the_schema(url):
-    with Client(Ask(url, "small")) as client:
+    with ChatClient(Ask(url, "small")) as client:
         reply = client.reply(Prompt("Answer in JSON, briefly.", "A table with the shape none."))
     assert isinstance(reply, Reply)
     assert re.match(r'\{\s*"gist": ".*",\s*"structure": \{\s*"shape"', reply.text)
@@ -62,11 +62,11 @@ def test_the_server_holds_the_model_to_the_schema(url):
 
 
 def test_a_wrong_key_and_a_prompt_past_the_context_are_named(url, monkeypatch):
-    with Client(Ask(url, "small")) as client:
+    with ChatClient(Ask(url, "small")) as client:
         failure = client.reply(Prompt("", "table " * 1500))
     assert (failure.cause, "context" in failure.reason) == ("request", True)
     monkeypatch.setenv("KGAUG_ASK_TOKEN", "sk-wrong")
-    with Client(Ask(url, "small")) as client:
+    with ChatClient(Ask(url, "small")) as client:
         assert client.reply(Prompt("", "table")).reason == "the server answers 401; check KGAUG_ASK_TOKEN"
 
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 from support import EX, EXAMPLES, infobox, table
 
-from kgaug.cli.console import many
+from kgaug.cli.console import count_of
 from kgaug.pipeline.evaluating import Share
 
 TOWNS = ("东湖镇", "南岭镇", "北川镇", "西河镇")
@@ -142,4 +142,4 @@ def test_settings_come_from_a_file_whose_paths_are_its_own(project):
     ],
 )
 def test_a_count_of_one_is_singular(count, things, said):
-    assert many(count, things) == said
+    assert count_of(count, things) == said

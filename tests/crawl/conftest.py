@@ -11,7 +11,7 @@ from scrapy.responsetypes import responsetypes
 from support import serving
 from warcio.archiveiterator import ArchiveIterator
 
-from kgaug.crawl.walk import Plan, open_walk
+from kgaug.crawl.crawler import CrawlPlan, open_crawler
 
 
 class Site:
@@ -75,10 +75,10 @@ class Crawler:
         self.folder, self.written, self._read = folder, [], set()
 
     def __call__(self, *urls, sitemaps=(), follow=0, advance=lambda _: None):
-        with open_walk(Plan(urls, tuple(sitemaps), follow, delay=0), (), self.folder, advance) as walk:
-            asyncio.run(walk.run(self._download))
+        with open_crawler(CrawlPlan(urls, tuple(sitemaps), follow, delay=0), (), self.folder, advance) as crawler:
+            asyncio.run(crawler.run(self._download))
         self.written = list(self._new_records())
-        return walk.report
+        return crawler.report
 
     async def _download(self, url, headers):
         host = urlsplit(url).netloc

@@ -2,14 +2,14 @@ import itertools
 
 import pytest
 
-from kgaug.crawl import robots, visitor
+from kgaug.crawl import robots, site_client
 
 PAGE = "<html>桥</html>"
 
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(visitor, "_SHORTEST_BACKOFF", 0)
+    monkeypatch.setattr(site_client, "_SHORTEST_BACKOFF", 0)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from support import table
 
 from kgaug.errors import UsageError
 from kgaug.interpret.model import ColumnRole
-from kgaug.review import trial
+from kgaug.review import effects
 
 HEAD = "城市|国家|结好年份"
 SHOPS = ("负责人|门店|开业时间", "林一舟|东湖店|2019年", "周小禾|南岭店|2021年")
@@ -62,7 +62,7 @@ def test_the_subject_key_relation_and_roles_are_set_and_the_preview_is_what_happ
 
 
 def test_a_table_that_held_nothing_can_be_read_again_and_faulty_changes_are_refused(cities, review, monkeypatch):
-    monkeypatch.setattr(trial, "MOST_PAGES", 1)
+    monkeypatch.setattr(effects, "MOST_PAGES", 1)
     told = review("table", "深圳#0", "--nothing", "--everywhere", "--dry-run")
     assert ("8 facts on 2 pages" in told, "scaled up" in told) == (True, True)
     review("table", "深圳#0", "--nothing", "--everywhere")

@@ -12,7 +12,7 @@ from support import EXAMPLES, Project
 import kgaug
 from kgaug.server.app import server_for
 from kgaug.server.guard import Access
-from kgaug.server.state import State
+from kgaug.server.state import ServerState
 
 LOOPBACK_ONLY = [
     "--disable-background-networking",
@@ -38,7 +38,9 @@ MISFITS = """() => {
 @contextmanager
 def started(folder, *, seconds=30, origins=(), token="", port=0):
     """Serve a workspace from a thread, and give its address. To restart it, leave the block and enter another."""
-    server = server_for(State(kgaug.Workspace(folder, workers=1), seconds, "keeper"), Access(token, tuple(origins)))
+    server = server_for(
+        ServerState(kgaug.Workspace(folder, workers=1), seconds, "keeper"), Access(token, tuple(origins))
+    )
     with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=[[listener]])

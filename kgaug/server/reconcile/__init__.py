@@ -13,8 +13,8 @@ from fastapi.responses import RedirectResponse
 from kgaug.errors import UsageError
 from kgaug.kb import KnowledgeBase
 from kgaug.server.reconcile import extension, matching, preview
-from kgaug.server.shell import language_of
-from kgaug.server.state import Fields, Shared, State
+from kgaug.server.responses import language_of
+from kgaug.server.state import Fields, ServerState, SharedState
 from kgaug.values import fold
 from kgaug.views.render import url
 from kgaug.views.translation import Translator
@@ -30,17 +30,17 @@ _Request = TypeVar("_Request")
 
 
 @router.api_route("", methods=["GET", "POST"])
-def reconcile(request: Request, fields: Fields, state: Shared) -> Json:
+def reconcile(request: Request, fields: Fields, state: SharedState) -> Json:
     kb = state.workspace.loaded_kb()
     if "queries" in fields:
-        return matching.answer_batch(_decoded(fields, "queries", dict[str, matching.Query]), kb)
+        return matching.answer_batch(_decoded(fields, "queries", dict[str, matching.NameQuery]), kb)
     if "extend" in fields:
-        return extension.extend(_decoded(fields, "extend", extension.Query), state.graph())
+        return extension.extend(_decoded(fields, "extend", extension.ExtensionQuery), state.graph())
     return _manifest(request, kb)
 
 
 @router.get("/suggest/{kind}")
-def suggest(kind: Literal["entity", "type", "property"], state: Shared, prefix: str = "", cursor: int = 0) -> Json:
+def suggest(kind: Literal["entity", "type", "property"], state: SharedState, prefix: str = "", cursor: int = 0) -> Json:
     kb = state.workspace.loaded_kb()
     suggestions: Iterable[Json]
     if kind == "entity":
@@ -55,19 +55,19 @@ def suggest(kind: Literal["entity", "type", "property"], state: Shared, prefix: 
 
 
 @router.get("/properties")
-def propose_properties(fields: Fields, state: Shared, limit: int = _PROPOSALS) -> Json:
+def propose_properties(fields: Fields, state: SharedState, limit: int = _PROPOSALS) -> Json:
     # OpenRefine appends `?type=` even to an address that has a query, as one with a token has.
     concept = fields.get("type") or fields.get("?type", "")
     return {"type": concept, "limit": limit, "properties": _proposals(concept, max(limit, 0), state)}
 
 
 @router.get("/preview")
-def show_preview(request: Request, state: Shared) -> Response:
+def show_preview(request: Request, state: SharedState) -> Response:
     return preview.response(_named_entity(request), state.graph(), language_of(request))
 
 
 @router.get("/view")
-def view(request: Request, state: Shared) -> Response:
+def view(request: Request, state: SharedState) -> Response:
     """Lead to an entity's screen. The preview of an unknown one tries again with what follows a `#`."""
     iri, graph = _named_entity(request), state.graph()
     if graph.values(iri):
@@ -124,7 +124,7 @@ def _concepts_starting(prefix: str, kb: KnowledgeBase) -> Iterable[tuple[str, st
             yield iri, kb.label(iri)
 
 
-def _proposals(concept: str, most: int, state: State) -> list[Json]:
+def _proposals(concept: str, most: int, state: ServerState) -> list[Json]:
     """Return what a concept's instances have, or for a column without a concept, the most used properties."""
     graph = state.graph()
     iris = graph.properties_of(concept) or [iri for iri, _ in state.properties_starting("")]

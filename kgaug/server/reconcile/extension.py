@@ -33,7 +33,7 @@ class _Property(msgspec.Struct):
     settings: _Settings | None = None
 
 
-class Query(msgspec.Struct):
+class ExtensionQuery(msgspec.Struct):
     ids: list[str]
     properties: list[_Property]
 
@@ -59,7 +59,7 @@ def settings(translator: Translator) -> list[dict[str, Any]]:
     ]
 
 
-def extend(query: Query, graph: Graph) -> dict[str, Any]:
+def extend(query: ExtensionQuery, graph: Graph) -> dict[str, Any]:
     limits.require(len(query.ids) * len(query.properties), limits.EXTENDED_CELLS, "cells in a request to extend")
     rows = {iri: {each.id: _cell(iri, each, graph) for each in query.properties} for iri in query.ids}
     return {"meta": [described(each.id, graph) for each in query.properties], "rows": rows}

@@ -33,7 +33,7 @@ class _Property(msgspec.Struct):
     v: _Value | list[_Value]
 
 
-class Query(msgspec.Struct):
+class NameQuery(msgspec.Struct):
     query: str = ""
     type: str | list[str] | None = None
     type_strict: Literal["any", "should", "all"] = "any"
@@ -51,9 +51,9 @@ class _Candidate(msgspec.Struct):
     is_match: bool
 
 
-def answer_batch(queries: Mapping[str, Query], kb: KnowledgeBase) -> dict[str, Any]:
+def answer_batch(queries: Mapping[str, NameQuery], kb: KnowledgeBase) -> dict[str, Any]:
     limits.require(len(queries), limits.QUERIES, "queries in a batch")
-    by_types: dict[tuple[str, ...], dict[str, Query]] = defaultdict(dict)
+    by_types: dict[tuple[str, ...], dict[str, NameQuery]] = defaultdict(dict)
     for key, query in queries.items():
         by_types[query.types][key] = query
     answers = {}
@@ -78,7 +78,9 @@ def is_entity(text: str, kb: KnowledgeBase) -> bool:
     return is_iri(text) and any(kb.store.quads_for_pattern(NamedNode(text), None, None))
 
 
-def _candidates(queries: Mapping[str, Query], types: tuple[str, ...], kb: KnowledgeBase) -> dict[str, list[_Candidate]]:
+def _candidates(
+    queries: Mapping[str, NameQuery], types: tuple[str, ...], kb: KnowledgeBase
+) -> dict[str, list[_Candidate]]:
     """With `any` and `all`, the types are a filter. With `should`, other candidates follow, and are never a match."""
     frame = _frame(list(queries.values()), kb)
     typed = rank(frame, kb, Context(required=types))
@@ -105,7 +107,7 @@ def _candidates(queries: Mapping[str, Query], types: tuple[str, ...], kb: Knowle
     return found
 
 
-def _frame(queries: list[Query], kb: KnowledgeBase) -> Frame:
+def _frame(queries: list[NameQuery], kb: KnowledgeBase) -> Frame:
     """Lay queries out as a table: their names, then a column for each property."""
     pids = list(dict.fromkeys(each.pid for query in queries for each in query.properties))
     limits.require(len(pids), limits.COLUMNS, "properties in a batch")
@@ -116,7 +118,7 @@ def _frame(queries: list[Query], kb: KnowledgeBase) -> Frame:
     return Frame((Header(), *(Header(kb.properties.label(pid)) for pid in pids)), tuple(records), key=0)
 
 
-def _text(query: Query, pid: str) -> str:
+def _text(query: NameQuery, pid: str) -> str:
     """Return a query's values for a property, one a line."""
     values: list[_Value] = []
     for each in query.properties:

@@ -1,7 +1,7 @@
-"""The screens, with a router for each family. `kgaug.server.shell` has what they share."""
+"""The screens, with a router for each family. `kgaug.server.responses` has what they share."""
 
 from kgaug.server.screens import (
-    acting,
+    actions,
     conflicts,
     decisions,
     entities,
@@ -21,7 +21,7 @@ ROUTERS = (
     entities.router,
     vocabulary.router,
     decisions.router,
-    acting.router,
+    actions.router,
     runs.router,
     query.router,
 )

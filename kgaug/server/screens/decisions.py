@@ -4,9 +4,9 @@ from collections import Counter
 
 from fastapi import APIRouter, Request, Response
 
-from kgaug.review import telling
+from kgaug.review import sentences
 from kgaug.review.context import ReviewContext
-from kgaug.server.screens.reviewing import opened, review_page, skip_in
+from kgaug.server.screens.review_pages import opened, review_page, skip_in
 from kgaug.server.state import Fields
 from kgaug.views.render import url
 from kgaug.workspace.decisions import Decision
@@ -21,7 +21,7 @@ _PAGE = 50
 def decisions(request: Request, fields: Fields) -> Response:
     author = fields.get("author", "")
     with opened(request) as context:
-        actions = telling.actions(context.standing)[::-1]
+        actions = sentences.by_action(context.standing)[::-1]
         chosen = [action for action in actions if author in ("", action[0].author)]
         skip = skip_in(fields, _PAGE, len(chosen))
         return review_page(

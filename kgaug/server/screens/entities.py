@@ -6,8 +6,8 @@ from fastapi.responses import RedirectResponse
 from kgaug.fuse.amending import named_entities
 from kgaug.review import entities, linking
 from kgaug.review.columns import origin_of
-from kgaug.server.screens.reviewing import opened, review_page
-from kgaug.server.shell import local
+from kgaug.server.responses import local
+from kgaug.server.screens.review_pages import opened, review_page
 from kgaug.server.state import Fields
 from kgaug.views.render import url
 from kgaug.workspace import browse
@@ -45,7 +45,7 @@ def entity(request: Request, iri: str) -> Response:
         is_minted_property = iri.startswith(profile.property_namespace) and not iri.startswith(profile.entity_namespace)
         if is_minted_property or iri in context.kb.census.properties:
             return RedirectResponse(url("/facts", iri=iri), 303)
-        found = entities.dossier(context, iri)
+        found = entities.describe_entity(context, iri)
         merges = linking.merges_of(context, found.node.iri)
         return review_page(request, context, "entity.html", entity=found, asked=iri, merges=merges)
 
@@ -53,7 +53,7 @@ def entity(request: Request, iri: str) -> Response:
 @router.get("/entity/merge")
 def choose_twin(request: Request, iri: str, q: str = "") -> Response:
     with opened(request) as context:
-        node = entities.entity_at(context, entities.heir_of(context, iri))
+        node = entities.entity_at(context, entities.current_iri(context, iri))
         text = q.strip() or node.label
         found = [each for each in entities.search(context, text, _ENTITIES) if each.node.iri != node.iri]
         return review_page(request, context, "merge.html", node=node, text=text, found=found)

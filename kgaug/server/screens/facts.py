@@ -12,10 +12,10 @@ from kgaug.errors import UsageError
 from kgaug.fuse import Fact, Status
 from kgaug.messages import message
 from kgaug.review.context import ReviewContext
-from kgaug.review.entities import heir_of
+from kgaug.review.entities import current_iri
 from kgaug.review.properties import bare_iri
-from kgaug.review.verdicts import dispute_of
-from kgaug.server.screens.reviewing import opened, review_page
+from kgaug.review.verdicts import conflict_of
+from kgaug.server.screens.review_pages import opened, review_page
 from kgaug.server.state import Fields
 from kgaug.values import fold
 from kgaug.views.render import url
@@ -122,7 +122,7 @@ def _followed(context: ReviewContext, wanted: Filter, name: str) -> tuple[Filter
         wanted = replace(wanted, property=heir.predicate.label)
     if wanted.iri:
         wanted = replace(
-            wanted, iri=heir.predicate.iri if wanted.iri == fact.predicate.iri else heir_of(context, wanted.iri)
+            wanted, iri=heir.predicate.iri if wanted.iri == fact.predicate.iri else current_iri(context, wanted.iri)
         )
     return replace(wanted, after=0, status=wanted.status and heir.status), heir
 
@@ -151,7 +151,7 @@ def _detail(context: ReviewContext, fact: Fact) -> dict[str, object]:
         "detail": detail,
         "support": support,
         "column": browse.column_key(fact),
-        "dispute": dispute_of(context, fact),
+        "conflict": conflict_of(context, fact),
         "known": [(kb.properties.label(iri), kb.written(subject.iri, iri)) for iri in known],
         "names": names,
     }

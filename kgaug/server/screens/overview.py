@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from kgaug.server.shell import page
-from kgaug.server.state import Shared
-from kgaug.views.glance import Glance, stretches
+from kgaug.server.responses import page
+from kgaug.server.state import SharedState
+from kgaug.views.glance import Glance, run_groups
 from kgaug.views.overview import overview
 from kgaug.workspace.pending import Pending
 from kgaug.workspace.runs import last_refresh, read_runs
@@ -21,7 +21,7 @@ _TABLES_A_PAGE = 50
 
 
 @router.get("/")
-def home(request: Request, state: Shared) -> Response:
+def home(request: Request, state: SharedState) -> Response:
     with state.workspace.folder.reading() as ledger:
         run = last_refresh(ledger)
         return page(
@@ -31,12 +31,14 @@ def home(request: Request, state: Shared) -> Response:
             days_ago=(datetime.now(UTC) - datetime.fromisoformat(run.started)).days if run else 0,
             is_unfinished=Pending(ledger).unexamined,
             overview=state.counted(overview, ledger),
-            stretches=stretches(read_runs(ledger))[:_RUNS],
+            run_groups=run_groups(read_runs(ledger))[:_RUNS],
         )
 
 
 @router.get("/silent")
-def silent(request: Request, state: Shared, why: str = "", skip: Annotated[int, Query(ge=0, le=2**31)] = 0) -> Response:
+def silent(
+    request: Request, state: SharedState, why: str = "", skip: Annotated[int, Query(ge=0, le=2**31)] = 0
+) -> Response:
     with state.workspace.folder.reading() as ledger:
         return page(
             request,

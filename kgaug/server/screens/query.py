@@ -9,9 +9,9 @@ from starlette.concurrency import run_in_threadpool
 
 from kgaug.errors import QueryError
 from kgaug.messages import Message, phrase
-from kgaug.server.answering import Question
-from kgaug.server.shell import language_of, page
-from kgaug.server.state import Fields, Shared, State
+from kgaug.server.query_process import QueryRequest
+from kgaug.server.responses import language_of, page
+from kgaug.server.state import Fields, ServerState, SharedState
 from kgaug.values import fold
 from kgaug.views.render import asset
 from kgaug.views.translation import Translator
@@ -36,7 +36,7 @@ _OFFERED_ENTITIES = 8
 
 
 @router.get("")
-async def screen(request: Request, fields: Fields, state: Shared) -> Response:
+async def screen(request: Request, fields: Fields, state: SharedState) -> Response:
     """The page's script asks for the answer, so that it can stop waiting. Without scripts, the form sends `wait`."""
     examples = {name: asset("queries", file).strip() for name, file in _EXAMPLES.items()}
     sparql = fields.get("query", "")
@@ -53,14 +53,14 @@ async def screen(request: Request, fields: Fields, state: Shared) -> Response:
 
 
 @router.post("/answer")
-async def answer(request: Request, fields: Fields, state: Shared) -> Response:
+async def answer(request: Request, fields: Fields, state: SharedState) -> Response:
     return page(request, "answer.html", **await _answer(request, fields.get("query", ""), state))
 
 
 @router.post("/download")
-async def download(request: Request, fields: Fields, state: Shared) -> Response:
+async def download(request: Request, fields: Fields, state: SharedState) -> Response:
     extension = fields["format"] if fields.get("format") in _DOWNLOADS else "csv"
-    reply = await state.ask(Question(fields.get("query", ""), _DOWNLOADS[extension]), request)
+    reply = await state.ask(QueryRequest(fields.get("query", ""), _DOWNLOADS[extension]), request)
     if reply.problem:
         raise QueryError(reply.problem)
     body = codecs.BOM_UTF8 + reply.body if extension == "csv" else reply.body  # by which Excel knows UTF-8
@@ -69,7 +69,7 @@ async def download(request: Request, fields: Fields, state: Shared) -> Response:
 
 
 @router.get("/terms")
-def terms(request: Request, state: Shared, name: str = "") -> list[dict[str, str]]:
+def terms(request: Request, state: SharedState, name: str = "") -> list[dict[str, str]]:
     """Offer the properties and entities that go by a name, since nobody knows their IRIs by heart."""
     if not fold(name):
         return []
@@ -85,11 +85,11 @@ def terms(request: Request, state: Shared, name: str = "") -> list[dict[str, str
     return sorted(offered, key=lambda term: fold(term["label"]) != fold(name))
 
 
-async def _answer(request: Request, sparql: str, state: State) -> dict[str, object]:
+async def _answer(request: Request, sparql: str, state: ServerState) -> dict[str, object]:
     """Return what `answer.html` shows."""
     kb = await run_in_threadpool(state.workspace.loaded_kb)
     started = time.monotonic()
-    reply = await state.ask(Question(sparql, for_screen=True, labelling=tuple(kb.profile.labels)), request)
+    reply = await state.ask(QueryRequest(sparql, for_screen=True, labelling=tuple(kb.profile.labels)), request)
     return {
         "reply": reply,
         "sparql": sparql,

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query, Request, Response
 
 from kgaug.messages import message, phrase
 from kgaug.server.notices import Button
-from kgaug.server.shell import done, page
-from kgaug.server.state import Shared
-from kgaug.views.glance import Glance, stretches
+from kgaug.server.responses import done, page
+from kgaug.server.state import SharedState
+from kgaug.views.glance import Glance, run_groups
 from kgaug.workspace.changes import Only, changed_facts
 from kgaug.workspace.runs import find_run, read_runs
 
@@ -22,13 +22,13 @@ _PageKey = Annotated[str, Query(alias="page")]
 
 
 @router.get("")
-def runs(request: Request, state: Shared, skip: _Offset = 0) -> Response:
+def runs(request: Request, state: SharedState, skip: _Offset = 0) -> Response:
     with state.workspace.folder.reading() as ledger:
-        return page(request, "runs.html", stretches=stretches(read_runs(ledger)), skip=skip, step=_ROWS_A_PAGE)
+        return page(request, "runs.html", run_groups=run_groups(read_runs(ledger)), skip=skip, step=_ROWS_A_PAGE)
 
 
 @router.get("/{number}")
-def run(request: Request, state: Shared, number: str, skip: _Offset = 0) -> Response:
+def run(request: Request, state: SharedState, number: str, skip: _Offset = 0) -> Response:
     with state.workspace.folder.reading() as ledger:
         shown = find_run(ledger, number)
         night = Glance(shown, state.changes(ledger, shown))
@@ -37,7 +37,7 @@ def run(request: Request, state: Shared, number: str, skip: _Offset = 0) -> Resp
 
 @router.get("/{number}/facts")
 def facts(
-    request: Request, state: Shared, number: str, key: _PageKey = "", only: Only = "", after: _Offset = 0
+    request: Request, state: SharedState, number: str, key: _PageKey = "", only: Only = "", after: _Offset = 0
 ) -> Response:
     with state.workspace.folder.reading() as ledger:
         shown = find_run(ledger, number)
@@ -57,7 +57,7 @@ def facts(
 
 
 @router.post("/{number}/undo")
-def undo(request: Request, state: Shared, number: int) -> Response:
+def undo(request: Request, state: SharedState, number: int) -> Response:
     undoing = state.workspace.undo(number)
     outcome = message(
         "Run {number} is undone. Facts taken out: {removed:,}. Put back: {added:,}.",

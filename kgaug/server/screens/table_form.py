@@ -8,9 +8,9 @@ from msgspec import Struct
 from kgaug.errors import UsageError
 from kgaug.interpret import Reading
 from kgaug.messages import message, phrase
-from kgaug.review.reinterpreting import NONE, Changes
-from kgaug.server.screens.acting import Command, options
-from kgaug.server.screens.reviewing import number_in
+from kgaug.review.table_changes import NONE, TableChanges
+from kgaug.server.screens.actions import Command, options
+from kgaug.server.screens.review_pages import number_in
 from kgaug.server.state import Fields
 
 _ROLE = "role-"  # before the number of a column
@@ -39,7 +39,7 @@ class TableForm(Struct, frozen=True):
         region = None if "read_as" in edited else number_in(fields, "region")
         return cls(touched, region, bool(fields.get("everywhere")), confirm, not edited)
 
-    def changes(self) -> Changes:
+    def changes(self) -> TableChanges:
         touched = self.touched
         given: dict[str, object] = {
             name: touched.get(name, "") for name in ("read_as", "row_class", "measure", "holds")
@@ -56,7 +56,7 @@ class TableForm(Struct, frozen=True):
             given["pattern"] = "" if pattern == NONE else pattern
             given["relation"] = NONE if pattern == NONE or not (pattern or words) else words
         try:
-            return msgspec.convert(given | {"region": self.region, "confirm": self.confirm}, Changes)
+            return msgspec.convert(given | {"region": self.region, "confirm": self.confirm}, TableChanges)
         except msgspec.ValidationError:
             raise UsageError(message("the parameter {name} is missing or not valid", name=", ".join(touched))) from None
 

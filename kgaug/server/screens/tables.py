@@ -8,16 +8,16 @@ from kgaug.api.reviewing import Review
 from kgaug.errors import UsageError
 from kgaug.interpret.patterns import REVERSED, Patterns
 from kgaug.messages import text_of
-from kgaug.review import telling
+from kgaug.review import sentences
 from kgaug.review.context import ReviewContext
-from kgaug.review.reinterpreting import correct_table
+from kgaug.review.effects import effect_of
+from kgaug.review.table_changes import correct_table
 from kgaug.review.tables import TableAt, caption_of, reviewed_table, table_at
-from kgaug.review.trial import effect_of
-from kgaug.server.screens.acting import Command, carry_out
-from kgaug.server.screens.reviewing import number_in, opened, review_page, skip_in
+from kgaug.server.responses import language_of
+from kgaug.server.screens.actions import Command, carry_out
+from kgaug.server.screens.review_pages import number_in, opened, review_page, skip_in
 from kgaug.server.screens.table_form import TableForm
-from kgaug.server.shell import language_of
-from kgaug.server.state import Fields, Shared
+from kgaug.server.state import Fields, SharedState
 from kgaug.values import HAN
 from kgaug.views.drawing import drawn
 from kgaug.views.render import url
@@ -33,7 +33,7 @@ _ALIKE = 8  # tables of the same kind that are linked to
 
 
 @router.get("/tables")
-def kinds_in_doubt(request: Request, fields: Fields, state: Shared) -> Response:
+def kinds_in_doubt(request: Request, fields: Fields, state: SharedState) -> Response:
     with opened(request) as context:
         context.require_model()
         kinds = state.counted(_queue, context.ledger)
@@ -56,7 +56,7 @@ def kinds_in_doubt(request: Request, fields: Fields, state: Shared) -> Response:
 
 
 @router.get("/table")
-def table(request: Request, fields: Fields, state: Shared) -> Response:
+def table(request: Request, fields: Fields, state: SharedState) -> Response:
     form, made, problem = TableForm.of(fields), [], None
     with opened(request) as context:
         at = _table_in(context, fields)
@@ -80,8 +80,8 @@ def table(request: Request, fields: Fields, state: Shared) -> Response:
             problem=problem,
             made=made,
             effect=effect,
-            foretold=telling.foretold(effect) if effect else [],
-            words=telling,
+            effect_sentences=sentences.describe_effect(effect) if effect else [],
+            words=sentences,
             patterns=_pattern_names(context.corpus.knowledge.patterns, language_of(request)),
             alike=shown.alike[1 : _ALIKE + 1],
             place=number_in(fields, "place"),

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from kgaug.server.screens.reviewing import number_in, opened, review_page
-from kgaug.server.state import Fields, Shared
+from kgaug.server.screens.review_pages import number_in, opened, review_page
+from kgaug.server.state import Fields, SharedState
 from kgaug.values import fold
 from kgaug.workspace import browse
 from kgaug.workspace.vocabulary import new_properties
@@ -15,7 +15,7 @@ _FACTS = 8
 
 
 @router.get("/vocabulary")
-def vocabulary(request: Request, fields: Fields, state: Shared) -> Response:
+def vocabulary(request: Request, fields: Fields, state: SharedState) -> Response:
     text = fields.get("q", "").strip()
     with opened(request) as context:
         found = state.counted(new_properties, context.ledger, context.kb)

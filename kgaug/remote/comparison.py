@@ -21,7 +21,7 @@ _NO_TIME_SHIFT = re.compile(r"(\.0+)?(Z|[+-]00:00)?$")
 _STATEMENT = NamedNode(PREFIXES["rdf"] + "Statement")
 
 
-class Comparison:
+class GraphComparison:
     """What a graph's copy lacks, and what it has too much. It holds a hash for each triple, not the triple."""
 
     def __init__(self, remote: RemoteStore, ours: Store, graph: str) -> None:

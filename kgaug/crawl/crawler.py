@@ -13,10 +13,10 @@ from scrapy.http import HtmlResponse, Response
 
 from kgaug.crawl.links import is_tool, links_of
 from kgaug.crawl.robots import Robots
+from kgaug.crawl.site_client import Download, FetchError, OverloadError, SiteClient, SiteClosedError
 from kgaug.crawl.sitemaps import read_sitemap
-from kgaug.crawl.state import SITEMAP, Known, State, Task
+from kgaug.crawl.state import SITEMAP, CrawlState, LastFetch, QueuedUrl
 from kgaug.crawl.urls import body_without_secrets, checked, header, host_of, redirect_target, web_url
-from kgaug.crawl.visitor import Download, FetchError, OverloadError, SiteClosedError, Visitor
 from kgaug.errors import WorkspaceError
 from kgaug.identity import digest, public_url
 from kgaug.sources import Skipped
@@ -28,7 +28,7 @@ _PROBLEMS_LISTED = 1000
 _TOLERATED_FAILURES = 0.25  # for each page that came
 
 
-class Plan(Struct, frozen=True):
+class CrawlPlan(Struct, frozen=True):
     urls: tuple[str, ...] = ()
     sitemaps: tuple[str, ...] = ()
     follow: int = 0  # how many links deep
@@ -36,7 +36,7 @@ class Plan(Struct, frozen=True):
     contact: str = ""
 
 
-class Crawl(Struct):
+class CrawlReport(Struct):
     fetched: int = 0
     unchanged: int = 0
     disallowed: int = 0
@@ -53,13 +53,13 @@ class Crawl(Struct):
         return self.closed_sites > 0 or self.failed > pages * _TOLERATED_FAILURES or all_gone
 
 
-class Walk:
-    def __init__(self, plan: Plan, hosts: set[str], state: State, advance: Callable[[int], None]) -> None:
+class Crawler:
+    def __init__(self, plan: CrawlPlan, hosts: set[str], state: CrawlState, advance: Callable[[int], None]) -> None:
         self._plan, self._hosts, self._state, self._advance = plan, hosts, state, advance
-        self._visitors: dict[str, tuple[Visitor, Robots]] = {}
+        self._clients: dict[str, tuple[SiteClient, Robots]] = {}
         self._closed: set[str] = set()
         self._redirected_from: dict[str, list[str]] = {}
-        self.report = Crawl()
+        self.report = CrawlReport()
 
     async def run(self, download: Download) -> None:
         await self._empty_queue(download)
@@ -72,98 +72,100 @@ class Walk:
             await asyncio.gather(*(self._visit(site, download) for site in sites))
 
     async def _visit(self, site: str, download: Download) -> None:
-        if site not in self._visitors:
-            visitor = Visitor(download, self._plan.delay)
-            self._visitors[site] = visitor, Robots(site, visitor)
+        if site not in self._clients:
+            client = SiteClient(download, self._plan.delay)
+            self._clients[site] = client, Robots(site, client)
         try:
-            while task := self._state.next(site):
-                await self._attempt(task, *self._visitors[site])
-                self._state.done(task)
+            while queued := self._state.next(site):
+                await self._attempt(queued, *self._clients[site])
+                self._state.done(queued)
                 self._advance(1)
         except SiteClosedError as error:
             self._closed.add(site)
             self.report.closed_sites += 1
             self.report.problems.append(Skipped(site, str(error)))
 
-    async def _attempt(self, task: Task, visitor: Visitor, robots: Robots) -> None:
-        known = self._state.known(task.url)
+    async def _attempt(self, queued: QueuedUrl, client: SiteClient, robots: Robots) -> None:
+        known = self._state.known(queued.url)
         try:
-            response = await self._fetch(task, known, visitor, robots)
+            response = await self._fetch(queued, known, client, robots)
             if response:
-                self._handle(task, known, response)
+                self._handle(queued, known, response)
             else:
                 self.report.disallowed += 1
         except OverloadError as error:
             raise SiteClosedError(f"it keeps answering {error}") from None
         except FetchError as error:
-            self._state.count_failure(task)
+            self._state.count_failure(queued)
             self.report.failed += 1
-            self._note(task, str(error))
+            self._note(queued, str(error))
 
-    async def _fetch(self, task: Task, known: Known, visitor: Visitor, robots: Robots) -> Response | None:
+    async def _fetch(self, queued: QueuedUrl, known: LastFetch, client: SiteClient, robots: Robots) -> Response | None:
         """Ask for a URL, unless robots.txt disallows it. A redirect that only adds a session's key is the same task."""
-        url = self._state.address(task)
+        url = self._state.address(queued)
         for _ in range(_REDIRECTS):
             if not await robots.allows(url):
                 return None
-            response = await visitor.fetch(url, self._conditions(task, known))
+            response = await client.fetch(url, self._conditions(queued, known))
             target = redirect_target(response) if _is_redirect(response) else ""
-            if target == url or public_url(target) != task.url:
+            if target == url or public_url(target) != queued.url:
                 return response
             url = target
         raise FetchError("it redirects without end")
 
-    def _conditions(self, task: Task, known: Known) -> dict[str, str]:
-        if self._follows(task) and known.links is None:  # its links are needed, so "not modified" would not do
+    def _conditions(self, queued: QueuedUrl, known: LastFetch) -> dict[str, str]:
+        if self._follows(queued) and known.links is None:  # its links are needed, so "not modified" would not do
             return {}
         conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.modified}
         return {name: value for name, value in conditions.items() if value}
 
-    def _handle(self, task: Task, known: Known, response: Response) -> None:
+    def _handle(self, queued: QueuedUrl, known: LastFetch, response: Response) -> None:
         if _is_redirect(response):
-            self._redirect(task, redirect_target(response))
-        elif response.status in _GONE and task.depth != SITEMAP:
-            self._record_gone(task, known, response.status)
-        elif response.status == 304 and self._conditions(task, known):
+            self._redirect(queued, redirect_target(response))
+        elif response.status in _GONE and queued.depth != SITEMAP:
+            self._record_gone(queued, known, response.status)
+        elif response.status == 304 and self._conditions(queued, known):
             self.report.unchanged += 1
-            self._state.remember(task, known)
-            self._follow(task, known.links or [])
+            self._state.remember(queued, known)
+            self._follow(queued, known.links or [])
         elif response.status != 200:
             raise FetchError(f"HTTP {response.status}")
-        elif task.depth == SITEMAP:
-            self._queue_sitemap(task, response)
+        elif queued.depth == SITEMAP:
+            self._queue_sitemap(queued, response)
         elif isinstance(response, HtmlResponse):
-            self._record_page(task, known, response)
+            self._record_page(queued, known, response)
         else:
             raise FetchError("it is not an HTML page")
 
-    def _record_page(self, task: Task, known: Known, response: HtmlResponse) -> None:
+    def _record_page(self, queued: QueuedUrl, known: LastFetch, response: HtmlResponse) -> None:
         body = body_without_secrets(response)
         content = hashlib.sha1(body).hexdigest()
         if content == known.digest and not known.gone:
             self.report.unchanged += 1
         else:
             headers = [(name, header(response, name)) for name in _KEPT_HEADERS if header(response, name)]
-            self._state.write(task.url, 200, headers, body)
+            self._state.write(queued.url, 200, headers, body)
             self.report.fetched += 1
         links = None
-        if self._follows(task):
-            links = [link for link in self._on_named_hosts(links_of(response)) if not is_tool(link, task.url)]
-            self._follow(task, links)
-        self._state.remember(task, Known(header(response, "ETag"), header(response, "Last-Modified"), content, links))
+        if self._follows(queued):
+            links = [link for link in self._on_named_hosts(links_of(response)) if not is_tool(link, queued.url)]
+            self._follow(queued, links)
+        self._state.remember(
+            queued, LastFetch(header(response, "ETag"), header(response, "Last-Modified"), content, links)
+        )
 
-    def _record_gone(self, task: Task, known: Known, status: int) -> None:
+    def _record_gone(self, queued: QueuedUrl, known: LastFetch, status: int) -> None:
         """Write the answer each time, since a run retracts a page's facts only after several."""
-        self._state.write(task.url, status, [], b"")
-        self._state.remember(task, Known(digest=known.digest, gone=True))
+        self._state.write(queued.url, status, [], b"")
+        self._state.remember(queued, LastFetch(digest=known.digest, gone=True))
         if not known.digest:
             raise FetchError(f"HTTP {status}")
-        self._state.count_failure(task)
+        self._state.count_failure(queued)
         self.report.gone += 1
-        self._note(task, f"it is gone (HTTP {status})")
+        self._note(queued, f"it is gone (HTTP {status})")
 
-    def _redirect(self, task: Task, target: str) -> None:
-        chain = [*self._redirected_from.pop(task.url, []), task.url]
+    def _redirect(self, queued: QueuedUrl, target: str) -> None:
+        chain = [*self._redirected_from.pop(queued.url, []), queued.url]
         public = public_url(target)
         if not target:
             raise FetchError("it redirects to no web address")
@@ -172,57 +174,59 @@ class Walk:
         if public in chain or len(chain) > _REDIRECTS:
             raise FetchError("it redirects without end")
         self._redirected_from[public] = chain
-        self._state.count_failure(task)
-        self._state.add([target], task.depth, task.seed)
+        self._state.count_failure(queued)
+        self._state.add([target], queued.depth, queued.seed)
 
-    def _queue_sitemap(self, task: Task, response: Response) -> None:
-        listing = read_sitemap(response)
-        named = self._on_named_hosts(listing.urls)
-        self._state.add(named, SITEMAP if listing.is_index else 0, task.seed)
-        elsewhere = Counter(host for host in map(host_of, listing.urls) if host not in self._hosts)
+    def _queue_sitemap(self, queued: QueuedUrl, response: Response) -> None:
+        sitemap = read_sitemap(response)
+        named = self._on_named_hosts(sitemap.urls)
+        self._state.add(named, SITEMAP if sitemap.is_index else 0, queued.seed)
+        elsewhere = Counter(host for host in map(host_of, sitemap.urls) if host not in self._hosts)
         if elsewhere:
             [(commonest, _)] = elsewhere.most_common(1)
             cause = (
-                f"{elsewhere.total():,} of its {len(listing.urls):,} URLs are on other hosts, such as {commonest}; "
+                f"{elsewhere.total():,} of its {len(sitemap.urls):,} URLs are on other hosts, such as {commonest}; "
                 "to fetch them, also give one URL of that host"
             )
             if not named:
                 raise FetchError(cause)
-            self._note(task, cause)
+            self._note(queued, cause)
 
-    def _follows(self, task: Task) -> bool:
-        return 0 <= task.depth < self._plan.follow
+    def _follows(self, queued: QueuedUrl) -> bool:
+        return 0 <= queued.depth < self._plan.follow
 
-    def _follow(self, task: Task, links: list[str]) -> None:
-        if self._follows(task):
-            self._state.add(self._on_named_hosts(links), task.depth + 1, task.seed)
+    def _follow(self, queued: QueuedUrl, links: list[str]) -> None:
+        if self._follows(queued):
+            self._state.add(self._on_named_hosts(links), queued.depth + 1, queued.seed)
 
     def _on_named_hosts(self, urls: Iterable[str]) -> list[str]:
         return [url for url in map(web_url, urls) if host_of(url) in self._hosts]
 
-    def _note(self, task: Task, cause: str) -> None:
+    def _note(self, queued: QueuedUrl, cause: str) -> None:
         if len(self.report.problems) < _PROBLEMS_LISTED:
-            self.report.problems.append(Skipped(task.url, cause))
+            self.report.problems.append(Skipped(queued.url, cause))
 
 
 @contextmanager
-def open_walk(plan: Plan, more: Iterable[str], folder: Path, advance: Callable[[int], None]) -> Iterator[Walk]:
-    """Give the walk of a plan and of `more` URLs. It resumes where the same plan was interrupted."""
+def open_crawler(
+    plan: CrawlPlan, more: Iterable[str], folder: Path, advance: Callable[[int], None]
+) -> Iterator[Crawler]:
+    """Give the crawler of a plan and of `more` URLs. It resumes where the same plan was interrupted."""
     urls, sitemaps = list(map(checked, plan.urls)), list(map(checked, plan.sitemaps))
     plan_key = digest(*map(public_url, urls), plan.follow, *map(public_url, sitemaps))
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(folder / ".lock", timeout=0):
-            state = State(folder, plan_key)
+            state = CrawlState(folder, plan_key)
             finished = False
             try:
                 state.add(sitemaps, SITEMAP)
                 state.add(urls, 0)
                 state.add(map(checked, more), 0)
                 state.find_secrets_again()
-                walk = Walk(plan, set(map(host_of, [*urls, *sitemaps, *state.sites()])), state, advance)
-                yield walk
-                finished = walk.report.finished
+                crawler = Crawler(plan, set(map(host_of, [*urls, *sitemaps, *state.sites()])), state, advance)
+                yield crawler
+                finished = crawler.report.finished
             finally:
                 state.close(finished)
     except Timeout:

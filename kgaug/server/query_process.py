@@ -39,58 +39,58 @@ _COUNTING_SHARE = 0.1  # of the time limit, that may go into counting the rows w
 _LONGEST_SHOWN = 1000  # characters of a value
 
 
-class Question(msgspec.Struct, frozen=True):
+class QueryRequest(msgspec.Struct, frozen=True):
     sparql: str
     accept: str = ""
     default: tuple[str, ...] = ()
     named: tuple[str, ...] = ()
-    for_screen: bool = False  # it is answered with a `Shown`
+    for_screen: bool = False  # it is answered with a `ShownAnswer`
     labelling: tuple[str, ...] = ()  # the properties that name the IRIs on the screen
     store: str = ""
     seconds: float = 0.0
 
 
-class Term(msgspec.Struct, frozen=True, array_like=True):
+class ShownTerm(msgspec.Struct, frozen=True, array_like=True):
     text: str
     is_iri: bool = False
     note: str = ""  # an IRI's label, or a literal's language or datatype
 
 
-class Shown(msgspec.Struct, frozen=True):
+class ShownAnswer(msgspec.Struct, frozen=True):
     """The start of an answer."""
 
     names: list[str] = []
-    rows: list[list[Term]] = []
+    rows: list[list[ShownTerm]] = []
     count: int = 0  # of all its rows
     is_counted: bool = True  # or else there are more than that
     is_graph: bool = False
     truth: bool | None = None  # the answer to ASK
 
 
-class Reply(msgspec.Struct, frozen=True):
+class QueryResponse(msgspec.Struct, frozen=True):
     status: int
     body: bytes = b""
     media_type: str = ""
-    shown: Shown | None = None
+    shown: ShownAnswer | None = None
     problem: Translatable = ""  # for any status but 200
 
 
-def framed(record: Question | Reply) -> bytes:
+def framed(record: QueryRequest | QueryResponse) -> bytes:
     data = msgspec.msgpack.encode(record)
     return len(data).to_bytes(LENGTH_BYTES) + data
 
 
-def _reply(question: Question) -> Reply:
+def _reply(question: QueryRequest) -> QueryResponse:
     try:
         refuse_services(question.sparql)
-        return Reply(200, shown=_shown(question)) if question.for_screen else _negotiated(question)
+        return QueryResponse(200, shown=_shown(question)) if question.for_screen else _negotiated(question)
     except KgaugError as error:
-        return Reply(400 if isinstance(error, QueryError | LimitError) else 500, problem=text_of(error))
+        return QueryResponse(400 if isinstance(error, QueryError | LimitError) else 500, problem=text_of(error))
     except (OSError, RuntimeError) as error:
-        return Reply(500, problem=message("the query failed: {fault}", fault=one_line(error)))
+        return QueryResponse(500, problem=message("the query failed: {fault}", fault=one_line(error)))
 
 
-def _run(question: Question) -> Answer:
+def _run(question: QueryRequest) -> Answer:
     return run_query(_store(question.store), question.sparql, question.default, question.named)
 
 
@@ -108,20 +108,20 @@ class _Bounded(io.BytesIO):
         return super().write(data)  # type: ignore[arg-type]
 
 
-def _negotiated(question: Question) -> Reply:
+def _negotiated(question: QueryRequest) -> QueryResponse:
     """Answer in the type that the client likes best among those that can hold the answer."""
     answer = _run(question)
     offered = _GRAPHS if isinstance(answer, QueryTriples) else _RESULTS
     wanted = _acceptable(offered, question.accept)
     if not wanted:
-        return Reply(406, problem=f"This answer can be given as {', '.join(offered)}.")
+        return QueryResponse(406, problem=f"This answer can be given as {', '.join(offered)}.")
     media_type, out = wanted[0], _written(answer, wanted[0])
     if media_type.endswith("xml") and not is_well_formed(out):
         others = [each for each in wanted if not each.endswith("xml")]
         if not others:
-            return Reply(406, problem=f"{NOT_XML}. Ask for {offered[0]}.")
+            return QueryResponse(406, problem=f"{NOT_XML}. Ask for {offered[0]}.")
         media_type, out = others[0], _written(_run(question), others[0])
-    return Reply(200, out.getvalue(), media_type)
+    return QueryResponse(200, out.getvalue(), media_type)
 
 
 def _acceptable(offered: tuple[str, ...], accept: str) -> list[str]:
@@ -146,10 +146,10 @@ def _written(answer: Answer, media_type: str) -> io.BytesIO:
 # For the screen
 
 
-def _shown(question: Question) -> Shown:
+def _shown(question: QueryRequest) -> ShownAnswer:
     answer = _run(question)
     if isinstance(answer, QueryBoolean):
-        return Shown(truth=bool(answer))
+        return ShownAnswer(truth=bool(answer))
     if isinstance(answer, QueryTriples):
         names = ["subject", "predicate", "object"]
     else:
@@ -157,19 +157,19 @@ def _shown(question: Question) -> Shown:
     store, labelling = _store(question.store), [NamedNode(iri) for iri in question.labelling]
     rows = [[_term(term, store, labelling) for term in row] for row in islice(answer, SHOWN_ROWS)]
     more, is_counted = _count(answer, question.seconds * _COUNTING_SHARE) if len(rows) == SHOWN_ROWS else (0, True)
-    return Shown(names, rows, len(rows) + more, is_counted, isinstance(answer, QueryTriples))
+    return ShownAnswer(names, rows, len(rows) + more, is_counted, isinstance(answer, QueryTriples))
 
 
-def _term(term: object, store: Store, labelling: list[NamedNode]) -> Term:
+def _term(term: object, store: Store, labelling: list[NamedNode]) -> ShownTerm:
     if isinstance(term, NamedNode):
         labels = labels_of(store, labelling, term.value)
-        return Term(term.value, True, labels[0] if labels else "")
+        return ShownTerm(term.value, True, labels[0] if labels else "")
     text = plain_text(term)
     if len(text) > _LONGEST_SHOWN:
         text = text[:_LONGEST_SHOWN] + "…"
     if isinstance(term, Literal):
-        return Term(text, note=f"@{term.language}" if term.language else term.datatype.value)
-    return Term(text)
+        return ShownTerm(text, note=f"@{term.language}" if term.language else term.datatype.value)
+    return ShownTerm(text)
 
 
 def _count(rows: Iterator[object], seconds: float) -> tuple[int, bool]:
@@ -185,9 +185,9 @@ def _count(rows: Iterator[object], seconds: float) -> tuple[int, bool]:
 # The process
 
 
-def _questions(pipe: IO[bytes]) -> Iterator[Question]:
+def _questions(pipe: IO[bytes]) -> Iterator[QueryRequest]:
     while data := pipe.read(int.from_bytes(pipe.read(LENGTH_BYTES))):
-        yield msgspec.msgpack.decode(data, type=Question)
+        yield msgspec.msgpack.decode(data, type=QueryRequest)
 
 
 def _serve() -> None:

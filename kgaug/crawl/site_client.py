@@ -35,7 +35,7 @@ class OverloadError(FetchError):
     """The site answered each try with 429 or 503."""
 
 
-class Visitor:
+class SiteClient:
     def __init__(self, download: Download, delay: float) -> None:
         self._download = download
         self._chosen_delay = self._least_delay = self._delay = delay

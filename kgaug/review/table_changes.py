@@ -12,8 +12,8 @@ from kgaug.interpret.model import ColumnRole, Holds
 from kgaug.interpret.reviewed import overlaid
 from kgaug.messages import message, phrase
 from kgaug.review.context import ReviewContext
+from kgaug.review.effects import Simulation
 from kgaug.review.tables import TableAt, as_extracted
-from kgaug.review.trial import Trial
 from kgaug.structure import Structure
 from kgaug.structure.model import RECORD_SHAPES
 from kgaug.tables import Frame, Table
@@ -28,7 +28,7 @@ PAGE = "page"  # as a subject
 _SURE_WORDING = 0.5  # under which the page's word only stands beside the pattern, and would replace it if pinned
 
 
-class Changes(Struct, frozen=True, kw_only=True):
+class TableChanges(Struct, frozen=True, kw_only=True):
     """What is left empty is for kgaug to decide. A column is given by its header, or by its number in the grid."""
 
     read_as: ReadAs | Literal[""] = ""
@@ -44,8 +44,8 @@ class Changes(Struct, frozen=True, kw_only=True):
     confirm: bool = False  # all else is right as it is then read
 
 
-def correct_table(context: ReviewContext, at: TableAt, changes: Changes, everywhere: bool) -> Decision:
-    if replace(changes, region=None) == Changes():
+def correct_table(context: ReviewContext, at: TableAt, changes: TableChanges, everywhere: bool) -> Decision:
+    if replace(changes, region=None) == TableChanges():
         raise UsageError(phrase("say what to change about the table, or confirm it as it is read"))
     article = context.pages.article(at.page)
     assert article
@@ -54,11 +54,11 @@ def correct_table(context: ReviewContext, at: TableAt, changes: Changes, everywh
         return table_decision(context.author, at.page, article, at.position, reading, pin, everywhere=everywhere)
 
     def read_under(*made: Decision) -> Reading:
-        return as_extracted(Trial(context, made).view(at.page), at.position)
+        return as_extracted(Simulation(context, made).view(at.page), at.position)
 
     reading = read_under()
     pin = _shape_pin(changes.read_as, reading.table)
-    confirms_nothing = changes == Changes(confirm=True) and not reading.frames
+    confirms_nothing = changes == TableChanges(confirm=True) and not reading.frames
     if changes.read_as == "nothing" or confirms_nothing:
         return decision(reading, _shape_pin("nothing", reading.table))
     if changes.read_as:
@@ -88,8 +88,8 @@ def _shape_pin(read_as: str, table: Table) -> Pin:
     return Pin(records=read_as == "records")
 
 
-def _region_pins(context: ReviewContext, reading: Reading, changes: Changes) -> tuple[RegionPin, ...]:
-    if replace(changes, read_as="", region=None, confirm=False) == Changes():
+def _region_pins(context: ReviewContext, reading: Reading, changes: TableChanges) -> tuple[RegionPin, ...]:
+    if replace(changes, read_as="", region=None, confirm=False) == TableChanges():
         return ()
     frames, number = reading.frames, changes.region or 0
     if not frames:
@@ -113,7 +113,7 @@ def _with_subject(said: RegionPin, subject: str) -> RegionPin:
     return replace(said, about="named", subject=subject) if subject else said
 
 
-def _with_relation(context: ReviewContext, said: RegionPin, reading: Reading, changes: Changes) -> RegionPin:
+def _with_relation(context: ReviewContext, said: RegionPin, reading: Reading, changes: TableChanges) -> RegionPin:
     pattern, words = changes.pattern, changes.relation
     if not pattern and not words:
         return said
@@ -126,7 +126,7 @@ def _with_relation(context: ReviewContext, said: RegionPin, reading: Reading, ch
     return replace(said, pattern=pattern, relation="" if words == NONE else words or UNSET)
 
 
-def _with_columns(said: RegionPin, reading: Reading, region: int, changes: Changes) -> RegionPin:
+def _with_columns(said: RegionPin, reading: Reading, region: int, changes: TableChanges) -> RegionPin:
     if not changes.key and not changes.roles:
         return said
     if reading.structure.shape not in RECORD_SHAPES:

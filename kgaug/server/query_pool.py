@@ -10,8 +10,8 @@ import msgspec
 from fastapi import Request
 
 from kgaug.messages import message, phrase
-from kgaug.server import answering
-from kgaug.server.answering import LENGTH_BYTES, Question, Reply, framed
+from kgaug.server import query_process
+from kgaug.server.query_process import LENGTH_BYTES, QueryRequest, QueryResponse, framed
 
 _PROCESSES = 4
 
@@ -21,7 +21,7 @@ class QueryPool:
         self._seconds, self._free = seconds, asyncio.Semaphore(_PROCESSES)
         self._idle: list[Process] = []
 
-    async def ask(self, question: Question, request: Request) -> Reply:
+    async def ask(self, question: QueryRequest, request: Request) -> QueryResponse:
         """Return the whole answer or an error, never part of one. The request's body must have been read."""
         asking = asyncio.create_task(self._in_turn(msgspec.structs.replace(question, seconds=self._seconds)))
         leaving = asyncio.create_task(request.receive())  # type: ignore[var-annotated, arg-type]
@@ -31,24 +31,24 @@ class QueryPool:
             leaving.cancel()
             asking.cancel()
         await asyncio.wait([asking])
-        return Reply(503, problem=phrase("The query was stopped.")) if asking.cancelled() else asking.result()
+        return QueryResponse(503, problem=phrase("The query was stopped.")) if asking.cancelled() else asking.result()
 
     async def close(self) -> None:
         while self._idle:
             await _end(self._idle.pop())
 
-    async def _in_turn(self, question: Question) -> Reply:
+    async def _in_turn(self, question: QueryRequest) -> QueryResponse:
         try:
             async with asyncio.timeout(2 * self._seconds):
                 await self._free.acquire()
         except TimeoutError:
-            return Reply(503, problem=phrase("The server is busy with other queries."))
+            return QueryResponse(503, problem=phrase("The server is busy with other queries."))
         try:
             return await self._answer(question)
         finally:
             self._free.release()
 
-    async def _answer(self, question: Question) -> Reply:
+    async def _answer(self, question: QueryRequest) -> QueryResponse:
         process, started = await self._process(), time.monotonic()
         assert process.stdin and process.stdout
         try:
@@ -58,21 +58,21 @@ class QueryPool:
         except asyncio.IncompleteReadError:
             await _end(process)
             if time.monotonic() - started < self._seconds:
-                return Reply(503, problem=phrase("The query was stopped for lack of memory."))
+                return QueryResponse(503, problem=phrase("The query was stopped for lack of memory."))
             cause = message("The query was stopped at the limit of {seconds:g} seconds.", seconds=self._seconds)
-            return Reply(503, problem=cause)
+            return QueryResponse(503, problem=cause)
         except asyncio.CancelledError:
             await _end(process)
             raise
         self._idle.append(process)
-        return msgspec.msgpack.decode(data, type=Reply)
+        return msgspec.msgpack.decode(data, type=QueryResponse)
 
     async def _process(self) -> Process:
         while self._idle:
             process = self._idle.pop()
             if process.returncode is None:
                 return process
-        command = [sys.executable, "-P", "-m", answering.__name__]
+        command = [sys.executable, "-P", "-m", query_process.__name__]
         return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
 
 

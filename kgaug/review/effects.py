@@ -47,7 +47,7 @@ class Effect(Struct, frozen=True):
         return self.added + self.removed + self.settled + self.doubted + self.known + self.others
 
 
-class Trial:
+class Simulation:
     """The workspace as it will be under its log of decisions, and some more that are `made` on top of that."""
 
     def __init__(self, context: ReviewContext, made: Sequence[Decision] = ()) -> None:
@@ -99,7 +99,7 @@ class Trial:
 
 
 def effect_of(context: ReviewContext, made: Sequence[Decision]) -> Effect:
-    ledger, before, after = context.ledger, Trial(context), Trial(context, made)
+    ledger, before, after = context.ledger, Simulation(context), Simulation(context, made)
     corrected, behind = corrected_pages(ledger, made), corrected_pages(ledger, context.pending)
     judged = {spot.page for each in made for spot in each.spots}
     touched = [key for key in corrected | judged if context.pages.capture(key)]
@@ -115,8 +115,8 @@ def effect_of(context: ReviewContext, made: Sequence[Decision]) -> Effect:
     # Other pages may support the same facts, or contradict them.
     others = {source.page for fact in browse.on_topics(ledger, topics) for source in fact.sources} - set(sample)
     for key in filter(context.pages.capture, sorted(others)):
-        for claims, trial in ((old, before), (new, after)):
-            _gather(claims, trial.by_topic(key, is_stale=False))
+        for claims, simulation in ((old, before), (new, after)):
+            _gather(claims, simulation.by_topic(key, is_stale=False))
     old_facts, new_facts = before.fused(old[each] for each in topics), after.fused(new[each] for each in topics)
     return _compared(old_facts, new_facts, sample, len(touched))
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from kgaug.interpret import Pin, RegionPin
 from kgaug.interpret.reviewed import Outline
 from kgaug.messages import Message, message, plural
-from kgaug.review.linking import titled
-from kgaug.review.trial import MOST_PAGES, Effect
+from kgaug.review.effects import MOST_PAGES, Effect
+from kgaug.review.linking import name_with_sense
 from kgaug.workspace.decisions import Decision
 
 ROLES = {
@@ -46,12 +46,12 @@ SHAPES = {
 _LONGEST_FACT = 90  # characters
 
 
-def actions(decisions: Sequence[Decision]) -> list[list[Decision]]:
+def by_action(decisions: Sequence[Decision]) -> list[list[Decision]]:
     """Group decisions by the action that made them."""
     return [list(batch) for _, batch in groupby(decisions, lambda each: each.batch)]
 
 
-def told(action: Sequence[Decision]) -> list[Message]:
+def describe_action(action: Sequence[Decision]) -> list[Message]:
     """Say what the decisions of one action are."""
     if action[0].undoes:
         return [message("Undone: “{decision}”", decision=action[0].about)]
@@ -59,25 +59,25 @@ def told(action: Sequence[Decision]) -> list[Message]:
     sentences = list(_verdicts(verdicts))
     for each in action:
         if each.action not in ("accept", "reject") or each.column:
-            sentences += _told(each)
+            sentences += _decision(each)
     return sentences
 
 
-def retold(undone: Sequence[Decision], log: Sequence[Decision]) -> list[Message]:
+def describe_undoing(undone: Sequence[Decision], log: Sequence[Decision]) -> list[Message]:
     """Say which decisions some records of `undo` take back."""
     numbers = {each.undoes for each in undone}
-    taken_back = actions([each for each in log if each.id in numbers])
+    taken_back = by_action([each for each in log if each.id in numbers])
     if len(taken_back) > 1:
         return [plural("{count:,} action is undone.", "{count:,} actions are undone.", len(taken_back))]
     # What followed from a decision no longer holds, so only the decision itself is quoted.
     action = [replace(each, overrules={}, shares=False, spared=0, everywhere=False) for each in taken_back[0]]
-    sentences = [message("Undone: “{decision}”", decision=each) for each in told(action)]
+    sentences = [message("Undone: “{decision}”", decision=each) for each in describe_action(action)]
     if values := [label for each in taken_back[0] for label in each.overrules.values()]:
         sentences.append(message("The KB's value {values} is back.", values=", ".join(values)))
     return sentences
 
 
-def foretold(effect: Effect) -> list[Message]:
+def describe_effect(effect: Effect) -> list[Message]:
     """Say what decisions would change."""
     sentences = [_counts(effect) if effect.facts else message("No fact enters or leaves the graph now.")]
     if count := effect.reweighed:
@@ -91,7 +91,7 @@ def foretold(effect: Effect) -> list[Message]:
     return sentences
 
 
-def changed(added: int, removed: int) -> Message:
+def describe_outcome(added: int, removed: int) -> Message:
     return plural(
         "{count:,} fact added, {removed:,} removed.",
         "{count:,} facts added, {removed:,} removed.",
@@ -138,7 +138,7 @@ def _facts(made: Sequence[Decision]) -> str | Message:
     return plural("{first} and {count:,} more fact", "{first} and {count:,} more facts", len(made) - 1, first=first)
 
 
-def _told(decision: Decision) -> Iterator[Message]:
+def _decision(decision: Decision) -> Iterator[Message]:
     about, node = decision.about, decision.node
     match decision.action:
         case "accept" | "reject":
@@ -148,11 +148,11 @@ def _told(decision: Decision) -> Iterator[Message]:
         case "table" if decision.pin:
             yield _table(decision, decision.pin)
         case "link":
-            entity = titled(node) if node else decision.entity or message("a new entity")
+            entity = name_with_sense(node) if node else decision.entity or message("a new entity")
             page = decision.title or about
             yield message("On {page}, {name} is {entity}.", page=page, name=decision.name, entity=entity)
         case "merge" if node:
-            yield message("{old} is merged into {entity}.", old=about, entity=titled(node))
+            yield message("{old} is merged into {entity}.", old=about, entity=name_with_sense(node))
         case "split":
             yield message("{entity} is another entity on {pages}.", entity=about, pages=decision.title)
         case "property" if decision.property:

@@ -11,10 +11,10 @@ from fastapi.responses import RedirectResponse
 from kgaug.api.reviewing import Review
 from kgaug.errors import KgaugError, UsageError
 from kgaug.messages import Message, message, phrase, text_of
-from kgaug.review import telling
+from kgaug.review import sentences
 from kgaug.server.notices import Button
-from kgaug.server.screens.reviewing import number_in, opened, review_page
-from kgaug.server.shell import author_of, done, local
+from kgaug.server.responses import author_of, done, local
+from kgaug.server.screens.review_pages import number_in, opened, review_page
 from kgaug.server.state import Fields, state_of
 from kgaug.views.render import url
 from kgaug.workspace.decisions import Decision
@@ -39,9 +39,11 @@ def preview(request: Request, fields: Fields) -> Response:
             request,
             context,
             "preview.html",
-            sentences=telling.retold(made, context.log) if made[0].undoes else telling.told(made),
+            sentences=sentences.describe_undoing(made, context.log)
+            if made[0].undoes
+            else sentences.describe_action(made),
             effect=effect,
-            foretold=telling.foretold(effect),
+            effect_sentences=sentences.describe_effect(effect),
             fields=[(name, value) for name, value in fields.multi_items() if name != "previewed"],
             origin=local(fields.get("origin") or fields.get("back", "")),
         )
@@ -74,9 +76,11 @@ def carry_out(request: Request, act: Act, back: str, origin: str = "", is_quick:
     outcome = [] if is_quick else [_outcome(review, before)]
     if made[0].undoes:
         with review.context() as context:
-            return done(request, back, *telling.retold(made, context.log), *outcome, command=["review", *command])
+            return done(
+                request, back, *sentences.describe_undoing(made, context.log), *outcome, command=["review", *command]
+            )
     undo = Button(phrase("Undo"), "/decide", {"action": "undo", "decision": str(made[0].id), "back": origin or back})
-    return done(request, back, *telling.told(made), *outcome, command=["review", *command], undo=undo)
+    return done(request, back, *sentences.describe_action(made), *outcome, command=["review", *command], undo=undo)
 
 
 def _act(fields: Fields, review: Review) -> tuple[list[Decision], Command]:
@@ -144,7 +148,7 @@ def _outcome(review: Review, before: int) -> Message:
         if context.pending:
             return message("It is recorded, and will be in force when the current or the next run ends.")
         runs = [run for run in read_runs(context.ledger) if run.id > before and run.action == "review"]
-    return telling.changed(sum(run.added for run in runs), sum(run.removed for run in runs))
+    return sentences.describe_outcome(sum(run.added for run in runs), sum(run.removed for run in runs))
 
 
 def _apply(review: Review) -> None:

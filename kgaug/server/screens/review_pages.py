@@ -7,10 +7,10 @@ from fastapi import Request, Response
 
 from kgaug.errors import UsageError
 from kgaug.messages import message
-from kgaug.review import telling
+from kgaug.review import sentences
 from kgaug.review.context import ReviewContext
-from kgaug.review.linking import titled
-from kgaug.server.shell import author_of, page
+from kgaug.review.linking import name_with_sense
+from kgaug.server.responses import author_of, page
 from kgaug.server.state import Fields, state_of
 from kgaug.workspace.decisions import Decision, standing
 
@@ -25,8 +25,8 @@ def opened(request: Request) -> AbstractContextManager[ReviewContext]:
 def review_page(request: Request, context: ReviewContext, template: str, /, **values: object) -> Response:
     """Render a screen of review, with a warning if the graph is behind the decisions."""
     naming = {
-        "told": telling.told,
-        "titled": titled,
+        "describe_action": sentences.describe_action,
+        "name_with_sense": name_with_sense,
         "title_of": context.page_title,
         "table_title": context.table_title,
     }
@@ -52,4 +52,4 @@ def _overdue(context: ReviewContext) -> list[list[Decision]]:
     if not pending or (are_verdicts and datetime.now(UTC) - datetime.fromisoformat(pending[0].time) < _MOMENT):
         return []
     undoing = [each for each in pending if each.undoes and each.undoes < pending[0].id]
-    return telling.actions(sorted([*standing(pending), *undoing], key=lambda each: each.id))
+    return sentences.by_action(sorted([*standing(pending), *undoing], key=lambda each: each.id))

@@ -17,7 +17,7 @@ _SURE_READING = 0.85  # a fact whose reading gives it less is held, or nearly, o
 _CELLS_A_FACT = 2
 
 
-class Doubt(Struct, frozen=True):
+class DoubtfulTables(Struct, frozen=True):
     """What one question would settle: the tables of a signature, or a table that has no kind."""
 
     name: str  # the signature, or else the table's
@@ -38,7 +38,9 @@ def stake_of(reading: Reading, claims: Sequence[Claim]) -> Stake:
     return Stake(cells // _CELLS_A_FACT, round(1 - certainty, 3), _is_of_a_kind(reading))
 
 
-def doubts(tables: Iterable[tuple[str, int, TableYield]], least: float, asked: Container[str] = ()) -> list[Doubt]:
+def tables_in_doubt(
+    tables: Iterable[tuple[str, int, TableYield]], least: float, asked: Container[str] = ()
+) -> list[DoubtfulTables]:
     """List what has at `least` some share of its facts in doubt, with the most such facts first."""
     by_name: dict[str, list[tuple[Stake, str, int]]] = defaultdict(list)
     for key, position, table in tables:
@@ -52,7 +54,7 @@ def doubts(tables: Iterable[tuple[str, int, TableYield]], least: float, asked: C
             alike.sort(key=lambda each: (-_facts_in_doubt(each[0]), each[1:]))
             facts = round(sum(_facts_in_doubt(stake) for stake, _, _ in alike), 3)
             places = tuple((key, position) for _, key, position in alike)
-            found.append(Doubt(name, facts, places, alike[0][0].is_of_a_kind))
+            found.append(DoubtfulTables(name, facts, places, alike[0][0].is_of_a_kind))
     return sorted(found, key=lambda each: (-each.facts, each.name))
 
 
