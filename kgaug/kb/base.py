@@ -5,11 +5,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
-from pyoxigraph import NamedNode, QuerySolutions, Store
+from pyoxigraph import NamedNode, Store
 
 from kgaug.kb import wikibase
-from kgaug.kb.census import Census, in_use, labels_of
+from kgaug.kb.census import Census
 from kgaug.kb.concepts import Concepts
+from kgaug.kb.descriptions import open_descriptions
 from kgaug.kb.entity import Entity
 from kgaug.kb.names import NameIndex
 from kgaug.kb.schema import Properties
@@ -17,7 +18,6 @@ from kgaug.kb.stated import Stated
 from kgaug.kb.terms import title_of
 
 _MOST_VALUES = 1_000  # of one property of an entity, that the matcher weighs
-_FAMOUS = 64
 
 
 class KnowledgeBase:
@@ -28,14 +28,14 @@ class KnowledgeBase:
         self.census = read_census(folder)
         self.profile = self.census.profile
         self.store = Store.read_only(str(folder / "store"))
-        self._labelling = in_use(self.store, self.profile.labels)
+        self._descriptions = open_descriptions(folder, self.store, self.profile)
         self.concepts = Concepts(self.store, self.census)
         self.properties = Properties(self.store, self.census)
         self.ontology = self.properties.ontology
         self.stated = lru_cache(maxsize=2**12)(self._stated)
         self.entity = lru_cache(maxsize=2**15)(self._entity)
         self.label = lru_cache(maxsize=2**16)(self._label)
-        self.popularity = lru_cache(maxsize=2**16)(self._popularity)
+        self.popularity = lru_cache(maxsize=2**16)(self._descriptions.popularity)
 
     @cached_property
     def names(self) -> NameIndex:
@@ -50,7 +50,7 @@ class KnowledgeBase:
         )
 
     def _entity(self, iri: str) -> Entity:
-        quads = list(self.store.quads_for_pattern(NamedNode(iri), None, None))
+        quads = self._descriptions.triples(iri)
         if len(quads) <= _MOST_VALUES:
             return Entity(iri, quads, self.profile, self.label)
         counts, kept = Counter[NamedNode](), []
@@ -71,14 +71,7 @@ class KnowledgeBase:
         return Stated(Entity(subject, quads, self.profile, self.label), predicate)
 
     def _label(self, iri: str) -> str:
-        return next(iter(labels_of(self.store, self._labelling, iri)), "") or title_of(iri)
-
-    def _popularity(self, iri: str) -> int:
-        """Count the facts that point to an entity, as far as it takes to call it famous."""
-        # Nothing is selected, so no term is looked up.
-        found = self.store.query(f"SELECT ?nothing {{ ?s ?p {NamedNode(iri)} }} LIMIT {_FAMOUS}")
-        assert isinstance(found, QuerySolutions)
-        return sum(1 for _ in found)
+        return next(iter(self._descriptions.labels(iri)), "") or title_of(iri)
 
 
 def read_census(folder: Path) -> Census:

@@ -14,6 +14,7 @@ from pyoxigraph import RdfFormat, Store
 from kgaug.errors import InputError, KgaugError, one_line
 from kgaug.identity import digest
 from kgaug.kb.census import Census, count_uses, schema_terms, take_census
+from kgaug.kb.descriptions import write_descriptions
 from kgaug.kb.discovery import completed, require_no_facts
 from kgaug.kb.dumps import dump_chunks, named_as
 from kgaug.kb.literals import keeping_literals
@@ -106,6 +107,7 @@ def _build(
     names = build_index(folder / "names", store, profile, no_entities)
     if not names:
         require_no_facts(store, census, no_entities, str(files[0]))
+    write_descriptions(folder, store)
     usage = Properties(store, census).usage
     usages = {iri: usage(iri) for iri in islice(census.properties, _SURVEYED)}
     census = msgspec.structs.replace(census, names=names, usages=usages)
