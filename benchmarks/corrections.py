@@ -19,8 +19,8 @@ from kgaug.interpret import Pin
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import SHIPPED, Chooser
 from kgaug.models.precedents import Precedents, SettledCase
-from kgaug.workspace.pinning import table_decision
 from kgaug.workspace.queue import queue
+from kgaug.workspace.table_decisions import table_decision
 from training import datasets, learning, table_labels
 from training.table_examples import FOLDS
 from training.table_folds import Folds

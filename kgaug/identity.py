@@ -29,7 +29,7 @@ _APART_FROM_FACTS = (
     *(f"pipeline/{module}.py" for module in ("evaluating", "inspecting", "workers")),
     *(
         f"workspace/{module}.py"
-        for module in ("diagnosis", "explain", "export", "judging", "latest", "naming", "query")
+        for module in ("diagnosis", "explain", "export", "sample_sheets", "latest", "page_search", "query")
     ),
 )
 

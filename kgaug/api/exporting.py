@@ -16,6 +16,7 @@ from kgaug.pipeline.steps import open_kb
 from kgaug.remote.updates import operations
 from kgaug.remote.virtuoso import storable
 from kgaug.workspace import export, history, rdf
+from kgaug.workspace.decision_index import expanded
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.facts import read_facts
 from kgaug.workspace.folder import Folder
@@ -23,7 +24,6 @@ from kgaug.workspace.latest import flattened, only_latest
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.redirects import redirects
 from kgaug.workspace.removals import overruled
-from kgaug.workspace.rulings import expanded
 from kgaug.workspace.runs import read_runs
 from kgaug.workspace.snapshot import open_snapshot
 from kgaug.workspace.vocabulary import NewProperty
@@ -122,12 +122,12 @@ def _update(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:
             separator = ";\n"
 
 
-def _triples(ledger: Ledger, facts: Iterable[Fact], all_names: bool) -> Iterator[rdf.Block]:
+def _triples(ledger: Ledger, facts: Iterable[Fact], all_names: bool) -> Iterator[rdf.TripleGroup]:
     writer = rdf.writer_for(ledger.state)
     return (block for fact in facts for block in writer.plain(fact, qualified_too=all_names))
 
 
-def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> Iterator[rdf.Block]:
+def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> Iterator[rdf.TripleGroup]:
     writer = rdf.writer_for(ledger.state)
     for fact in facts:  # beside its provenance, only an accepted fact's plain triple is asserted
         yield from writer.blocks(fact if fact.asserted else msgspec.structs.replace(fact, holds_alone=False))

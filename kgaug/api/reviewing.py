@@ -18,7 +18,7 @@ from kgaug.review.table_changes import ReadAs, TableChanges
 from kgaug.review.verdicts import Conflict, Judgement, Keep
 from kgaug.workspace import browse
 from kgaug.workspace.decisions import Decision, undoing
-from kgaug.workspace.queue import TableKind, queue
+from kgaug.workspace.queue import QueuedSignature, queue
 from kgaug.workspace.runs import Run
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Review:
 
     # What there is to review
 
-    def queue(self) -> list[TableKind]:
+    def queue(self) -> list[QueuedSignature]:
         """Return the signatures that no person has reviewed, those whose review settles the most doubt first."""
         with self.context() as context:
             context.require_model()

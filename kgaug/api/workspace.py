@@ -31,7 +31,7 @@ from kgaug.match.sssom import read_overrides
 from kgaug.pipeline import evaluating, inspecting, reviewing
 from kgaug.pipeline.job import Job, Losses, Settings
 from kgaug.pipeline.loading import KbChoice, current_kb, ensure_kb
-from kgaug.pipeline.steps import Setup, open_kb
+from kgaug.pipeline.steps import WorkerSetup, open_kb
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress, counted
 from kgaug.remote.push import Pushed, push
@@ -41,7 +41,7 @@ from kgaug.workspace import browse, rdf
 from kgaug.workspace.explain import Explanation, explain
 from kgaug.workspace.facts import find_fact, policy_of, read_facts
 from kgaug.workspace.folder import Folder
-from kgaug.workspace.own import Outputs
+from kgaug.workspace.outputs import Outputs
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.query import Answer, published, run_query
 from kgaug.workspace.runs import Run, read_runs
@@ -278,7 +278,7 @@ class Workspace:
         sites: Paths = (),
         interpretations: PathLike | None = None,
         patterns: PathLike | None = None,
-    ) -> Iterator[inspecting.Shown | Skipped]:
+    ) -> Iterator[inspecting.InspectedTable | Skipped]:
         """Yield how each table is read. A KB is not needed, but its property names help."""
         state = self.folder.state()
         pages = find_pages(inputs_of(inputs, subject), self.folder.path.resolve())
@@ -354,13 +354,13 @@ class Workspace:
         pins = read_pins(Path(interpretations), built_in_patterns() | own) if interpretations else state.pins
         return CorpusSummary(pins=pins, patterns=own)
 
-    def _setup(self, kb: KbSource, profile: str) -> Setup:
+    def _setup(self, kb: KbSource, profile: str) -> WorkerSetup:
         """Return the KB, and the corpus model if there is one. The writer's lock is taken only to load."""
         loaded = None
         if self.folder.state().kb.name and not hasattr(kb, "triples"):
             with self.folder.reading() as ledger:
                 loaded = current_kb(self.folder, ledger, KbChoice(paths_of(kb), profile))
-        return Setup(loaded or self._load(kb, KbChoice(profile=profile)), self._corpus_model())
+        return WorkerSetup(loaded or self._load(kb, KbChoice(profile=profile)), self._corpus_model())
 
 
 def _in_english(fact: Fact) -> Fact:

@@ -10,7 +10,7 @@ from kgaug.interpret.answered import as_seen
 from kgaug.interpret.recording import CaseRecorder
 from kgaug.tables import Article
 from kgaug.workspace.decisions import Decision
-from kgaug.workspace.pinning import table_decision
+from kgaug.workspace.table_decisions import table_decision
 
 # Of an answer that the scorers find plausible. docs/asking.md compares the confidences that follow with the truth.
 _CONFIDENCE: dict[Certainty, float] = {"sure": 0.98, "likely": 0.95, "unsure": 0.75}

@@ -62,7 +62,7 @@ def augment(
 ) -> None:
     """Find the facts that tables add to a KB, and write them back."""
     from kgaug.cli.console import output
-    from kgaug.workspace.own import require_free
+    from kgaug.workspace.outputs import require_free
 
     if dry_run and out:
         raise UsageError("a dry run records nothing, so it has nothing to write to --out")

@@ -112,7 +112,7 @@ def reporting(results: Iterable[_Result | Skipped]) -> Iterator[_Result]:
 @contextmanager
 def output(path: Path | None, workspace: "Workspace") -> Iterator[IO[bytes]]:
     """Open standard output or a file, which is no input of the workspace and will never be taken for one."""
-    from kgaug.workspace.own import Outputs, require_free
+    from kgaug.workspace.outputs import Outputs, require_free
 
     if path:
         require_free(workspace.folder, path)

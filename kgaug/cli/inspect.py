@@ -11,7 +11,7 @@ from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
     from kgaug.match.annotate import Annotation
-    from kgaug.pipeline.inspecting import Shown
+    from kgaug.pipeline.inspecting import InspectedTable
     from kgaug.tables import Frame
 
 _WORTH_SHOWING = 0.95  # a row whose roles are likelier than this is not listed among the doubts
@@ -74,7 +74,7 @@ def match(
     from kgaug.cli.console import output, print_json, reporting
     from kgaug.match.semtab import Submission
     from kgaug.match.sssom import Mapping, write_mappings
-    from kgaug.workspace.own import require_free
+    from kgaug.workspace.outputs import require_free
 
     if targets and not semtab:
         raise UsageError("--targets needs --semtab, the folder for the answers")
@@ -112,7 +112,7 @@ def match(
             write_mappings(aligned, out)
 
 
-def _reading_record(shown: "Shown") -> dict[str, object]:
+def _reading_record(shown: "InspectedTable") -> dict[str, object]:
     from msgspec.structs import replace
 
     reading, table = shown.reading, shown.reading.table
@@ -141,7 +141,7 @@ def _reading_record(shown: "Shown") -> dict[str, object]:
     )
 
 
-def _print_reading(shown: "Shown", rows: int) -> None:
+def _print_reading(shown: "InspectedTable", rows: int) -> None:
     from kgaug.cli import console
     from kgaug.interpret.sentences import region_in_words, shape_in_words
 

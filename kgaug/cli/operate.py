@@ -34,7 +34,7 @@ def crawl(
     if not (urls or sitemaps or entities):
         raise UsageError("give URLs, --sitemap or --entities")
     from kgaug.cli.console import Bars, listed, print_json, say
-    from kgaug.workspace.own import require_free
+    from kgaug.workspace.outputs import require_free
 
     with needs_extra("crawl"):
         from kgaug.crawl import seeds, spider

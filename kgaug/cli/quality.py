@@ -82,7 +82,7 @@ def evaluate(
     from kgaug.cli.console import output, print_json, say
     from kgaug.pipeline.evaluating import Share
     from kgaug.workspace.export import record
-    from kgaug.workspace.judging import read_judgements, write_sample
+    from kgaug.workspace.sample_sheets import read_judgements, write_sample
 
     if sample:
         if sample.exists():

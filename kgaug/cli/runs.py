@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from kgaug.views.overview import Overview
     from kgaug.workspace.changes import ChangedFact
     from kgaug.workspace.runs import Run
-    from kgaug.workspace.silence import SilentTable
+    from kgaug.workspace.silent_tables import SilentTable
 
 Language = Annotated[str, Option(metavar="en|zh", help="The report's language. That of the locale if not given.")]
 
@@ -39,7 +39,7 @@ def runs(
     from kgaug.views.overview import overview
     from kgaug.workspace.changes import changed_facts
     from kgaug.workspace.runs import find_run, read_runs
-    from kgaug.workspace.silence import silent_tables
+    from kgaug.workspace.silent_tables import silent_tables
 
     if silent and (name or facts):
         raise UsageError("--silent is about the workspace as it is now, and takes neither a run nor --facts")

@@ -16,7 +16,7 @@ from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import datum
 from kgaug.extract.model import Datum
 from kgaug.extract.terms import Term
-from kgaug.kb.ontology import ADDRESS, ANY_LITERAL, Range
+from kgaug.kb.ontology import ADDRESS, ANY_LITERAL, PropertyRange
 from kgaug.match import Link
 from kgaug.messages import Translatable, message, phrase
 from kgaug.tables.items import Item, items
@@ -45,7 +45,7 @@ for _name, _bits in {"long": 64, "int": 32, "short": 16, "byte": 8}.items():
 
 
 def in_range(
-    context: RegionContext, predicate: Node, declared: Range, value: Term, item: Item | None, header: Header
+    context: RegionContext, predicate: Node, declared: PropertyRange, value: Term, item: Item | None, header: Header
 ) -> tuple[Term, Translatable]:
     """Return a value as a range asks for it. If it has no such form, say why. A value from no cell has no `item`."""
     if isinstance(value.node, Node) and declared.takes_entities:
@@ -84,7 +84,7 @@ def is_truth_value(context: RegionContext, header: Header, text: str) -> bool:
     return any(each and each.datatypes == ("boolean",) for each in ranges)
 
 
-def _described(context: RegionContext, declared: Range) -> Translatable:
+def _described(context: RegionContext, declared: PropertyRange) -> Translatable:
     sorts: list[Translatable] = [context.kb.label(concept) for concept in declared.concepts]
     if declared.takes_entities and not sorts:
         sorts.append(message("an entity"))
@@ -99,7 +99,7 @@ def _described(context: RegionContext, declared: Range) -> Translatable:
 
 
 def _entity_in_range(
-    context: RegionContext, predicate: Node, declared: Range, value: Term
+    context: RegionContext, predicate: Node, declared: PropertyRange, value: Term
 ) -> tuple[Term, Translatable]:
     """A new entity takes the range as its concept. One of the KB's must not be plainly something else."""
     kb, node = context.kb, value.node
@@ -123,7 +123,7 @@ def _entity_in_range(
     return value, ""
 
 
-def _only_namesake(context: RegionContext, name: str, declared: Range) -> Link | None:
+def _only_namesake(context: RegionContext, name: str, declared: PropertyRange) -> Link | None:
     kb = context.kb
     iris = {hit.iri for hit in kb.names.exact(name) if hit.via == "label"}
     if declared.concepts:

@@ -26,7 +26,7 @@ _QUOTED_VALUES = 5
 OF_ONE_VALUE = ("value", "name", "link")  # the evidence that no review of a whole table settles
 
 
-class Verdict(Struct, frozen=True, order=True):
+class ReviewVerdict(Struct, frozen=True, order=True):
     """What a person has said of a fact. The later verdict wins."""
 
     decision: int  # its number in the log of review
@@ -34,7 +34,7 @@ class Verdict(Struct, frozen=True, order=True):
     on_column: bool = False  # it gives way to any verdict on a single fact, and settles no conflict
 
 
-UNDONE = Verdict(0, False)  # on what an undone run added. Any review overrides it
+UNDONE = ReviewVerdict(0, False)  # on what an undone run added. Any review overrides it
 
 
 class Claim(Struct, frozen=True, array_like=True):
@@ -44,7 +44,7 @@ class Claim(Struct, frozen=True, array_like=True):
     why: Translatable = ""
     sole: bool = False  # its property allows one value
     threshold: float | None = None  # of its own, as a paper's result has
-    verdict: Verdict | None = None  # on its column, or on its cell, which the workspace adds before fusing
+    verdict: ReviewVerdict | None = None  # on its column, or on its cell, which the workspace adds before fusing
 
 
 @lru_cache(maxsize=2**12)
@@ -78,7 +78,7 @@ def _with_column_verdicts(claims: list[Claim], corrections: Corrections) -> list
     for claim in claims:
         said = claim.candidate
         verdict = corrections.column(said.place.position, said.place.header, said.wording, said.predicate.iri).verdict
-        judged.append(replace(claim, verdict=Verdict(*verdict, on_column=True)) if verdict else claim)
+        judged.append(replace(claim, verdict=ReviewVerdict(*verdict, on_column=True)) if verdict else claim)
     return judged
 
 

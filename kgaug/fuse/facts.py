@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kgaug.corpus import Node
 from kgaug.extract import Datum, Role
 from kgaug.fuse.calibration import Calibration
-from kgaug.fuse.claims import UNDONE, Claim, Verdict
+from kgaug.fuse.claims import UNDONE, Claim, ReviewVerdict
 from kgaug.fuse.duplicates import value_of
 from kgaug.identity import digest
 from kgaug.messages import Translatable, message, phrase
@@ -69,7 +69,7 @@ class Policy(Struct, frozen=True):
 
     threshold: float = THRESHOLD
     calibration: Calibration = Calibration()
-    verdicts: dict[str, Verdict] = {}  # by a fact's id
+    verdicts: dict[str, ReviewVerdict] = {}  # by a fact's id
 
 
 def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
@@ -217,7 +217,7 @@ def _joint_confidence(group: Sequence[Sourced]) -> float:
     return round(1 - doubt, 3)
 
 
-def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> Verdict | None:
+def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> ReviewVerdict | None:
     """Return the latest verdict on a fact or its claims. Accepting 7.5 does not accept the 7.53 that it has joined."""
     found = [policy.verdicts[fact.id]] if fact.id in policy.verdicts else []
     for claim, _ in group:
@@ -228,11 +228,11 @@ def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> Verdict | 
     return max(found, key=_precedence, default=None)
 
 
-def _precedence(verdict: Verdict) -> tuple[bool, int]:
+def _precedence(verdict: ReviewVerdict) -> tuple[bool, int]:
     return verdict != UNDONE and not verdict.on_column, verdict.decision
 
 
-def _reviewed(fact: Fact, verdict: Verdict | None, group: Sequence[Sourced]) -> Fact:
+def _reviewed(fact: Fact, verdict: ReviewVerdict | None, group: Sequence[Sourced]) -> Fact:
     if verdict is None or (verdict.on_column and fact.status == "known"):
         return fact
     if verdict == UNDONE:

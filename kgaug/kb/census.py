@@ -41,7 +41,7 @@ class Usage(Struct, frozen=True, array_like=True):
     datatype: str = ""  # that of its literals, where they are typed
 
 
-class Property(Struct, frozen=True, array_like=True):
+class PropertyEntry(Struct, frozen=True, array_like=True):
     labels: tuple[str, ...]
     uses: int
     aliases: tuple[str, ...] = ()
@@ -51,7 +51,7 @@ class Census(Struct, frozen=True):
     profile: Profile
     triples: int
     rejected: int
-    properties: dict[str, Property]
+    properties: dict[str, PropertyEntry]
     concepts: dict[str, int]  # how many direct instances each has
     names: int = 0
     usages: dict[str, Usage] = {}  # of the commonest properties
@@ -85,7 +85,7 @@ def schema_terms(store: Store, census: Census, uses: Mapping[str, int]) -> set[s
 
 def _properties(
     store: Store, profile: Profile, uses: Mapping[str, int], concepts: Mapping[str, int]
-) -> dict[str, Property]:
+) -> dict[str, PropertyEntry]:
     """Name the properties that the KB uses or declares, the most used first."""
     claims = wikibase.direct_claims(store, uses) if profile.wikibase else {}
     signed = (iri for predicate in (*_SIGNATURE, *_KINSHIP) for iri, _ in _counts(store, f"?x <{predicate}> ?o"))
@@ -106,7 +106,7 @@ def _properties(
         aliases = [*labels_of(store, aliasing, described), *of_schema_org.get(iri, ())]
         if iri in declared and profile.discover:
             aliases += map(_bare_name, labels if iri in claims else (*labels, local_name))
-        properties[iri] = Property(labels, counted[iri], tuple(each for each in aliases if each not in labels))
+        properties[iri] = PropertyEntry(labels, counted[iri], tuple(each for each in aliases if each not in labels))
     return properties
 
 

@@ -66,7 +66,7 @@ _LAST_WORD = re.compile(r"(?:(?<=[a-z])[A-Z]+[a-z]*|(?<= )[A-Za-z]+)[23]?$")
 _UNIT_PHRASE = re.compile(r"\bin ([^.,;()]{1,30})|[(（]([^()（）]{1,30})[)）]")
 
 
-class Range(Struct, frozen=True):
+class PropertyRange(Struct, frozen=True):
     """The values that a property takes. Any one of the choices will do."""
 
     takes_entities: bool = False
@@ -90,7 +90,7 @@ class Ontology:
         in_union = f"<{concept}> ^rdf:first/(^rdf:rest)*/^owl:unionOf/^rdfs:domain ?x"
         return self._iris(f"{{ {direct} }} UNION {{ {in_union} }}")
 
-    def _range(self, iri: str) -> Range | None:
+    def _range(self, iri: str) -> PropertyRange | None:
         """Return a property's own range, or else one that it inherits."""
         if self._census.profile.wikibase and (entity := wikibase.entity_of(self._store, iri)):
             return self._wikibase_range(iri, entity)
@@ -105,10 +105,10 @@ class Ontology:
                 return self._range_of(iri, choices)
         kinds = self._kinds(iri)
         if _OWL + "ObjectProperty" in kinds:
-            return Range(takes_entities=True, datatypes=(ADDRESS,))
-        return Range(datatypes=(ANY_LITERAL,)) if _OWL + "DatatypeProperty" in kinds else None
+            return PropertyRange(takes_entities=True, datatypes=(ADDRESS,))
+        return PropertyRange(datatypes=(ANY_LITERAL,)) if _OWL + "DatatypeProperty" in kinds else None
 
-    def _range_of(self, iri: str, choices: Iterable[str]) -> Range:
+    def _range_of(self, iri: str, choices: Iterable[str]) -> PropertyRange:
         concepts: list[str] = []
         datatypes: list[str] = []
         for choice in choices:
@@ -122,10 +122,10 @@ class Ontology:
                 concepts.append(choice)
         takes_any = any(title_of(choice) in ("Thing", "Resource", "Document") for choice in choices)
         if takes_any:
-            return Range(True, (), (*datatypes, ADDRESS))
-        return Range(bool(concepts), tuple(concepts), tuple(datatypes))
+            return PropertyRange(True, (), (*datatypes, ADDRESS))
+        return PropertyRange(bool(concepts), tuple(concepts), tuple(datatypes))
 
-    def _wikibase_range(self, iri: str, entity: str) -> Range | None:
+    def _wikibase_range(self, iri: str, entity: str) -> PropertyRange | None:
         """A Wikibase property has one data type, so its use shows that where the KB leaves it out."""
         kind = wikibase.property_type(self._store, entity)
         if not kind:
@@ -133,13 +133,13 @@ class Ontology:
             value = next((each for each in values if "/.well-known/genid/" not in str(each)), None)  # unknown value
             datatype = value.datatype.value.removeprefix(XSD) if hasattr(value, "datatype") else ""  # type: ignore[union-attr]
             if isinstance(value, NamedNode):
-                return Range(takes_entities=True, datatypes=(ADDRESS,))
+                return PropertyRange(takes_entities=True, datatypes=(ADDRESS,))
             if datatype in ("integer", "date"):
-                return Range(datatypes=_NUMBERS if datatype == "integer" else _DATES)
+                return PropertyRange(datatypes=_NUMBERS if datatype == "integer" else _DATES)
             kind = {"decimal": "Quantity", "dateTime": "Time", "string": "String"}.get(datatype, "")
         if kind == "WikibaseItem":
-            return Range(takes_entities=True)
-        return Range(datatypes=_WIKIBASE_DATATYPES.get(kind, (kind,))) if kind else None
+            return PropertyRange(takes_entities=True)
+        return PropertyRange(datatypes=_WIKIBASE_DATATYPES.get(kind, (kind,))) if kind else None
 
     def _unit(self, iri: str) -> Unit | None:
         """Return the unit of a property's bare numbers, as its label, its description or its IRI states it."""

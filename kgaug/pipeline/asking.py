@@ -15,9 +15,9 @@ from kgaug.corpus import Corpus, view
 from kgaug.interpret.pins import Pins, UserPin
 from kgaug.pipeline.extracting import extract_corrected
 from kgaug.pipeline.job import Job
-from kgaug.pipeline.steps import Setup, guarded
+from kgaug.pipeline.steps import WorkerSetup, guarded
 from kgaug.sources import Skipped
-from kgaug.workspace.rulings import positions_of
+from kgaug.workspace.decision_index import positions_of
 from kgaug.workspace.runs import Asked
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _MOST_REASONS = 10
 _Asking = tuple[DoubtfulTables, Question, Prompt]
 
 
-def ask_about_doubts(job: Job, setup: Setup, ask: Ask, anew: bool = False) -> None:
+def ask_about_doubts(job: Job, setup: WorkerSetup, ask: Ask, anew: bool = False) -> None:
     """`anew`, it asks again where this model's answer was dropped. A dry run only counts."""
     asked = job.run.asked = Asked(ask.model)
     if anew:
@@ -51,7 +51,7 @@ def ask_about_doubts(job: Job, setup: Setup, ask: Ask, anew: bool = False) -> No
 class _Interview:
     """Each answer is stored as it comes, so a run that is killed has lost no more than the requests under way."""
 
-    def __init__(self, job: Job, setup: Setup, ask: Ask, asked: Asked) -> None:
+    def __init__(self, job: Job, setup: WorkerSetup, ask: Ask, asked: Asked) -> None:
         self._job, self._ask, self._asked = job, ask, asked
         self._knowledge = setup.open().knowledge
         self._failures_in_a_row = 0
@@ -130,7 +130,7 @@ def _asked_before(job: Job, model: str) -> set[str]:
     return names
 
 
-def _questions(job: Job, setup: Setup, waiting: deque[DoubtfulTables]) -> Iterator[_Asking]:
+def _questions(job: Job, setup: WorkerSetup, waiting: deque[DoubtfulTables]) -> Iterator[_Asking]:
     """Take doubts off the queue, and yield each that has a table to show."""
     corpus = setup.open()
     told = instructions(corpus.knowledge.patterns)

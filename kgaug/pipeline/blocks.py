@@ -27,7 +27,7 @@ _Region = tuple[int, int]  # a table's position, and the number of one of its fr
 _Slot = tuple[int, int, int]  # a table's position, a row and a column
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     page: PageView  # with only the block's records
     borrowed: frozenset[_Slot] = frozenset()  # the cells that it sees, but whose facts are another block's
 
@@ -36,11 +36,11 @@ def is_long(article: Article) -> bool:
     return not article.paper and any(len(table.grid) > _BLOCK_RECORDS for table in article.tables)
 
 
-def blocks_of(page: PageView) -> Iterator[Block]:
+def blocks_of(page: PageView) -> Iterator[RowBlock]:
     """Yield a page's blocks. The first has all that is not divided."""
     long = dict(_long_frames(page))
     if not long:
-        yield Block(page)
+        yield RowBlock(page)
         return
     count = math.ceil(max(len(frame.records) for frame in long.values()) / _BLOCK_RECORDS)
     shares = {region: _shares(frame, count) for region, frame in long.items()}
@@ -48,12 +48,12 @@ def blocks_of(page: PageView) -> Iterator[Block]:
         yield _block(page, {region: dealt[number] for region, dealt in shares.items()}, is_first=not number)
 
 
-def claims_of(block: Block, corpus: Corpus) -> list[Claim]:
+def claims_of(block: RowBlock, corpus: Corpus) -> list[Claim]:
     own = (each for each in extract(block.page, corpus) if _slot(each.place) not in block.borrowed)
     return judge(own, corpus.kb, block.page.corrections)
 
 
-def _block(page: PageView, shares: dict[_Region, list[int]], is_first: bool) -> Block:
+def _block(page: PageView, shares: dict[_Region, list[int]], is_first: bool) -> RowBlock:
     readings, borrowed = [], set[_Slot]()
     for position, reading in enumerate(page.readings):
         frames = []
@@ -66,7 +66,7 @@ def _block(page: PageView, shares: dict[_Region, list[int]], is_first: bool) -> 
             borrowed.update((position, cell.row, cell.column) for place in lent for cell in frame.records[place].cells)
             frames.append(replace(frame, records=tuple(frame.records[place] for place in sorted([*lent, *own]))))
         readings.append(_with_frames(reading, frames))
-    return Block(replace(page, readings=tuple(readings)), frozenset(borrowed))
+    return RowBlock(replace(page, readings=tuple(readings)), frozenset(borrowed))
 
 
 def _slot(place: Place) -> _Slot:

@@ -6,16 +6,16 @@ from functools import partial
 
 from kgaug.pipeline.guarding import Guards
 from kgaug.pipeline.job import Job
-from kgaug.pipeline.steps import Correctable, Divided, Setup, block_step, extract_step, weight
+from kgaug.pipeline.steps import Correctable, Divided, WorkerSetup, block_step, extract_step, weight
 from kgaug.sources import Skipped
 from kgaug.workspace.captures import Capture
+from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.keys import ensure_key
 from kgaug.workspace.pages import Extraction, joined
 from kgaug.workspace.pending import Update
-from kgaug.workspace.rulings import Rulings
 
 
-def extract_pages(job: Job, setup: Setup, guards: Guards) -> None:
+def extract_pages(job: Job, setup: WorkerSetup, guards: Guards) -> None:
     job.take_decisions()
     total = max(job.pages.count_stale(setup.version), len(job.pending))
     with job.progress.stage("Extracting facts", total) as advance:
@@ -35,7 +35,7 @@ def extract_pages(job: Job, setup: Setup, guards: Guards) -> None:
     job.ledger.commit()
 
 
-def extract_corrected(job: Job, setup: Setup) -> None:
+def extract_corrected(job: Job, setup: WorkerSetup) -> None:
     """Extract again from the pages that a reviewer has corrected."""
     job.take_decisions()
     if job.pages.any_corrected:
@@ -55,9 +55,9 @@ def _put_in_force(job: Job, update: Update, found: Extraction) -> None:
 
 
 class _Extractor:
-    def __init__(self, job: Job, setup: Setup, advance: Callable[[int], None]) -> None:
+    def __init__(self, job: Job, setup: WorkerSetup, advance: Callable[[int], None]) -> None:
         self._job, self._setup, self._advance = job, setup, advance
-        self._rulings = Rulings(job.ledger)
+        self._decision_index = DecisionIndex(job.ledger)
 
     def of_updates(self, updates: Iterable[Update]) -> Iterator[tuple[Update, Extraction]]:
         sent: deque[Update] = deque()
@@ -88,7 +88,7 @@ class _Extractor:
     def _extracted(self, captures: Iterable[tuple[str, Capture]]) -> Iterator[Extraction | Skipped]:
         job = self._job
         items: Iterator[Correctable] = (
-            (key, job.captures.packed_article(capture), self._rulings.corrections(key, capture), capture.file)
+            (key, job.captures.packed_article(capture), self._decision_index.corrections(key, capture), capture.file)
             for key, capture in captures
         )
         for found in job.workers.map(partial(extract_step, self._setup), items, lambda each: weight(each[:2])):

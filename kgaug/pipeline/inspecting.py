@@ -15,7 +15,7 @@ from kgaug.interpret.pins import Pins
 from kgaug.match.annotate import Annotation, annotate
 from kgaug.pipeline.learning import learn_model
 from kgaug.pipeline.parsing import page_key, parsed
-from kgaug.pipeline.steps import Setup
+from kgaug.pipeline.steps import WorkerSetup
 from kgaug.pipeline.workers import Workers
 from kgaug.sources import Page, Skipped
 from kgaug.sources.sites import Markup
@@ -25,7 +25,7 @@ _Result = TypeVar("_Result")
 Found = Page | Skipped
 
 
-class Shown(Struct, frozen=True):
+class InspectedTable(Struct, frozen=True):
     """How one table of a file is read."""
 
     file: str
@@ -35,8 +35,12 @@ class Shown(Struct, frozen=True):
 
 
 def readings(
-    pages: Iterable[Found], setup: Setup | None, given: CorpusSummary, workers: Workers, sites: Sequence[Markup] = ()
-) -> Iterator[Shown | Skipped]:
+    pages: Iterable[Found],
+    setup: WorkerSetup | None,
+    given: CorpusSummary,
+    workers: Workers,
+    sites: Sequence[Markup] = (),
+) -> Iterator[InspectedTable | Skipped]:
     """Read tables, with the pins and the patterns that are `given`."""
     return _flat(workers, partial(_read_step, setup, given, sites), pages)
 
@@ -51,7 +55,7 @@ def annotations(
         )
         stored = ((page_key(page, each), pack(each)) for page, each in articles if not isinstance(each, Skipped))
         learn_model(workers, kb, stored, given, model := Path(scratch, "corpus"))
-        yield from _flat(workers, partial(_match_step, Setup(kb, model), sites), pages())
+        yield from _flat(workers, partial(_match_step, WorkerSetup(kb, model), sites), pages())
 
 
 def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Iterable[Found]) -> Iterator[_Result]:
@@ -62,18 +66,21 @@ def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Itera
 
 
 def _read_step(
-    setup: Setup | None, given: CorpusSummary, sites: Sequence[Markup], page: Found
-) -> list[Shown | Skipped]:
+    setup: WorkerSetup | None, given: CorpusSummary, sites: Sequence[Markup], page: Found
+) -> list[InspectedTable | Skipped]:
     if isinstance(page, Skipped):
         return [page]
     if isinstance(article := parsed(page, sites), Skipped):
         return [article]
     knowledge = (setup.open().knowledge if setup else _built_in()).with_patterns(given.patterns)
     seen = view(page_key(page, article), article, knowledge, pins=Pins(given.pins, page.file))
-    return [Shown(page.file, seen.subject.title, reading, position) for position, reading in enumerate(seen.readings)]
+    return [
+        InspectedTable(page.file, seen.subject.title, reading, position)
+        for position, reading in enumerate(seen.readings)
+    ]
 
 
-def _match_step(setup: Setup, sites: Sequence[Markup], page: Found) -> list[Annotation | Skipped]:
+def _match_step(setup: WorkerSetup, sites: Sequence[Markup], page: Found) -> list[Annotation | Skipped]:
     if isinstance(page, Skipped):
         return [page]
     if isinstance(article := parsed(page, sites), Skipped):

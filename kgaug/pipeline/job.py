@@ -12,13 +12,13 @@ from kgaug.match import Method
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
 from kgaug.workspace.captures import Captures
+from kgaug.workspace.decision_index import take_over
 from kgaug.workspace.decisions import Decisions
 from kgaug.workspace.files import Files, real_path
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.pending import Pending
-from kgaug.workspace.rulings import take
 from kgaug.workspace.runs import next_run
 
 _SECONDS_A_COMMIT = 2
@@ -69,7 +69,7 @@ class Job:
     def take_decisions(self) -> int:
         """Take over the decisions made so far, and return the number of the last."""
         made = self.decisions.since(0)
-        take(self.ledger, made)
+        take_over(self.ledger, made)
         return made[-1].id if made else 0
 
     def checkpoint(self) -> None:

@@ -10,9 +10,9 @@ import msgspec
 from kgaug.corpus import Survey, learn
 from kgaug.corpus.model import CorpusSummary
 from kgaug.identity import code_version, digest
-from kgaug.pipeline.carrying import carry_over
 from kgaug.pipeline.job import Job, Settings
-from kgaug.pipeline.steps import Setup, Stored, survey_step, weight
+from kgaug.pipeline.kb_changes import carry_over
+from kgaug.pipeline.steps import Stored, WorkerSetup, survey_step, weight
 from kgaug.pipeline.teaching import has_lost_a_teacher, taught_setup, teach
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import counted
@@ -22,7 +22,7 @@ from kgaug.workspace.folder import built_aside
 from kgaug.workspace.keys import ensure_key
 
 
-def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
+def ensure_corpus(job: Job, kb: Path, settings: Settings) -> WorkerSetup:
     """The model stays fixed until the corpus has doubled, so that one changed page disturbs no other's facts."""
     state = job.ledger.state
     state.method = settings.method or state.method
@@ -47,14 +47,14 @@ def ensure_corpus(job: Job, kb: Path, settings: Settings) -> Setup:
         state.kb_drift = 0
         state.corpus_size, state.corpus_lacks = max(size, 1), tuple(each.file for each in failures)
         job.ledger.commit()
-    return Setup(kb, job.folder.part("corpus", state.corpus))
+    return WorkerSetup(kb, job.folder.part("corpus", state.corpus))
 
 
 def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: CorpusSummary, path: Path) -> list[Skipped]:
     """Write a corpus model, and return the pages that could not be surveyed for it, by their keys."""
     failures = []
 
-    def surveys(setup: Setup) -> Iterator[Survey]:
+    def surveys(setup: WorkerSetup) -> Iterator[Survey]:
         for found in workers.map(partial(survey_step, setup, given.method), pages, weight):
             if isinstance(found, Skipped):
                 failures.append(found)
@@ -84,7 +84,7 @@ def _is_outdated(job: Job, kb: Path, size: int) -> bool:
 def _follows_kb(job: Job, kb: Path, given: CorpusSummary) -> bool:
     """Tell whether the model is one for a KB and the user's settings, after carrying it over from the last KB."""
     state = job.ledger.state
-    before = Setup(job.folder.part("kb", state.published_kb), job.folder.part("corpus", state.corpus))
+    before = WorkerSetup(job.folder.part("kb", state.published_kb), job.folder.part("corpus", state.corpus))
     is_of_last_kb = kb != before.kb and state.corpus_basis == _basis(state.published_kb, given)
     if is_of_last_kb and carry_over(job, before, kb):
         state.corpus_basis = _basis(kb.name, given)
@@ -107,4 +107,4 @@ def _can_learn_more(job: Job, kb: Path) -> bool:
         return False
     lacking = set(state.corpus_lacks)
     stored = ((key, job.captures.packed_article(capture)) for key, capture in _corpus(job) if key in lacking)
-    return any(isinstance(survey_step(Setup(kb), state.method, each), Survey) for each in stored)
+    return any(isinstance(survey_step(WorkerSetup(kb), state.method, each), Survey) for each in stored)

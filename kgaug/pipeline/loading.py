@@ -21,8 +21,8 @@ from kgaug.workspace.facts import any_facts
 from kgaug.workspace.files import kb_digests, real_path
 from kgaug.workspace.folder import Folder, built_aside
 from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.own import OwnFacts
-from kgaug.workspace.relocation import locator
+from kgaug.workspace.published_facts import PublishedFacts
+from kgaug.workspace.relocation import path_finder
 from kgaug.workspace.state import LoadedKb
 
 # Releases of a KB seldom lose this share of its triples, while a half-copied file does. A tiny KB may lose a few.
@@ -96,7 +96,7 @@ def ensure_kb(folder: Folder, ledger: Ledger, choice: KbChoice, progress: Progre
 
 
 def _load(folder: Folder, ledger: Ledger, kb: LoadedKb, progress: Progress) -> None:
-    target, own = folder.part("kb", kb.name), OwnFacts(folder, ledger)
+    target, own = folder.part("kb", kb.name), PublishedFacts(ledger)
     files = kb_files(_paths(folder, kb.sources, kb.graphs), own)
     if any(map(may_be_dump, files)):
         own.gather_lines()
@@ -109,7 +109,7 @@ def _load(folder: Folder, ledger: Ledger, kb: LoadedKb, progress: Progress) -> N
 
 def _known(folder: Folder, ledger: Ledger) -> LoadedKb:
     """Return the KB in force, with its files where they are now."""
-    kb, located = ledger.state.kb, locator(ledger.state.home, folder.path.resolve())
+    kb, located = ledger.state.kb, path_finder(ledger.state.home, folder.path.resolve())
     return replace(kb, sources=tuple(map(located, kb.sources)), profile=located(kb.profile))
 
 
@@ -136,7 +136,7 @@ def _wanted(folder: Folder, ledger: Ledger, choice: KbChoice, sources: tuple[str
     paths = _paths(folder, sources, graphs)
     if not any(path.exists() for path in paths) and folder.part("kb", known.name).exists():
         return known  # a dump may be deleted once it is loaded
-    files = kb_files(paths, OwnFacts(folder, ledger))
+    files = kb_files(paths, PublishedFacts(ledger))
     digests = kb_digests(ledger, files, keep)
     kb = LoadedKb(sources=tuple(map(_public, sources)), graphs=graphs, content=digest(*sorted(digests)))
     profile = choice.profile if choice.profile in ("", *BUILT_IN) else str(Path(choice.profile).absolute())

@@ -9,8 +9,8 @@ from kgaug.identity import public_url
 from kgaug.pipeline.extracting import extract_corrected, extract_pages
 from kgaug.pipeline.guarding import Guards
 from kgaug.pipeline.job import Job, Losses
-from kgaug.pipeline.settling import conclude
-from kgaug.pipeline.steps import Setup
+from kgaug.pipeline.steps import WorkerSetup
+from kgaug.pipeline.writing_back import write_back
 from kgaug.workspace import history
 from kgaug.workspace.captures import place_of
 from kgaug.workspace.decisions import Decision
@@ -25,7 +25,7 @@ def apply_decisions(job: Job) -> Run:
     """Bring the graph in line with the decisions made since the last run."""
     if setup := _settled_setup(job):
         extract_corrected(job, setup)
-        return conclude(job)
+        return write_back(job)
     raise BusyError(f"{job.folder.path}: the facts are behind the KB or the pages; run `kgaug augment` first")
 
 
@@ -42,7 +42,7 @@ def recalibrate(job: Job) -> Run:
 
 def undo(job: Job, number: int) -> Run:
     history.undo(job.ledger, number)
-    return conclude(job)
+    return write_back(job)
 
 
 def forget(job: Job, names: Sequence[str], missing: bool) -> Run:
@@ -65,7 +65,7 @@ def forget(job: Job, names: Sequence[str], missing: bool) -> Run:
         guards = Guards(job, Losses())
         guards.sift()
         extract_pages(job, setup, guards)
-    return conclude(job)
+    return write_back(job)
 
 
 def _judged_confidences(decisions: Sequence[Decision]) -> list[tuple[float, bool]]:
@@ -124,10 +124,10 @@ def _forget_files(job: Job, files: list[File]) -> list[str]:
     return keys_from(job.ledger, files=[file.id for file in files])
 
 
-def _settled_setup(job: Job) -> Setup | None:
+def _settled_setup(job: Job) -> WorkerSetup | None:
     """Return the KB and the corpus model, if this code has made a whole refresh with them, and none since."""
     state = job.ledger.state
     kb, corpus = job.folder.part("kb", state.kb.name), job.folder.part("corpus", state.corpus)
-    setup = Setup(kb, corpus)
+    setup = WorkerSetup(kb, corpus)
     is_whole = state.settled == setup.version and not job.pending.unexamined and kb.exists() and corpus.is_file()
     return setup if is_whole else None

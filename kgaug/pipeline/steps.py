@@ -30,7 +30,7 @@ Correctable = tuple[str, bytes, Corrections, str]  # the same, with what a revie
 _Result = TypeVar("_Result")
 
 
-class Setup(Struct, frozen=True):
+class WorkerSetup(Struct, frozen=True):
     """Where a worker finds the KB and the corpus model."""
 
     kb: Path
@@ -56,7 +56,7 @@ def weight(stored: Stored) -> float:
     return len(stored[1]) / 2**16
 
 
-def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey | Skipped:
+def survey_step(setup: WorkerSetup, method: Method, stored: Stored) -> Survey | Skipped:
     corpus, (key, packed) = setup.open(), stored
 
     def surveyed() -> Survey:
@@ -66,7 +66,7 @@ def survey_step(setup: Setup, method: Method, stored: Stored) -> Survey | Skippe
     return guarded(key, surveyed)
 
 
-def extract_step(setup: Setup, stored: Correctable) -> Extraction | Divided | Skipped:
+def extract_step(setup: WorkerSetup, stored: Correctable) -> Extraction | Divided | Skipped:
     """Return what the tables of one page claim."""
     corpus, (key, packed, corrections, file) = setup.open(), stored
 
@@ -83,7 +83,7 @@ def extract_step(setup: Setup, stored: Correctable) -> Extraction | Divided | Sk
     return guarded(key, extracted)
 
 
-def block_step(setup: Setup, key: str, pickled: bytes) -> Extraction | Skipped:
+def block_step(setup: WorkerSetup, key: str, pickled: bytes) -> Extraction | Skipped:
     """Return what one block of a long page claims."""
 
     def extracted() -> Extraction:

@@ -13,14 +13,14 @@ from kgaug.identity import digest
 from kgaug.interpret.pins import Pins, UserPin
 from kgaug.models.precedents import Precedents, SettledCase
 from kgaug.pipeline.job import Job
-from kgaug.pipeline.steps import Correctable, Setup, guarded
+from kgaug.pipeline.steps import Correctable, WorkerSetup, guarded
 from kgaug.sources import Skipped
 from kgaug.tables import Article
 from kgaug.workspace.captures import Capture
+from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.folder import remove
 from kgaug.workspace.ledger import unpack
-from kgaug.workspace.rulings import Rulings
 
 _MOST_PAGES = 2000  # that are read for it. They give more cases than are kept
 _PAGES_A_BATCH = 16
@@ -35,28 +35,28 @@ def teach(job: Job, kb: Path, given: CorpusSummary, pages: Iterable[_Page]) -> d
     if not decisions and not given.pins:
         return {}
     chosen = _chosen(pages, decisions, given.pins)
-    rulings = Rulings(job.ledger, decisions)
+    decision_index = DecisionIndex(job.ledger, decisions)
     items = (
-        (key, job.captures.packed_article(capture), rulings.corrections(key, capture), capture.file)
+        (key, job.captures.packed_article(capture), decision_index.corrections(key, capture), capture.file)
         for key, capture in chosen
     )
     cases: list[SettledCase] = []
-    for found in job.workers.map(partial(_teach_step, Setup(kb), given), items, lambda _: 1 / _PAGES_A_BATCH):
+    for found in job.workers.map(partial(_teach_step, WorkerSetup(kb), given), items, lambda _: 1 / _PAGES_A_BATCH):
         if not isinstance(found, Skipped):  # extraction will report that page
             cases += found
     return precedents_of(cases)
 
 
 @contextmanager
-def taught_setup(kb: Path, given: CorpusSummary, beside: Path) -> Iterator[Setup]:
+def taught_setup(kb: Path, given: CorpusSummary, beside: Path) -> Iterator[WorkerSetup]:
     """Give the setup to survey pages with. It knows the precedents, or a signature's tables would outvote them."""
     if not given.precedents:
-        yield Setup(kb)
+        yield WorkerSetup(kb)
         return
     path = beside.with_name(f"{beside.name}-precedents")
     try:
-        learn((), Setup(kb).open(), CorpusSummary(precedents=given.precedents), path)
-        yield Setup(kb, path)
+        learn((), WorkerSetup(kb).open(), CorpusSummary(precedents=given.precedents), path)
+        yield WorkerSetup(kb, path)
     finally:
         remove(path)
 
@@ -89,7 +89,7 @@ def _chosen(pages: Iterable[_Page], decisions: Sequence[Decision], pins: Sequenc
     return [page for _, _, page in heapq.nsmallest(_MOST_PAGES, ranked(), key=lambda each: each[:2])]
 
 
-def _teach_step(setup: Setup, given: CorpusSummary, stored: Correctable) -> list[SettledCase] | Skipped:
+def _teach_step(setup: WorkerSetup, given: CorpusSummary, stored: Correctable) -> list[SettledCase] | Skipped:
     key, packed, corrections, file = stored
     knowledge, article = setup.open().knowledge.with_patterns(given.patterns), unpack(packed, Article)
     if article.paper:

@@ -13,10 +13,10 @@ from kgaug.review.tables import ONLY_FACTS
 from kgaug.review.verdicts import Judgement
 from kgaug.tables import Article
 from kgaug.workspace import browse
+from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.decisions import Action, Decision
-from kgaug.workspace.pinning import require_signature, table_title
-from kgaug.workspace.rulings import Rulings
-from kgaug.workspace.spots import column_spot, table_spot
+from kgaug.workspace.locators import column_locator, table_locator
+from kgaug.workspace.table_decisions import require_signature, table_title
 
 
 class Origin(Struct, frozen=True):
@@ -74,7 +74,7 @@ def correct_column(
 
 
 def _count_spared(context: ReviewContext, fact: Fact, is_accepting: bool) -> int:
-    verdicts = Rulings(context.ledger, context.standing).by_fact
+    verdicts = DecisionIndex(context.ledger, context.standing).by_fact
     spared = 0
     for _, each in browse.listed(context.ledger, browse.Filter(column=browse.column_key(fact)), None):
         verdict = verdicts.get(each.id)
@@ -103,9 +103,11 @@ def _about_column(context: ReviewContext, action: Action, origin: Origin, header
         in_words(origin.fact),
         confidence=origin.claim.confidence,
         page=origin.page,
-        column=column_spot(origin.article.tables[place.position], place.row, place.column if is_own else None, header),
+        column=column_locator(
+            origin.article.tables[place.position], place.row, place.column if is_own else None, header
+        ),
         header=header,
-        table=table_spot(origin.article, place.position),
+        table=table_locator(origin.article, place.position),
         title=table_title(origin.article, place.position),
         signature=place.signature,
         everywhere=everywhere,

@@ -10,15 +10,15 @@ from kgaug.fuse import Fact
 from kgaug.identity import code_version
 from kgaug.kb import KnowledgeBase
 from kgaug.messages import message, phrase
-from kgaug.pipeline.steps import Setup, open_kb
+from kgaug.pipeline.steps import WorkerSetup, open_kb
 from kgaug.workspace import browse
 from kgaug.workspace.decisions import Decision, standing
 from kgaug.workspace.facts import find_fact
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.pinning import table_title
 from kgaug.workspace.support import Supports
+from kgaug.workspace.table_decisions import table_title
 
 _LISTED_PAGES = 5
 
@@ -45,7 +45,7 @@ class ReviewContext:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return Setup(self.kb.folder, self.require_model()).open()
+        return WorkerSetup(self.kb.folder, self.require_model()).open()
 
     def require_model(self) -> Path:
         """Return the corpus model. Without one that this version has learned, nothing says how it reads a table."""

@@ -17,10 +17,10 @@ from kgaug.review.context import ReviewContext
 from kgaug.tables import Article
 from kgaug.workspace import browse
 from kgaug.workspace.captures import Capture
+from kgaug.workspace.decision_index import DecisionIndex, corrected_pages
 from kgaug.workspace.decisions import Decision, standing
 from kgaug.workspace.facts import policy_of
-from kgaug.workspace.rulings import Rulings, corrected_pages
-from kgaug.workspace.spots import Spots
+from kgaug.workspace.locators import LocatedClaims
 
 MOST_PAGES = 100  # that are read again while someone waits. Beyond that, the counts are scaled up from a sample
 _EXAMPLES = 8
@@ -54,19 +54,19 @@ class Simulation:
         self._context = context
         first = context.log[-1].id + 1 if context.log else 1
         self._made = [replace(each, id=number) for number, each in enumerate(made, first)]
-        self._rulings = Rulings(context.ledger, standing([*context.log, *self._made]))
+        self._decision_index = DecisionIndex(context.ledger, standing([*context.log, *self._made]))
         self._extracted: dict[str, list[Claim]] = {}
 
     def view(self, key: str) -> PageView:
         capture, article = self._stored(key)
-        corpus, corrections = self._context.corpus, self._rulings.corrections(key, capture)
+        corpus, corrections = self._context.corpus, self._decision_index.corrections(key, capture)
         return Encyclopedia().view(key, article, corpus, corrections, capture.file)
 
     def claims(self, key: str) -> list[Claim]:
         """Extract from a page anew."""
         if key not in self._extracted:
             capture, article = self._stored(key)
-            corrections = self._rulings.corrections(key, capture)
+            corrections = self._decision_index.corrections(key, capture)
             _, claims = genre_of(article).extract(key, article, self._context.corpus, corrections, capture.file)
             self._extracted[key] = claims
         return self._extracted[key]
@@ -75,9 +75,9 @@ class Simulation:
         """Return a page's claims with their verdicts. Unless it `is_stale`, those in the ledger will do."""
         capture, article = self._stored(key)
         claims = list(self.claims(key) if is_stale else self._context.pages.claims(key))
-        spots = Spots(key, article, tuple(claims))
-        for spot, verdict in self._rulings.by_page.get(key, ()):
-            for number in spots.find(spot, strictly=verdict.accepted):
+        located = LocatedClaims(key, article, tuple(claims))
+        for locator, verdict in self._decision_index.by_page.get(key, ()):
+            for number in located.find(locator, strictly=verdict.accepted):
                 claims[number] = replace(claims[number], verdict=verdict)
         found: dict[int, list[Sourced]] = defaultdict(list)
         for claim in claims:
@@ -88,7 +88,7 @@ class Simulation:
         return found
 
     def fused(self, topics: Iterable[list[Sourced]]) -> dict[str, Fact]:
-        policy = replace(policy_of(self._context.ledger), verdicts=self._rulings.by_fact)
+        policy = replace(policy_of(self._context.ledger), verdicts=self._decision_index.by_fact)
         return {fact.id: fact for claims in topics for fact in fuse(claims, policy)}
 
     def _stored(self, key: str) -> tuple[Capture, Article]:
@@ -101,7 +101,7 @@ class Simulation:
 def effect_of(context: ReviewContext, made: Sequence[Decision]) -> Effect:
     ledger, before, after = context.ledger, Simulation(context), Simulation(context, made)
     corrected, behind = corrected_pages(ledger, made), corrected_pages(ledger, context.pending)
-    judged = {spot.page for each in made for spot in each.spots}
+    judged = {locator.page for each in made for locator in each.cells}
     touched = [key for key in corrected | judged if context.pages.capture(key)]
     seen = {each.page for each in made}
     sample = sorted(touched, key=lambda key: (key not in seen, digest(key)))[:MOST_PAGES]
@@ -110,7 +110,7 @@ def effect_of(context: ReviewContext, made: Sequence[Decision]) -> Effect:
     for key in sample:
         _gather(old, before.by_topic(key, key in behind))
         _gather(new, after.by_topic(key, key in behind or key in corrected))
-    judged_facts = {each.fact for each in made if each.spots}
+    judged_facts = {each.fact for each in made if each.cells}
     topics = {topic for topic in old.keys() | new.keys() if judged_facts or old[topic] != new[topic]}
     # Other pages may support the same facts, or contradict them.
     others = {source.page for fact in browse.on_topics(ledger, topics) for source in fact.sources} - set(sample)

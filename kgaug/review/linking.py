@@ -15,7 +15,7 @@ from kgaug.review.context import ReviewContext, in_words
 from kgaug.review.entities import current_iri, entity_at, facts_naming
 from kgaug.review.properties import bare_iri
 from kgaug.values import fold
-from kgaug.workspace.decisions import Decision, Mention
+from kgaug.workspace.decisions import Decision, NamedOnPage
 
 
 def link(context: ReviewContext, fact: Fact, name: str, iri: str) -> Decision:
@@ -93,7 +93,7 @@ def name_with_sense(node: Node) -> str:
     return f"{node.label}（{node.sense}）" if node.sense not in node.label else node.label
 
 
-def _mentions(context: ReviewContext, iri: str) -> list[Mention]:
+def _mentions(context: ReviewContext, iri: str) -> list[NamedOnPage]:
     """Return where an entity is named, so that it is found again if a later run gives it another IRI.
 
     A name that only an earlier decision has led to it is left out, or undoing that decision would not free it.
@@ -106,5 +106,5 @@ def _mentions(context: ReviewContext, iri: str) -> list[Mention]:
         for claim in context.pages.claims(page):
             for name, node in named_entities(claim.candidate):
                 if node.iri == iri:
-                    mentions.add(Mention(page, "" if (page, fold(name)) in led else name, iri))
+                    mentions.add(NamedOnPage(page, "" if (page, fold(name)) in led else name, iri))
     return sorted(mentions)

@@ -8,9 +8,9 @@ from kgaug.messages import message, phrase
 from kgaug.review.context import ReviewContext
 from kgaug.values import is_property_name
 from kgaug.workspace import browse, graph
+from kgaug.workspace.decision_index import expanded
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.rdf import PREFIXES
-from kgaug.workspace.rulings import expanded
 
 _SCHEMES = ("http:", "https:", "urn:", "tag:")  # any other word before a colon is taken for a prefix
 

@@ -19,7 +19,7 @@ from kgaug.structure.model import RECORD_SHAPES
 from kgaug.tables import Frame, Table
 from kgaug.values import is_property_name
 from kgaug.workspace.decisions import Decision
-from kgaug.workspace.pinning import table_decision
+from kgaug.workspace.table_decisions import table_decision
 
 ReadAs = Literal["records", "pairs", "list", "nothing"]
 NONE = "none"  # as a subject, a key or a relation

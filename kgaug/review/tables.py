@@ -17,10 +17,10 @@ from kgaug.review.effects import Simulation
 from kgaug.tables import Frame
 from kgaug.values import fold
 from kgaug.workspace import browse
+from kgaug.workspace.decision_index import positions_of
 from kgaug.workspace.decisions import Decision
-from kgaug.workspace.pinning import table_title
 from kgaug.workspace.queue import queue
-from kgaug.workspace.rulings import positions_of
+from kgaug.workspace.table_decisions import table_title
 
 ONLY_FACTS = phrase("a paper's tables are not read as a page's are, so only their facts can be reviewed")
 

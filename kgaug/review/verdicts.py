@@ -114,8 +114,8 @@ def _verdict(context: ReviewContext, judgement: Judgement, fact: Fact) -> Decisi
     if judgement == "accept" and fact.status == "retracted":
         raise UsageError(message("no page says {fact} any more, so it cannot be accepted", fact=in_words(fact)))
     confidence = max((claim.confidence for claim in claims_of(context, fact)), default=fact.confidence)
-    spots = context.supports.spots(fact)
-    return Decision(judgement, context.author, fact.id, in_words(fact), confidence=confidence, spots=spots)
+    locators = context.supports.locators(fact)
+    return Decision(judgement, context.author, fact.id, in_words(fact), confidence=confidence, cells=locators)
 
 
 def _kb_values(context: ReviewContext, claim: Claim) -> tuple[KbValue, ...]:

@@ -9,10 +9,10 @@ from kgaug.statements.quoting import Aliases
 from kgaug.statements.shelf import Guides, Shelf, Source, sources_of
 from kgaug.statements.tokens import tokenize
 from kgaug.workspace.browse import pages_named
+from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.naming import pages_naming
+from kgaug.workspace.page_search import pages_naming
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.rulings import Rulings
 
 _PAGES = 4  # whose tables are looked at
 _LONGEST_NAME = 16  # tokens
@@ -23,7 +23,7 @@ class Stored:
 
     def __init__(self, ledger: Ledger, guides: Guides, aliases: Aliases | None) -> None:
         self._ledger, self._guides, self._aliases = ledger, guides, aliases
-        self._rulings = Rulings(ledger)
+        self._decision_index = DecisionIndex(ledger)
         self._sources = lru_cache(maxsize=64)(self._sources_of)
 
     def has(self, name: str) -> bool:
@@ -47,7 +47,7 @@ class Stored:
         capture, article = Pages(self._ledger).capture(key), Pages(self._ledger).article(key)
         if not capture or not article:
             return []
-        guides = replace(self._guides, corrections=self._rulings.corrections(key, capture))
+        guides = replace(self._guides, corrections=self._decision_index.corrections(key, capture))
         return list(sources_of(capture.file, article, guides))
 
 

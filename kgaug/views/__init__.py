@@ -9,7 +9,7 @@ from kgaug.workspace import browse
 from kgaug.workspace.changes import changed_facts
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.runs import last_refresh
-from kgaug.workspace.silence import silent_tables
+from kgaug.workspace.silent_tables import silent_tables
 
 __all__ = ["report"]
 

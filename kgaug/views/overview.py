@@ -10,8 +10,8 @@ from kgaug.workspace import browse
 from kgaug.workspace.facts import count_facts
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.queue import TableKind, queue
-from kgaug.workspace.silence import Cause, silence_causes
+from kgaug.workspace.queue import QueuedSignature, queue
+from kgaug.workspace.silent_tables import Cause, count_causes
 
 _KINDS_TO_REVIEW = 5
 _PROPERTIES = 8
@@ -20,7 +20,7 @@ _PROPERTIES = 8
 class QueueEntry(Struct, frozen=True):
     """A kind of table to review, with the names of its example."""
 
-    kind: TableKind
+    kind: QueuedSignature
     title: str
     url: str
     heading: str
@@ -57,13 +57,13 @@ def overview(ledger: Ledger) -> Overview:
         confidences=browse.confidence_counts(ledger),
         threshold=ledger.state.threshold,
         properties=browse.property_counts(ledger, _PROPERTIES),
-        causes=silence_causes(ledger),
+        causes=count_causes(ledger),
         doubted=[_doubted(kind, pages) for kind in kinds[:_KINDS_TO_REVIEW]],
         doubted_kinds=len(kinds),
     )
 
 
-def _doubted(kind: TableKind, pages: Pages) -> QueueEntry:
+def _doubted(kind: QueuedSignature, pages: Pages) -> QueueEntry:
     capture, article = pages.capture(kind.page), pages.article(kind.page)
     assert capture and article
     table = article.tables[kind.position]

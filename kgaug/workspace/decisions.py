@@ -11,13 +11,13 @@ from kgaug.corpus.corrections import Describes, Ruling
 from kgaug.interpret import Pin
 from kgaug.interpret.reviewed import Outline
 from kgaug.workspace.ledger import Database
+from kgaug.workspace.locators import CellLocator, ColumnLocator, TableLocator
 from kgaug.workspace.runs import now
-from kgaug.workspace.spots import ColumnSpot, Spot, TableSpot
 
 Action = Literal["accept", "reject", "column", "table", "link", "merge", "split", "property", "undo"]
 
 
-class Mention(msgspec.Struct, frozen=True, array_like=True, order=True):
+class NamedOnPage(msgspec.Struct, frozen=True, array_like=True, order=True):
     """An entity as one page names it."""
 
     page: str
@@ -36,9 +36,9 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
     batch: int = 0  # the id of the first decision that the same action made
     time: str = ""
     confidence: float = 0.0  # the model's own, before any recalibration
-    spots: tuple[Spot, ...] = ()  # accept, reject: the cells that say it
+    cells: tuple[CellLocator, ...] = msgspec.field(default=(), name="spots")  # accept, reject: those that say it
     page: str = ""  # column, column verdict, table, link
-    column: ColumnSpot | None = None
+    column: ColumnLocator | None = None
     header: str = ""  # column, column verdict: its name
     property: str = ""  # column: a name or an IRI. property: the IRI of the one that it is mapped to
     describes: Describes = ""  # column
@@ -46,7 +46,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
     entity: str = ""  # link: the IRI that it leads to. merge, split, property: the one that is replaced
     undoes: int | None = None
     by_model: bool = False  # its author is a language model
-    table: TableSpot | None = None  # column, column verdict, table
+    table: TableLocator | None = None  # column, column verdict, table
     signature: str = ""  # of that table
     everywhere: bool = False  # it holds for all tables of the signature
     pin: Pin | None = None  # table
@@ -55,7 +55,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True):
     reversed: bool = False  # column: the property runs from the row to the page
     confidences: tuple[float, ...] = ()  # column, column verdict: the model's own, of the column's facts
     node: Node | None = None  # link, merge, split: the entity from now on
-    mentions: tuple[Mention, ...] = ()  # merge, split: where the entities were named
+    mentions: tuple[NamedOnPage, ...] = ()  # merge, split: where the entities were named
     overrules: dict[str, str] = {}  # accept: the KB's triples that it replaces, as N-Triples, each with its value
     ruling: Ruling = ""  # property
     title: str = ""  # column, column verdict, link, split: of the table or the pages

@@ -29,7 +29,7 @@ class Difference(Struct):
             self.shared[key] = self.shared.get(key, 0) + step
 
 
-def difference(writer: rdf.Writer, changes: list[Change]) -> Difference:
+def difference(writer: rdf.TripleWriter, changes: list[Change]) -> Difference:
     steps = Counter(_blocks(writer, (new for _, new in changes)))
     steps.subtract(_blocks(writer, (old for old, _ in changes)))
     found = Difference(len(changes))
@@ -45,5 +45,5 @@ def difference(writer: rdf.Writer, changes: list[Change]) -> Difference:
     return found
 
 
-def _blocks(writer: rdf.Writer, records: Iterable[bytes | None]) -> list[rdf.Block]:
+def _blocks(writer: rdf.TripleWriter, records: Iterable[bytes | None]) -> list[rdf.TripleGroup]:
     return [block for record in records if record for block in writer.blocks(decode(record, Fact))]

@@ -89,7 +89,7 @@ def write_rows(rows: Iterable[Iterable[object]], out: IO[bytes], separator: str 
 
 
 def write_rdf(
-    blocks: Iterable[rdf.Block], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
+    blocks: Iterable[rdf.TripleGroup], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
 ) -> None:
     """Write each triple once, after the `base` KB."""
     with first_times() as is_new:
@@ -97,7 +97,7 @@ def write_rdf(
             part
             for block in blocks
             for part in (
-                [rdf.Block(block.graph, (triple,)) for triple in block.triples if is_new(triple)]
+                [rdf.TripleGroup(block.graph, (triple,)) for triple in block.triples if is_new(triple)]
                 if block.shared
                 else [block]
             )

@@ -15,7 +15,7 @@ from kgaug.workspace.decisions import Decisions
 from kgaug.workspace.ledger import FORMAT, Database, Ledger, connect, is_writable, private_copy
 from kgaug.workspace.migration import old_records, upgrade_ledger, upgrade_log
 from kgaug.workspace.relocation import follow_move
-from kgaug.workspace.state import State
+from kgaug.workspace.state import WorkspaceState
 
 _BRIEF_SECONDS = 120
 
@@ -30,10 +30,10 @@ class Folder:
         """Return the place of a loaded KB, a corpus model or a snapshot."""
         return (self.path / kind / name).absolute()
 
-    def state(self) -> State:
+    def state(self) -> WorkspaceState:
         """Return what the workspace remembers, which is nothing before it is first written to."""
         if not self.ledger_file.exists():
-            return State()
+            return WorkspaceState()
         with self.reading() as ledger:
             return ledger.state
 
@@ -136,7 +136,7 @@ class Folder:
             self.path.mkdir(parents=True, exist_ok=True)
             (self.path / "lock").touch()
 
-    def _clear(self, state: State, keep_kb: bool) -> None:
+    def _clear(self, state: WorkspaceState, keep_kb: bool) -> None:
         """Remove the projections that are not in force. With `keep_kb`, a KB that an unfinished run loaded stays."""
         in_use = {
             "kb": (state.kb.name, state.published_kb),

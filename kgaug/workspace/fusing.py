@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.corpus import Node
-from kgaug.fuse import Claim, Fact, Policy, Source, Verdict, fuse
+from kgaug.fuse import Claim, Fact, Policy, ReviewVerdict, Source, fuse
 from kgaug.fuse.facts import REFUSED, Sourced
 from kgaug.identity import number_of
 from kgaug.messages import phrase
@@ -15,7 +15,7 @@ from kgaug.workspace.ledger import decode, encode
 
 Change = tuple[bytes | None, bytes | None]  # the record of a fact in the graph, before and after
 Origin = tuple[str, str, str]  # a page's key, file and URL
-Said = tuple[Origin, bytes, Verdict | None]  # an encoded claim, with the verdict on its cell
+Said = tuple[Origin, bytes, ReviewVerdict | None]  # an encoded claim, with the verdict on its cell
 
 
 class Batch(Struct, frozen=True):

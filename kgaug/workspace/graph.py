@@ -17,7 +17,7 @@ from kgaug.workspace.rdf import FACTS
 _SAMPLED_INSTANCES = 200
 
 
-class Stated(Struct, frozen=True):
+class GraphValue(Struct, frozen=True):
     """A value of an entity's property."""
 
     term: NamedNode | Literal
@@ -36,16 +36,16 @@ class Graph:
         labels = labels_of(self._store, self._labelling, iri) if is_iri(iri) else ()
         return labels[0] if labels else title_of(iri) or iri
 
-    def values(self, iri: str, predicate: str = "") -> dict[str, list[Stated]]:
+    def values(self, iri: str, predicate: str = "") -> dict[str, list[GraphValue]]:
         """Return an entity's values by property, or those of one property. The KB's own come first."""
         if not is_iri(iri) or (predicate and not is_iri(predicate)):
             return {}
         subject, wanted = NamedNode(iri), NamedNode(predicate) if predicate else None
-        values: dict[str, list[Stated]] = defaultdict(list)
+        values: dict[str, list[GraphValue]] = defaultdict(list)
         for graph, is_added in ((DefaultGraph(), False), (NamedNode(FACTS), True)):
             for quad in self._store.quads_for_pattern(subject, wanted, None, graph):
                 if isinstance(quad.object, NamedNode | Literal):
-                    values[quad.predicate.value].append(Stated(quad.object, is_added))
+                    values[quad.predicate.value].append(GraphValue(quad.object, is_added))
         for stated in values.values():
             stated.sort(key=lambda each: (each.is_added, each.term.value))
         return dict(values)

@@ -81,5 +81,5 @@ def _changes(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, s
                 blob = status == "accepted" and record if added else before
                 blocks = writer.plain(decode(blob, Fact), qualified_too=False) if blob else ()
                 for triple in filter(is_new, (each for block in blocks for each in block.triples)):
-                    if added or next(rdf.quads(rdf.lines(rdf.Block(rdf.FACTS, (triple,))))) not in store:
+                    if added or next(rdf.quads(rdf.lines(rdf.TripleGroup(rdf.FACTS, (triple,))))) not in store:
                         yield added, triple

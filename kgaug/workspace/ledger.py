@@ -15,7 +15,7 @@ import msgspec
 
 from kgaug.errors import WorkspaceError
 from kgaug.identity import number_of
-from kgaug.workspace.state import State
+from kgaug.workspace.state import WorkspaceState
 
 FORMAT = 2
 
@@ -52,8 +52,8 @@ class Ledger(Database):
     rehearsal = False  # in a dry run, nothing is committed
 
     @cached_property
-    def state(self) -> State:
-        return msgspec.json.decode(self.value("SELECT record FROM state") or b"{}", type=State)
+    def state(self) -> WorkspaceState:
+        return msgspec.json.decode(self.value("SELECT record FROM state") or b"{}", type=WorkspaceState)
 
     def commit(self) -> None:
         if not self.rehearsal:

@@ -17,14 +17,14 @@ from kgaug.identity import digest, public_url
 from kgaug.tables import Article
 from kgaug.values import fold
 from kgaug.workspace.captures import Capture, Captures, Parse, place_of, sighting_row
+from kgaug.workspace.decision_index import take_over
 from kgaug.workspace.decisions import Decision, Decisions
 from kgaug.workspace.files import Files, lineage
 from kgaug.workspace.history import note_undone_cells
 from kgaug.workspace.ledger import FORMAT, Database, Ledger, decode, encode, unpack
+from kgaug.workspace.locators import CellLocator, ColumnLocator, column_locator
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.rulings import take
 from kgaug.workspace.runs import read_runs
-from kgaug.workspace.spots import ColumnSpot, Spot, column_spot
 from kgaug.workspace.state import LoadedKb
 from kgaug.workspace.support import Supports
 
@@ -75,7 +75,7 @@ def upgrade_ledger(ledger: Ledger, old_log: list[bytes]) -> None:
     _move_facts(ledger)
     _guess_home(ledger)
     decisions = _OldDecisions(ledger)
-    take(ledger, [decisions.upgraded(record) for record in old_log])
+    take_over(ledger, [decisions.upgraded(record) for record in old_log])
     for run in read_runs(ledger):
         if run.undone:
             note_undone_cells(ledger, run.id)
@@ -247,21 +247,21 @@ class _OldDecisions:
         decision, old = msgspec.json.decode(record, type=Decision), msgspec.json.decode(record, type=_OldKeys)
         if old.signature:
             return replace(decision, column=self._column(decision, old.signature))
-        return decision if decision.page else replace(decision, spots=self._spots(decision, old))
+        return decision if decision.page else replace(decision, cells=self._locators(decision, old))
 
-    def _spots(self, decision: Decision, old: _OldKeys) -> tuple[Spot, ...]:
+    def _locators(self, decision: Decision, old: _OldKeys) -> tuple[CellLocator, ...]:
         record = self._ledger.value("SELECT record FROM facts WHERE id = ?", decision.fact)
         if not record:
             return ()
         fact = decode(record, Fact)
-        found = list(self._supports.spots(fact))
+        found = list(self._supports.locators(fact))
         # The fact may have another id by now. Its old keys find it, but they also took 78.66 for 7866.
         figures = {_figures(fact.object_label), *(_figures(source.text) for source in fact.sources)}
         for key in old.pages:
             page, numbers = self._supports.on_page(key), self._by_old_key(key)
             for number in (number for claim in old.claims for number in numbers.get(claim, ())):
                 if page and _figures(page.claims[number].candidate.object_label) in figures:
-                    found.append(page.spot(number))
+                    found.append(page.locator(number))
         return tuple(dict.fromkeys(found))
 
     def _index(self, page: str) -> dict[str, list[int]]:
@@ -273,7 +273,7 @@ class _OldDecisions:
             numbers.setdefault(key, []).append(number)
         return numbers
 
-    def _column(self, decision: Decision, signature: str) -> ColumnSpot | None:
+    def _column(self, decision: Decision, signature: str) -> ColumnLocator | None:
         article = self._pages.article(decision.page)
         places = [claim.candidate.place for claim in self._pages.claims(decision.page)]
         places = [place for place in places if place.signature == signature]
@@ -281,7 +281,7 @@ class _OldDecisions:
             return None  # its table has gone, or has other headers, and so it had lapsed
         place = next((each for each in places if each.header == decision.header), places[0])
         column = place.column if place.header == decision.header else None
-        return column_spot(article.tables[place.position], place.row, column, decision.header)
+        return column_locator(article.tables[place.position], place.row, column, decision.header)
 
 
 def _figures(text: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ Placed = tuple[str, int, TableYield]  # a table with its page's key and its posi
 _LEAST_DOUBT = 0.05  # of a fact, under which there is nothing to look at
 
 
-class TableKind(Struct, frozen=True):
+class QueuedSignature(Struct, frozen=True):
     """The tables of one signature that no person has reviewed."""
 
     signature: str
@@ -24,7 +24,7 @@ class TableKind(Struct, frozen=True):
     position: int
 
 
-def queue(tables: Iterable[Placed]) -> list[TableKind]:
+def queue(tables: Iterable[Placed]) -> list[QueuedSignature]:
     by_signature: dict[str, list[Placed]] = defaultdict(list)
     for key, position, table in tables:
         if table.signature and table.reviewer != "person":
@@ -34,9 +34,9 @@ def queue(tables: Iterable[Placed]) -> list[TableKind]:
     return sorted(doubted, key=lambda kind: (-kind.doubt, kind.signature))
 
 
-def _kind(signature: str, placed: list[Placed]) -> TableKind:
+def _kind(signature: str, placed: list[Placed]) -> QueuedSignature:
     page, position, _ = min(placed, key=lambda each: (-each[2].doubt, each[0], each[1]))
     pages = {key for key, _, _ in placed}
     claims = sum(table.claims for _, _, table in placed)
     doubt = sum(table.doubt for _, _, table in placed)
-    return TableKind(signature, len(placed), len(pages), claims, round(doubt, 2), page, position)
+    return QueuedSignature(signature, len(placed), len(pages), claims, round(doubt, 2), page, position)

@@ -13,7 +13,7 @@ from kgaug.extract import Datum
 from kgaug.fuse import Fact, Source
 from kgaug.identity import digest, segment
 from kgaug.values import HAN, Number, parse, simplified
-from kgaug.workspace.state import State
+from kgaug.workspace.state import WorkspaceState
 
 FACTS = "urn:kgaug:graph:facts"
 PROVENANCE = "urn:kgaug:graph:provenance"
@@ -32,7 +32,7 @@ PREFIXES = {
 }
 
 
-class Block(NamedTuple):
+class TripleGroup(NamedTuple):
     """Triples that enter and leave a graph together."""
 
     graph: str
@@ -40,20 +40,20 @@ class Block(NamedTuple):
     shared: bool = True  # other facts may need the same
 
 
-class Writer:
+class TripleWriter:
     """Spells facts for one KB, which has its own properties for labels and types."""
 
     def __init__(self, label: str, kind: str) -> None:
         self._label, self._type = f"<{label}>", f"<{kind}>"
 
-    def blocks(self, fact: Fact) -> Iterator[Block]:
+    def blocks(self, fact: Fact) -> Iterator[TripleGroup]:
         yield from self.plain(fact)
         yield from self.provenance(fact)
 
-    def plain(self, fact: Fact, qualified_too: bool = True) -> Iterator[Block]:
+    def plain(self, fact: Fact, qualified_too: bool = True) -> Iterator[TripleGroup]:
         """Yield the plain triple if it holds alone, and what describes the terms that kgaug minted."""
         if fact.holds_alone:
-            yield Block(FACTS, (f"<{fact.subject.iri}> <{fact.predicate.iri}> {spell(fact.object)}",))
+            yield TripleGroup(FACTS, (f"<{fact.subject.iri}> <{fact.predicate.iri}> {spell(fact.object)}",))
         if not fact.holds_alone and not qualified_too:
             return
         roles = [role.value for role in fact.roles] if qualified_too else []
@@ -63,7 +63,7 @@ class Writer:
         if fact.predicate.new:
             yield from self._property(fact)
 
-    def _entity(self, node: Node) -> Iterator[Block]:
+    def _entity(self, node: Node) -> Iterator[TripleGroup]:
         yield _stated(node, self._label, _name(node.label))
         for alias in dict.fromkeys((simplified(node.label), *node.aliases)):
             if alias != node.label:
@@ -71,7 +71,7 @@ class Writer:
         if node.concept:
             yield _stated(node, self._type, f"<{node.concept}>")
 
-    def _property(self, fact: Fact) -> Iterator[Block]:
+    def _property(self, fact: Fact) -> Iterator[TripleGroup]:
         """Say what a new property joins. Several `rdfs:domain`s would claim that its subjects are of them all."""
         node = fact.predicate
         yield _stated(node, self._label, _name(node.label))
@@ -85,7 +85,7 @@ class Writer:
             elif term.entity_class:
                 yield _stated(node, _term(f"schema:{end}"), _term(f"schema:{term.entity_class}"))
 
-    def provenance(self, fact: Fact) -> Iterator[Block]:
+    def provenance(self, fact: Fact) -> Iterator[TripleGroup]:
         said = [
             ("rdf:type", _term("rdf:Statement")),
             ("rdf:subject", spell(fact.subject)),
@@ -117,22 +117,22 @@ class Writer:
             yield from _table_blocks(source.page, source.file, source.url, source.table, source.position)
 
 
-def writer_for(state: State) -> Writer:
-    return Writer(state.label_property, state.type_property)
+def writer_for(state: WorkspaceState) -> TripleWriter:
+    return TripleWriter(state.label_property, state.type_property)
 
 
-def run_block(run: int, started: str) -> Block:
+def run_block(run: int, started: str) -> TripleGroup:
     return _about(
         f"<urn:kgaug:run:{run}>",
         [("rdf:type", _term("prov:Activity")), ("prov:startedAtTime", _typed(started, "dateTime"))],
     )
 
 
-def redirect_block(old: str, new: str) -> Block:
+def redirect_block(old: str, new: str) -> TripleGroup:
     return _about(f"<{old}>", [("dcterms:isReplacedBy", f"<{new}>")])
 
 
-def lines(block: Block, named: bool = True) -> str:
+def lines(block: TripleGroup, named: bool = True) -> str:
     """Return a block as N-Quads, or without its graph's name as N-Triples."""
     end = f" <{block.graph}> .\n" if named else " .\n"
     return end.join(block.triples) + end
@@ -148,8 +148,8 @@ def spell(term: Node | Datum) -> str:
     return _typed(term.lexical, term.datatype) if term.datatype else str(Literal(term.lexical))
 
 
-def _stated(node: Node, predicate: str, value: str) -> Block:
-    return Block(FACTS, (f"<{node.iri}> {predicate} {value}",))
+def _stated(node: Node, predicate: str, value: str) -> TripleGroup:
+    return TripleGroup(FACTS, (f"<{node.iri}> {predicate} {value}",))
 
 
 def _name(text: str) -> str:
@@ -168,7 +168,7 @@ def _quantity(term: Node | Datum) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=1024)
-def _table_blocks(page: str, file: str, url: str, index: int | None, position: int) -> tuple[Block, Block]:
+def _table_blocks(page: str, file: str, url: str, index: int | None, position: int) -> tuple[TripleGroup, TripleGroup]:
     node = f"<urn:kgaug:page:{_page_id(page)}>"
     table = [("rdf:type", _term("kgaug:Table")), ("dcterms:isPartOf", node)]
     table += [] if index is None else [("kgaug:index", _typed(str(index), "integer"))]
@@ -201,8 +201,10 @@ def _cell(source: Source) -> str:
     return f"<urn:kgaug:cell:{_page_id(source.page)}:{source.position}:{source.row}:{source.column}>"
 
 
-def _about(subject: str, said: list[tuple[str, str]], shared: bool = True) -> Block:
-    return Block(PROVENANCE, tuple([f"{subject} {_term(predicate)} {value}" for predicate, value in said]), shared)
+def _about(subject: str, said: list[tuple[str, str]], shared: bool = True) -> TripleGroup:
+    return TripleGroup(
+        PROVENANCE, tuple([f"{subject} {_term(predicate)} {value}" for predicate, value in said]), shared
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from kgaug.workspace.ledger import Ledger
 _REPLACED_BY = NamedNode(rdf.PREFIXES["dcterms"] + "isReplacedBy")
 
 
-def redirects(ledger: Ledger, store: Store) -> Iterator[rdf.Block]:
+def redirects(ledger: Ledger, store: Store) -> Iterator[rdf.TripleGroup]:
     """Yield all the redirects that a store should have."""
     return _unused(store, ledger.execute("SELECT old, new FROM redirects ORDER BY old"))
 
@@ -36,12 +36,12 @@ class Redirecting:
         graph = NamedNode(rdf.PROVENANCE)
         return [quad for old in subjects for quad in store.quads_for_pattern(old, _REPLACED_BY, None, graph)]
 
-    def due(self, store: Store) -> Iterator[rdf.Block]:
+    def due(self, store: Store) -> Iterator[rdf.TripleGroup]:
         """Yield the redirects that take the place of the outdated ones."""
         return redirects(self._ledger, store) if self._renews_all else _unused(store, self._affected.items())
 
 
-def _unused(store: Store, pairs: Iterable[tuple[str, str]]) -> Iterator[rdf.Block]:
+def _unused(store: Store, pairs: Iterable[tuple[str, str]]) -> Iterator[rdf.TripleGroup]:
     """An entity that is used has its label in the store."""
     for old, new in pairs:
         if not any(store.quads_for_pattern(NamedNode(old), None, None, NamedNode(rdf.FACTS))):

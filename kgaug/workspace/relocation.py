@@ -10,7 +10,7 @@ from kgaug.workspace.files import Files
 from kgaug.workspace.ledger import Ledger
 
 
-def locator(old_home: str, home: Path) -> Callable[[str], str]:
+def path_finder(old_home: str, home: Path) -> Callable[[str], str]:
     """Give the function that finds a remembered path now.
 
     That is as far from the workspace as it was, if something is there, and else where it was.
@@ -32,7 +32,7 @@ def follow_move(ledger: Ledger, home: Path) -> None:
     state = ledger.state
     if state.home == str(home):
         return
-    located = locator(state.home, home)
+    located = path_finder(state.home, home)
     ledger.create_function("located", 1, located)
     ledger.execute("UPDATE OR IGNORE files SET path = located(path)")
     ledger.execute("UPDATE OR IGNORE forgotten SET name = located(name), given = located(given)")

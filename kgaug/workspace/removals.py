@@ -48,5 +48,5 @@ def _parsed(triples: Iterable[str]) -> Iterator[Quad]:
 
 def _is_on_same_fact(a: Decision, b: Decision) -> bool:
     """A fact has another id after a new property or entity, and is then known by its cell."""
-    cells = {(spot.page, spot.names, spot.label) for spot in a.spots}
-    return a.fact == b.fact or any((spot.page, spot.names, spot.label) in cells for spot in b.spots)
+    cells = {(locator.page, locator.names, locator.label) for locator in a.cells}
+    return a.fact == b.fact or any((locator.page, locator.names, locator.label) in cells for locator in b.cells)

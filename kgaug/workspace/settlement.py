@@ -10,15 +10,15 @@ from operator import itemgetter
 import msgspec
 from msgspec.structs import replace
 
-from kgaug.fuse import UNDONE, Verdict
+from kgaug.fuse import UNDONE, ReviewVerdict
 from kgaug.workspace.captures import Capture, Captures
+from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.facts import policy_of
 from kgaug.workspace.fusing import Batch, Change, Fused, Origin, Said, fused, retracted
 from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.locators import LocatedClaims
 from kgaug.workspace.packed_claims import block_at, each_claim
 from kgaug.workspace.pool import Pool
-from kgaug.workspace.rulings import Rulings
-from kgaug.workspace.spots import Spots
 
 _BATCH = 1_000  # topics to fuse, or facts to retract
 _OPEN_PAGES = 1_024  # so that those of one batch stay unpacked
@@ -36,10 +36,10 @@ _LOG = "INSERT OR REPLACE INTO changes SELECT ?, number, ?, ? FROM facts WHERE i
 class Settlement:
     def __init__(self, ledger: Ledger, run: int) -> None:
         self._ledger, self._run = ledger, run
-        rulings = Rulings(ledger)
-        self._page = lru_cache(maxsize=_OPEN_PAGES)(lambda number: _PageClaims(ledger, rulings, number))
+        decision_index = DecisionIndex(ledger)
+        self._page = lru_cache(maxsize=_OPEN_PAGES)(lambda number: _PageClaims(ledger, decision_index, number))
         kept_out = dict.fromkeys(ledger.column("SELECT fact FROM undone WHERE NOT kept"), UNDONE)
-        self._verdicts = kept_out | rulings.by_fact
+        self._verdicts = kept_out | decision_index.by_fact
         self._kept_in = frozenset(ledger.column("SELECT fact FROM undone WHERE kept"))
         self._deserted: set[int] = set()  # the topics that have lost a fact to another in this run
         ledger.execute("CREATE TEMP TABLE minted (key INTEGER PRIMARY KEY, is_property INTEGER)")
@@ -123,12 +123,12 @@ class Settlement:
 class _PageClaims:
     """A page's claims by topic. They stay encoded, unless there are verdicts to be placed on them."""
 
-    def __init__(self, ledger: Ledger, rulings: Rulings, number: int) -> None:
+    def __init__(self, ledger: Ledger, decision_index: DecisionIndex, number: int) -> None:
         query = "SELECT key, capture, topics, claims FROM pages WHERE id = ?"
         key, blob, topics, packed = ledger.execute(query, [number]).fetchone()
         capture = decode(blob, Capture)
         self._origin: Origin = key, capture.file, capture.url
-        self._verdicts = _verdicts(ledger, rulings, key, capture, packed)
+        self._verdicts = _verdicts(ledger, decision_index, key, capture, packed)
         self._numbers: dict[int, list[int]] = defaultdict(list)  # of the claims, by topic
         for place, topic in enumerate(decode(topics, list[int])):
             self._numbers[topic].append(place)
@@ -152,14 +152,16 @@ class _PageClaims:
             yield topic, (self._origin, bytes(claims[number - self._firsts[block]]), self._verdicts.get(number))
 
 
-def _verdicts(ledger: Ledger, rulings: Rulings, key: str, capture: Capture, packed: bytes) -> dict[int, Verdict]:
+def _verdicts(
+    ledger: Ledger, decision_index: DecisionIndex, key: str, capture: Capture, packed: bytes
+) -> dict[int, ReviewVerdict]:
     """Return the verdicts on a page's cells, by the numbers of their claims."""
     undone = set(ledger.column("SELECT cell FROM undone_cells WHERE page = ?", key))
-    if not undone and key not in rulings.by_page:
+    if not undone and key not in decision_index.by_page:
         return {}
     claims = list(each_claim(packed))
-    spots = Spots(key, Captures(ledger).article(capture), claims)
-    verdicts = {number: UNDONE for number in range(len(claims)) if undone and spots.cell_key(number) in undone}
-    for spot, verdict in rulings.by_page.get(key, ()):
-        verdicts |= dict.fromkeys(spots.find(spot, strictly=verdict.accepted), verdict)
+    located = LocatedClaims(key, Captures(ledger).article(capture), claims)
+    verdicts = {number: UNDONE for number in range(len(claims)) if undone and located.cell_key(number) in undone}
+    for locator, verdict in decision_index.by_page.get(key, ()):
+        verdicts |= dict.fromkeys(located.find(locator, strictly=verdict.accepted), verdict)
     return verdicts

@@ -20,10 +20,10 @@ from kgaug.workspace.folder import Folder, built_aside
 from kgaug.workspace.fusing import Change
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pool import Pool
-from kgaug.workspace.rdf import Block
+from kgaug.workspace.rdf import TripleGroup
 from kgaug.workspace.redirects import Redirecting
 from kgaug.workspace.runs import read_runs
-from kgaug.workspace.state import State
+from kgaug.workspace.state import WorkspaceState
 
 _SPELLED_TOGETHER = 1_000  # facts
 _LOADED_TOGETHER = 10_000  # each bulk load adds files to the store
@@ -31,7 +31,7 @@ _UNCOMPACTED = 0.025  # the share of the facts that may change before the store 
 _BULK = 200_000  # characters of N-Quads from which a bulk load is quicker
 
 
-def publish(folder: Folder, ledger: Ledger, pool: Pool, changes: Iterator[Change], run: Block) -> None:
+def publish(folder: Folder, ledger: Ledger, pool: Pool, changes: Iterator[Change], run: TripleGroup) -> None:
     """Make a snapshot with the changes. It is in force once the ledger commits."""
     state = ledger.state
     kb, source = folder.part("kb", state.kb.name), folder.part("snapshots", state.snapshot)
@@ -64,7 +64,7 @@ def open_snapshot(folder: Folder, ledger: Ledger) -> Store:
     return Store.read_only(str(path)) if ledger.state.snapshot else Store()
 
 
-def _change_to_kb(folder: Folder, state: State) -> Revision | None:
+def _change_to_kb(folder: Folder, state: WorkspaceState) -> Revision | None:
     """Return what the last snapshot lacks of the present KB, or None if it cannot be built upon.
 
     Other code may spell a fact in other triples, and so could not take the old ones out.
@@ -91,7 +91,7 @@ def _start_anew(ledger: Ledger, kb: Path, changes: Iterator[Change]) -> Iterator
     return ((None, record) for record in read_records(ledger, ["accepted"]))
 
 
-def _differences(pool: Pool, writer: rdf.Writer, changes: Iterator[Change]) -> Iterator[Difference]:
+def _differences(pool: Pool, writer: rdf.TripleWriter, changes: Iterator[Change]) -> Iterator[Difference]:
     """Have the workers spell the changes, and gather those that the store takes in at once."""
     batches = iter(lambda: list(islice(changes, _SPELLED_TOGETHER)), [])
     gathered = Difference()
@@ -104,7 +104,7 @@ def _differences(pool: Pool, writer: rdf.Writer, changes: Iterator[Change]) -> I
 
 
 def _build(
-    target: Path, ledger: Ledger, of_kb: Revision, differences: Iterator[Difference], added: list[Block]
+    target: Path, ledger: Ledger, of_kb: Revision, differences: Iterator[Difference], added: list[TripleGroup]
 ) -> None:
     store = Store(target)
     for quad in of_kb.gone:

@@ -21,7 +21,7 @@ class LoadedKb(Struct, frozen=True):
     triples: int = 0
 
 
-class State(Struct):
+class WorkspaceState(Struct):
     """Changes to it are stored when the ledger commits."""
 
     home: str = ""  # where the workspace lay when its paths were noted

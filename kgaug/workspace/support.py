@@ -5,8 +5,8 @@ from functools import lru_cache
 from kgaug.corpus.corrections import squeezed
 from kgaug.fuse import Claim, Fact, Source
 from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.locators import CellLocator, LocatedClaims, names_of
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.spots import Spot, Spots, names_of
 
 
 class Supports:
@@ -14,7 +14,7 @@ class Supports:
         self._pages = Pages(ledger)
         self.on_page = lru_cache(maxsize=64)(self._on_page)
 
-    def numbered(self, fact: Fact, source: Source) -> list[tuple[Spots, int]]:
+    def numbered(self, fact: Fact, source: Source) -> list[tuple[LocatedClaims, int]]:
         """Return the claims behind one source of a fact. A retracted fact has none."""
         page = self.on_page(source.page) if fact.status != "retracted" else None
         if not page:
@@ -24,19 +24,19 @@ class Supports:
     def claim(self, fact: Fact, source: Source) -> Claim | None:
         return next((page.claims[number] for page, number in self.numbered(fact, source)), None)
 
-    def spots(self, fact: Fact) -> tuple[Spot, ...]:
+    def locators(self, fact: Fact) -> tuple[CellLocator, ...]:
         """Return where a fact is said. Where a page no longer says it, the fact's own words have to do."""
-        found: list[Spot] = []
+        found: list[CellLocator] = []
         for source in fact.sources:
             if claims := self.numbered(fact, source):
-                found += (page.spot(number) for page, number in claims)
+                found += (page.locator(number) for page, number in claims)
             else:
                 capture = self._pages.capture(source.page)
                 subject = capture.parse.name if capture else fact.subject.label
                 names = names_of(fact.subject.label, fact.object_label, subject)
-                found.append(Spot(source.page, names, squeezed(fact.predicate.label), subject=subject))
+                found.append(CellLocator(source.page, names, squeezed(fact.predicate.label), subject=subject))
         return tuple(dict.fromkeys(found))
 
-    def _on_page(self, key: str) -> Spots | None:
+    def _on_page(self, key: str) -> LocatedClaims | None:
         article = self._pages.article(key)
-        return Spots(key, article, self._pages.claims(key)) if article else None
+        return LocatedClaims(key, article, self._pages.claims(key)) if article else None

@@ -7,7 +7,7 @@ from support import table
 from kgaug.interpret import Pin, RegionPin
 from kgaug.structure import Structure
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.pinning import pinned_tables, table_decision
+from kgaug.workspace.table_decisions import table_decision
 
 HEAD = "城市|国家|结好年份"
 NO_COUNTRY = Pin(interpretations=(RegionPin(columns={1: "nothing"}),))
@@ -45,8 +45,6 @@ def test_a_pin_follows_its_column_and_reaches_its_signature_only_if_asked(projec
     project.augment()
     assert (with_country(project), ("深圳", "友好城市", "休斯敦") in project.facts()) == (set(), True)
     review = project.workspace.review("keeper")
-    with project.workspace.folder.reading() as ledger:
-        assert [each.article.subject.name for each in pinned_tables(ledger, review.decisions())] == ["深圳", "深圳"]
     review.undo()
     review.apply()
     assert with_country(project) == {"波城", "奈良", "里昂", "京都"}

@@ -7,7 +7,7 @@ from support import EX, infobox, table
 
 from kgaug.interpret import Pin
 from kgaug.structure import Structure
-from kgaug.workspace.pinning import table_decision
+from kgaug.workspace.table_decisions import table_decision
 
 HEAD = "城市|国家|结好年份"
 MARKUP = "&lt;img src=x onerror=alert(1)&gt;|法国|2001年"

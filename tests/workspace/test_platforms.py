@@ -29,7 +29,7 @@ AS_READER = """
 import io, json, os, sys
 import kgaug
 from kgaug.corpus.corrections import NO_CORRECTIONS
-from kgaug.pipeline.steps import Setup, extract_step
+from kgaug.pipeline.steps import WorkerSetup, extract_step
 from kgaug.workspace.ledger import pack
 from kgaug.workspace.pages import Pages
 def read(path):
@@ -37,7 +37,7 @@ def read(path):
     workspace.export(out := io.BytesIO(), "nt", whole=True, provenance=True)
     workspace.export(out, "decisions")
     state = workspace.folder.state()
-    setup = Setup(workspace.folder.part("kb", state.kb.name), workspace.folder.part("corpus", state.corpus))
+    setup = WorkerSetup(workspace.folder.part("kb", state.kb.name), workspace.folder.part("corpus", state.corpus))
     with workspace.folder.reading() as ledger:
         claims = [extract_step(setup, (key, pack(Pages(ledger).article(key)), NO_CORRECTIONS, capture.file)).topics for key, capture in Pages(ledger)]
     return [len(workspace.runs()), bool(workspace.query('ASK { ?s ?p "120米" }')), len(out.getvalue()), claims]

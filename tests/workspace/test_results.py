@@ -5,7 +5,7 @@ from support import EXAMPLES, infobox
 
 import kgaug
 from kgaug.errors import UsageError
-from kgaug.workspace.own import require_free
+from kgaug.workspace.outputs import require_free
 
 TAXONOMY = EXAMPLES / "paper/leaderboards.jsonl"
 

@@ -14,7 +14,7 @@ from kgaug.interpret.reviewed import ReviewedPin
 from kgaug.interpret.roles import ROLE
 from kgaug.tables.html import parse_html
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.pinning import table_decision
+from kgaug.workspace.table_decisions import table_decision
 
 KNOWLEDGE = Knowledge()
 ROWS = "林一舟|丙等|1998年", "沈秋白|甲等|2003年", "顾长风|乙等|2005年"

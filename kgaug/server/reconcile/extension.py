@@ -11,7 +11,7 @@ from kgaug import limits
 from kgaug.kb.terms import XSD
 from kgaug.messages import phrase
 from kgaug.views.translation import Translator
-from kgaug.workspace.graph import Graph, Stated
+from kgaug.workspace.graph import Graph, GraphValue
 
 _ORIGINS = {
     "all": phrase("The KB and the accepted facts"),
@@ -78,7 +78,7 @@ def _cell(iri: str, wanted: _Property, graph: Graph) -> list[dict[str, Any]]:
     return [_spelled(each, graph) for each in values[: int(chosen.limit or 0) or None]]
 
 
-def _spelled(value: Stated, graph: Graph) -> dict[str, Any]:
+def _spelled(value: GraphValue, graph: Graph) -> dict[str, Any]:
     """A date stays text, since the API's dates need a time of day."""
     term = value.term
     if isinstance(term, pyoxigraph.NamedNode):

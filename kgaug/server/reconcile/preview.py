@@ -8,7 +8,7 @@ from msgspec import Struct
 from pyoxigraph import NamedNode
 
 from kgaug.views.render import asset, render
-from kgaug.workspace.graph import Graph, Stated
+from kgaug.workspace.graph import Graph, GraphValue
 
 WIDTH, HEIGHT = 420, 240
 
@@ -43,12 +43,12 @@ def response(iri: str, graph: Graph, language: str) -> HTMLResponse:
     return HTMLResponse(html, 200 if values else 404, {"Content-Security-Policy": policy})
 
 
-def _row(predicate: str, values: list[Stated], graph: Graph) -> _Row:
+def _row(predicate: str, values: list[GraphValue], graph: Graph) -> _Row:
     shown = [(_text(each, graph), each.is_added) for each in values[:_VALUES]]
     return _Row(graph.label(predicate), shown, len(values) - len(shown))
 
 
-def _text(value: Stated, graph: Graph) -> str:
+def _text(value: GraphValue, graph: Graph) -> str:
     return graph.label(value.term.value) if isinstance(value.term, NamedNode) else value.term.value
 
 

@@ -21,7 +21,7 @@ _RIVALS = 5  # facts in conflict that are fetched for each conflict
 def conflicts(request: Request, fields: Fields) -> Response:
     with opened(request) as context:
         wanted = browse.Filter(status="conflict", after=number_in(fields, "after") or 0)
-        decided = {each.fact for each in context.pending if each.spots and not each.undoes}
+        decided = {each.fact for each in context.pending if each.cells and not each.undoes}
         numbered = browse.listed(context.ledger, wanted, _PAGE * _RIVALS + len(decided))
         found = list(
             islice(conflicts_among(context, (each for each in numbered if each[1].id not in decided)), _PAGE + 1)

@@ -9,8 +9,8 @@ from kgaug.review.context import ReviewContext
 from kgaug.server.screens.review_pages import opened, review_page, skip_in
 from kgaug.server.state import Fields
 from kgaug.views.render import url
+from kgaug.workspace.decision_index import positions_of
 from kgaug.workspace.decisions import Decision
-from kgaug.workspace.rulings import positions_of
 
 router = APIRouter()
 

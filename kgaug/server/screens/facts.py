@@ -46,7 +46,7 @@ def facts(request: Request, fields: Fields) -> Response:
         place = next((n for n, fact in enumerate(shown) if chosen and fact.id == chosen.id), -1)
         more = url("/facts", **query | {"after": numbered[_PAGE - 1][0]}) if len(numbered) > _PAGE else ""
         # A verdict shows at once, though the graph follows a moment later.
-        waiting = {each.fact: _STATUS_AFTER[each.action] for each in standing(context.pending) if each.spots}
+        waiting = {each.fact: _STATUS_AFTER[each.action] for each in standing(context.pending) if each.cells}
 
         def link(fact: Fact | None) -> str:
             return url("/facts", **query, fact=fact and fact.id)

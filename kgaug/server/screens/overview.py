@@ -12,7 +12,7 @@ from kgaug.views.glance import Glance, run_groups
 from kgaug.views.overview import overview
 from kgaug.workspace.pending import Pending
 from kgaug.workspace.runs import last_refresh, read_runs
-from kgaug.workspace.silence import silent_tables
+from kgaug.workspace.silent_tables import silent_tables
 
 router = APIRouter()
 

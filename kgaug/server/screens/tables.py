@@ -24,7 +24,7 @@ from kgaug.views.render import url
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.queue import TableKind, queue
+from kgaug.workspace.queue import QueuedSignature, queue
 
 router = APIRouter()
 
@@ -105,7 +105,7 @@ def apply(request: Request, fields: Fields) -> Response:
     return carry_out(request, act, url("/table", page=at.page, position=at.position, region=form.region, **kept))
 
 
-def _queue(ledger: Ledger) -> list[TableKind]:
+def _queue(ledger: Ledger) -> list[QueuedSignature]:
     return queue(Pages(ledger).yields())
 
 
@@ -113,11 +113,11 @@ def _table_in(context: ReviewContext, fields: Fields) -> TableAt:
     return table_at(context, context.page_key(fields.get("page", "")), number_in(fields, "position") or 0)
 
 
-def _address(kind: TableKind, place: int) -> str:
+def _address(kind: QueuedSignature, place: int) -> str:
     return url("/table", page=kind.page, position=kind.position, everywhere=1, place=place)
 
 
-def _neighbours(kinds: list[TableKind], signature: str, place: int | None) -> dict[str, str]:
+def _neighbours(kinds: list[QueuedSignature], signature: str, place: int | None) -> dict[str, str]:
     """Return the addresses before and after a kind in the queue. If it has left that, the next has its place."""
     own = next((number for number, kind in enumerate(kinds) if kind.signature == signature), None)
     before, after = ((place or 0) - 1, place or 0) if own is None else (own - 1, own + 1)

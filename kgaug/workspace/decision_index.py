@@ -14,7 +14,7 @@ from kgaug.corpus.corrections import (
     PropertyFix,
     label_key,
 )
-from kgaug.fuse import Verdict
+from kgaug.fuse import ReviewVerdict
 from kgaug.interpret.reviewed import ReviewedPin
 from kgaug.tables import Article
 from kgaug.values import fold
@@ -22,12 +22,12 @@ from kgaug.workspace import browse
 from kgaug.workspace.captures import Capture, Captures
 from kgaug.workspace.decisions import Decision, Decisions
 from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.locators import CellLocator, find_table, find_tables, is_still_titled
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import PREFIXES
-from kgaug.workspace.spots import Spot, find_table, find_tables, is_still_titled
 
 
-class Rulings:
+class DecisionIndex:
     """The decisions that the ledger has taken and that stand, or else the ones that are given."""
 
     def __init__(self, ledger: Ledger, decisions: Sequence[Decision] | None = None) -> None:
@@ -35,8 +35,8 @@ class Rulings:
         self._on_page: dict[str, list[Decision]] = defaultdict(list)
         self._moves: dict[str, list[Move]] = defaultdict(list)
         self._everywhere = Everywhere()
-        self.by_fact: dict[str, Verdict] = {}
-        self.by_page: dict[str, list[tuple[Spot, Verdict]]] = {}  # the oldest first
+        self.by_fact: dict[str, ReviewVerdict] = {}
+        self.by_page: dict[str, list[tuple[CellLocator, ReviewVerdict]]] = {}  # the oldest first
         for each in Decisions(ledger).standing() if decisions is None else decisions:
             self._add(each)
         self._elsewhere = (
@@ -64,9 +64,9 @@ class Rulings:
         if decision.page:
             self._on_page[decision.page].append(decision)
         elif decision.action in ("accept", "reject"):
-            verdict = self.by_fact[decision.fact] = Verdict(decision.id, decision.action == "accept")
-            for spot in decision.spots:
-                self.by_page.setdefault(spot.page, []).append((spot, verdict))
+            verdict = self.by_fact[decision.fact] = ReviewVerdict(decision.id, decision.action == "accept")
+            for locator in decision.cells:
+                self.by_page.setdefault(locator.page, []).append((locator, verdict))
         elif decision.action == "property":
             general.properties[decision.entity] = PropertyFix(decision.property, decision.ruling)
         elif decision.node:
@@ -93,7 +93,7 @@ def positions_of(decision: Decision, article: Article) -> list[int]:
     return [each for each in found if is_same_page and is_still_titled(article, each, decision.table)]
 
 
-def take(ledger: Ledger, made: list[Decision]) -> None:
+def take_over(ledger: Ledger, made: list[Decision]) -> None:
     """Bring the ledger's copy in line with the log, and mark what each difference puts out of date."""
     copy, pages = Decisions(ledger), Pages(ledger)
     taken = {each.id: each for each in copy.since(0)}
@@ -105,7 +105,7 @@ def take(ledger: Ledger, made: list[Decision]) -> None:
     for each in changes:
         if not each.page:
             ledger.execute("INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id = ?", [each.fact])
-    for key in {spot.page for each in changes for spot in each.spots}:
+    for key in {locator.page for each in changes for locator in each.cells}:
         pages.touch(key)
     copy.write(new)
 

@@ -25,7 +25,7 @@ _HEADER_ROWS = 100  # from a table's top, and above a cell, in which its header 
 _PAGE_SUBJECT = ""  # stands for the page's own name, so that a new title loses no rejection
 
 
-class Spot(Struct, frozen=True, omit_defaults=True):
+class CellLocator(Struct, frozen=True, omit_defaults=True):
     """A cell's claim: two names or values, exactly as written, under a header or beside a key.
 
     The rest of its row counts only where the page has *twins*, which say the same in other rows.
@@ -41,7 +41,7 @@ class Spot(Struct, frozen=True, omit_defaults=True):
     twins: int = 0  # the sum of the checksums of its twins' rows
 
 
-class ColumnSpot(Struct, frozen=True, omit_defaults=True):
+class ColumnLocator(Struct, frozen=True, omit_defaults=True):
     """A column, or a key with its values."""
 
     title: str = ""
@@ -50,7 +50,7 @@ class ColumnSpot(Struct, frozen=True, omit_defaults=True):
     cells: tuple[int, ...] = ()  # and of the table's first cells
 
 
-class TableSpot(Struct, frozen=True, omit_defaults=True):
+class TableLocator(Struct, frozen=True, omit_defaults=True):
     """A table, by checksums of its texts. Its cells count where its title has changed, or a twin has the same."""
 
     title: str = ""
@@ -59,7 +59,7 @@ class TableSpot(Struct, frozen=True, omit_defaults=True):
     rivalry: int = -1  # the most of those cells that a twin had too
 
 
-class Spots:
+class LocatedClaims:
     """The claims of one page, on its tables."""
 
     def __init__(self, key: str, article: Article, claims: Sequence[Claim]) -> None:
@@ -82,7 +82,7 @@ class Spots:
         }
         return [number for number, score in scores.items() if score == max(scores.values())]
 
-    def spot(self, number: int) -> Spot:
+    def locator(self, number: int) -> CellLocator:
         claim = self.claims[number]
         place, table = claim.candidate.place, self._table(number)
         names, title = self._names(claim), _title(table)
@@ -94,21 +94,23 @@ class Spots:
         shared = [len(context & self._context(twin)) for twin in near if self._context(twin) != context]
         twins = sum(map(self._row, alike)) - self._row(number)
         subject = self._article.subject.name
-        return Spot(self._key, names, label, title, subject, tuple(sorted(context)), max(shared, default=-1), twins)
+        return CellLocator(
+            self._key, names, label, title, subject, tuple(sorted(context)), max(shared, default=-1), twins
+        )
 
-    def find(self, spot: Spot, strictly: bool) -> list[int]:
-        """Return the numbers of the claims that a spot stands for now. `strictly`, its titles must be the same too."""
-        alike = self._alike(spot.names, spot.label, spot.title)
+    def find(self, locator: CellLocator, strictly: bool) -> list[int]:
+        """Return the numbers of the claims that a locator finds now. `strictly`, its titles must be the same too."""
+        alike = self._alike(locator.names, locator.label, locator.title)
         if strictly:
-            same_page = spot.subject == self._article.subject.name
-            alike = [n for n in alike if same_page and _is_titled(self._table(n), spot.title)]
-        shared = {number: len(self._context(number).intersection(spot.context)) for number in alike}
+            same_page = locator.subject == self._article.subject.name
+            alike = [n for n in alike if same_page and _is_titled(self._table(n), locator.title)]
+        shared = {number: len(self._context(number).intersection(locator.context)) for number in alike}
         most = max(shared.values(), default=-1)
-        if most > spot.rivalry:
+        if most > locator.rivalry:
             return [number for number in alike if shared[number] == most]
         # Its row has changed too much to tell. If its twins' rows have not, it is the one that is left over.
         total = sum(map(self._row, alike))
-        return [number for number in alike if total - self._row(number) == spot.twins]
+        return [number for number in alike if total - self._row(number) == locator.twins]
 
     def cell_key(self, number: int) -> int:
         """Return a key of a claim together with its whole row."""
@@ -163,61 +165,61 @@ def label_cell(table: Table, row: int, column: int, header: str) -> tuple[int, i
     return min(partial, key=lambda at: (not table.grid[at[0]][at[1]].marked, at[0], -at[1]), default=None)
 
 
-def column_spot(table: Table, row: int, column: int | None, header: str) -> ColumnSpot:
+def column_locator(table: Table, row: int, column: int | None, header: str) -> ColumnLocator:
     """Describe the column with a header: that of the cell at `row` and `column`, or without one, any of the row's."""
     columns = range(len(table.grid[row])) if column is None else [column]
     cells = [cell for each in columns if (cell := label_cell(table, row, each, header))]
     named = [cell for cell in cells if fold(header) in fold(_text(table, *cell))]  # and not made up, as 出生地 of 出生
     if not named:
-        return ColumnSpot(_title(table), cells=_sample(table))
+        return ColumnLocator(_title(table), cells=_sample(table))
     top, left = min(named, key=lambda cell: len(_text(table, *cell)))
     line = [each[left] for each in table.grid] if top == row else table.grid[top]
     beside = tuple(_checksum(cell.text) for cell in line[:_SAMPLED_CELLS])
-    return ColumnSpot(_title(table), _text(table, top, left), beside, _sample(table))
+    return ColumnLocator(_title(table), _text(table, top, left), beside, _sample(table))
 
 
-def find_tables(article: Article, spot: ColumnSpot) -> list[int]:
+def find_tables(article: Article, locator: ColumnLocator) -> list[int]:
     """Return the positions of the tables that have a column: by their title and headers, or else by their cells."""
     titled, similar = [], []
     for position, table in enumerate(article.tables):
         checksums = _checksums(table)
-        if spot.label and _checksum(spot.label) not in checksums:
+        if locator.label and _checksum(locator.label) not in checksums:
             continue
-        if _is_titled(table, spot.title) and _has_most(checksums, spot.beside):
+        if _is_titled(table, locator.title) and _has_most(checksums, locator.beside):
             titled.append(position)
-        elif spot.cells and _has_most(checksums, spot.cells):
+        elif locator.cells and _has_most(checksums, locator.cells):
             similar.append(position)
     return titled or (similar if len(similar) == 1 else [])
 
 
-def table_spot(article: Article, position: int) -> TableSpot:
+def table_locator(article: Article, position: int) -> TableLocator:
     table = article.tables[position]
     filled = [cell for row in table.grid for cell in row if cell.text]
     top = [cell for cell in filled if cell.marked] or [cell for cell in filled if cell.row == filled[0].row]
     headers = {_checksum(cell.text) for cell in top[:_SAMPLED_CELLS]}
     cells = {_checksum(cell.text) for cell in filled[: len(headers) + _SAMPLED_CELLS]} - headers
-    spot = TableSpot(_title(table), tuple(sorted(headers)), tuple(sorted(cells)))
-    twins = [each for each in article.tables if each.texts != table.texts and _looks_like(each, spot)]
-    return replace(spot, rivalry=max((len(cells & _checksums(twin)) for twin in twins), default=-1))
+    locator = TableLocator(_title(table), tuple(sorted(headers)), tuple(sorted(cells)))
+    twins = [each for each in article.tables if each.texts != table.texts and _looks_like(each, locator)]
+    return replace(locator, rivalry=max((len(cells & _checksums(twin)) for twin in twins), default=-1))
 
 
-def find_table(article: Article, spot: TableSpot) -> list[int]:
+def find_table(article: Article, locator: TableLocator) -> list[int]:
     """Return the position of a table now, with those of any copies of it."""
-    shared = [len(_checksums(table).intersection(spot.cells)) for table in article.tables]
-    found = [position for position, table in enumerate(article.tables) if _looks_like(table, spot)]
+    shared = [len(_checksums(table).intersection(locator.cells)) for table in article.tables]
+    found = [position for position, table in enumerate(article.tables) if _looks_like(table, locator)]
     if not found:
-        found = [position for position, count in enumerate(shared) if count * 2 > len(spot.cells)]
+        found = [position for position, count in enumerate(shared) if count * 2 > len(locator.cells)]
     most = max((shared[position] for position in found), default=-1)
     found = [position for position in found if shared[position] == most]
-    return found if most > spot.rivalry else []
+    return found if most > locator.rivalry else []
 
 
-def is_still_titled(article: Article, position: int, spot: TableSpot) -> bool:
-    return _is_titled(article.tables[position], spot.title)
+def is_still_titled(article: Article, position: int, locator: TableLocator) -> bool:
+    return _is_titled(article.tables[position], locator.title)
 
 
-def _looks_like(table: Table, spot: TableSpot) -> bool:
-    return _is_titled(table, spot.title) and _has_most(_checksums(table), spot.headers)
+def _looks_like(table: Table, locator: TableLocator) -> bool:
+    return _is_titled(table, locator.title) and _has_most(_checksums(table), locator.headers)
 
 
 def _checksums(table: Table) -> set[int]:

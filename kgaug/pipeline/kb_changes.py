@@ -15,7 +15,7 @@ from kgaug.fuse.traces import Trace, entity_keys, has_same_answers
 from kgaug.kb import read_census
 from kgaug.kb.revision import FEW, revision
 from kgaug.pipeline.job import Job
-from kgaug.pipeline.steps import Setup, open_kb, survey_step, weight
+from kgaug.pipeline.steps import WorkerSetup, open_kb, survey_step, weight
 from kgaug.workspace.folder import built_aside
 from kgaug.workspace.ledger import unpack
 from kgaug.workspace.traces import Traces
@@ -23,7 +23,7 @@ from kgaug.workspace.traces import Traces
 _TRACE_BYTES = 2**17  # in a batch
 
 
-def carry_over(job: Job, before: Setup, kb: Path) -> bool:
+def carry_over(job: Job, before: WorkerSetup, kb: Path) -> bool:
     """Move the model and the claims of one setup to a new release of its KB, if they can be. The caller commits."""
     state, traces = job.ledger.state, Traces(job.ledger)
     change = revision(before.kb, kb)
@@ -37,10 +37,10 @@ def carry_over(job: Job, before: Setup, kb: Path) -> bool:
             if holds:
                 unaffected.add(key)
             advance(1)
-        after = Setup(kb, job.folder.part("corpus", token_hex(6)))
+        after = WorkerSetup(kb, job.folder.part("corpus", token_hex(6)))
         assert after.corpus
         with built_aside(after.corpus) as scratch:
-            replaced = relink(before.corpus, _subjects(job, Setup(kb, before.corpus), unaffected), scratch)
+            replaced = relink(before.corpus, _subjects(job, WorkerSetup(kb, before.corpus), unaffected), scratch)
     if replaced:
         unaffected -= traces.using(before.version, entity_keys(replaced))
     job.pages.mark_current(unaffected, after.version)
@@ -48,7 +48,7 @@ def carry_over(job: Job, before: Setup, kb: Path) -> bool:
     return True
 
 
-def _subjects(job: Job, setup: Setup, unaffected: set[str]) -> Iterator[tuple[str, Node | None]]:
+def _subjects(job: Job, setup: WorkerSetup, unaffected: set[str]) -> Iterator[tuple[str, Node | None]]:
     """Yield the entity that each affected page is now about."""
     stored = ((key, job.captures.packed_article(capture)) for key, capture in job.pages if key not in unaffected)
     for found in job.workers.map(partial(survey_step, setup, "default"), stored, weight):

@@ -32,7 +32,7 @@ class Cause(Struct, frozen=True):
     is_layout: bool  # so that giving nothing is right
 
 
-def silence_causes(ledger: Ledger) -> list[Cause]:
+def count_causes(ledger: Ledger) -> list[Cause]:
     """Count the tables by why they gave nothing: the commonest cause first, and layout last."""
     tables = (table for _, _, table in Pages(ledger).yields() if not table.claims)
     counts = Counter((table.why_none, table.kind == "layout") for table in tables)

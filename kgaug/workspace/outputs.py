@@ -1,4 +1,4 @@
-"""What is kgaug's own and what is the user's: no output overwrites an input, and none is read back as one."""
+"""The files that kgaug writes: no output overwrites an input, and none is read back as one."""
 
 import hashlib
 import io
@@ -9,35 +9,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from pyoxigraph import NamedNode, Store
-
 from kgaug.errors import UsageError
-from kgaug.kb.load import Published, holds_kb
+from kgaug.kb.load import holds_kb
 from kgaug.sources.files import is_workspace, may_hold_pages
 from kgaug.sources.own import is_own
-from kgaug.workspace import rdf
-from kgaug.workspace.export import dump_lines
-from kgaug.workspace.facts import ever_accepted
 from kgaug.workspace.files import Files, content_of, real_path
 from kgaug.workspace.folder import Folder
-from kgaug.workspace.latest import flattened
-from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.relocation import locator
+from kgaug.workspace.relocation import path_finder
 
 # What a workspace keeps in its folder. The user may put other files beside these.
 _RESERVED = re.compile(
     r"(?:ledger|decisions)\.sqlite.*|lock|turn|graph\.nt|outputs\.txt|kb|corpus|snapshots|mirrors|pushed", re.IGNORECASE
 )
 _REMEMBERED_OUTPUTS = 10_000  # a nightly export for decades, but not each answer of a script that queries all day
-
-# Each node of the provenance graph has one of these properties, and an IRI that starts so.
-_PROVENANCE_NODES = {
-    "rdf:subject": "urn:kgaug:fact:",
-    "prov:value": "urn:kgaug:cell:",
-    "dcterms:isPartOf": "urn:kgaug:table:",
-    "kgaug:file": "urn:kgaug:page:",
-    "prov:startedAtTime": "urn:kgaug:run:",
-}
 
 
 class Outputs:
@@ -81,41 +65,6 @@ class Outputs:
         return {line.partition(" ")[0] for line in self._lines}
 
 
-class OwnFacts(Published):
-    """All that a workspace has ever published. If it comes back in a dump, it is still no evidence."""
-
-    def __init__(self, folder: Folder, ledger: Ledger) -> None:
-        self._ledger, self._outputs = ledger, Outputs(folder)
-        # Oxigraph asks for a dump's lines from threads of its own, which may not use the ledger.
-        self._lines: set[int] = set()
-
-    def gather_lines(self) -> None:
-        self._lines = set(map(hash, dump_lines(ever_accepted(self._ledger))))
-
-    def has_line(self, line: str) -> bool:
-        return hash(line) in self._lines
-
-    def has_file(self, file: Path) -> bool:
-        """An export of the whole KB is taken for a KB, and so only files that are signed as ours count."""
-        return _is_signed(file)
-
-    def remove_from(self, store: Store) -> None:
-        writer = rdf.writer_for(self._ledger.state)
-        for fact in map(flattened, ever_accepted(self._ledger)):
-            for quad in rdf.quads("".join(rdf.lines(block, named=False) for block in writer.plain(fact))):
-                store.remove(quad)
-        for name, start in _PROVENANCE_NODES.items():
-            for node in {quad.subject for quad in store.quads_for_pattern(None, _iri(name), None)}:
-                if isinstance(node, NamedNode) and node.value.startswith(start):
-                    for quad in list(store.quads_for_pattern(node, None, None)):
-                        store.remove(quad)
-        redirected = set(self._ledger.column("SELECT old FROM redirects"))
-        for quad in list(store.quads_for_pattern(None, _iri("dcterms:isReplacedBy"), None)):
-            iri = quad.subject.value if isinstance(quad.subject, NamedNode) else ""
-            if iri in redirected or iri.startswith("urn:kgaug:"):
-                store.remove(quad)
-
-
 def require_free(folder: Folder, target: Path, inputs: Iterable[str] = (), kbs: Iterable[str] = ()) -> None:
     """Refuse to write over a workspace, or a file that it reads. `inputs` and `kbs` add to those it remembers."""
     real = Path(real_path(target))
@@ -133,7 +82,7 @@ def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> 
     if folder.ledger_file.exists():
         with folder.reading() as ledger:
             state, files = ledger.state, Files(ledger)
-            located, known = locator(state.home, folder.path.resolve()), files.at(real_path(file))
+            located, known = path_finder(state.home, folder.path.resolve()), files.at(real_path(file))
             if known and not known.flaw and known.content == content_of(file):  # it may be linked into a folder
                 return True
             kbs += map(located, state.kb.sources)
@@ -143,7 +92,7 @@ def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> 
             inputs += map(located, (state.mappings, *state.sites, *state.guides))
     if _is_among([file], inputs + kbs + sources):
         return True
-    if _is_signed(file) or Outputs(folder).has(file):
+    if is_signed(file) or Outputs(folder).has(file):
         return False
     above = [*file.absolute().parents, *file.resolve().parents]
     is_page = _is_among(above, inputs) and may_hold_pages(file)
@@ -156,14 +105,9 @@ def _is_among(paths: list[Path], names: list[str]) -> bool:
     return any(path.samefile(each) for each in named if each.exists() for path in paths)
 
 
-def _is_signed(file: Path) -> bool:
+def is_signed(file: Path) -> bool:
     with file.open("rb") as stream:
         return is_own(stream.read(2**12))
-
-
-def _iri(name: str) -> NamedNode:
-    prefix, _, rest = name.partition(":")
-    return NamedNode(rdf.PREFIXES[prefix] + rest)
 
 
 class _Tap(io.RawIOBase):

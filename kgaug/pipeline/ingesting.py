@@ -22,12 +22,12 @@ from kgaug.sources.sites import read_site
 from kgaug.workspace.files import File, content_of, lineage, real_path, stamp_of
 from kgaug.workspace.intake import Intake
 from kgaug.workspace.keys import hand_over
-from kgaug.workspace.own import Outputs
+from kgaug.workspace.outputs import Outputs
 
 _BATCH_BYTES = 2**21
 
 
-def remember(job: Job, inputs: Sequence[Input]) -> list[Input]:
+def remember_inputs(job: Job, inputs: Sequence[Input]) -> list[Input]:
     """Note the inputs for later runs, and return those to read: these, or without any, all that were noted."""
     for given in inputs:
         _bring_back(job, given)
@@ -38,7 +38,7 @@ def remember(job: Job, inputs: Sequence[Input]) -> list[Input]:
     return named or known
 
 
-def read_pages(job: Job, inputs: Sequence[Input], settings: Settings) -> None:
+def ingest_pages(job: Job, inputs: Sequence[Input], settings: Settings) -> None:
     state = job.ledger.state
     if settings.sites is not None:
         state.sites = tuple(str(Path(each).absolute()) for each in settings.sites)

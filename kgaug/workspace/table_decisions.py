@@ -1,29 +1,14 @@
-"""Decisions on how a table is read: making them, and listing those that stand."""
+"""Decisions on how a table is read."""
 
-from collections.abc import Iterator, Sequence
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.errors import UsageError
 from kgaug.interpret import Pin, Reading
-from kgaug.interpret.reviewed import ReviewedPin, differs, outlines_of
+from kgaug.interpret.reviewed import differs, outlines_of
 from kgaug.messages import phrase
 from kgaug.tables import Article
 from kgaug.workspace.decisions import Decision
-from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.pages import Pages
-from kgaug.workspace.rulings import positions_of
-from kgaug.workspace.spots import table_spot
-
-
-class PinnedTable(Struct, frozen=True):
-    """A decision with the table that it was made on, as its page has that now."""
-
-    decision: Decision
-    pin: ReviewedPin
-    article: Article
-    position: int
+from kgaug.workspace.locators import table_locator
 
 
 def table_decision(
@@ -48,22 +33,13 @@ def table_decision(
         table_title(article, position),
         page=key,
         by_model=by_model,
-        table=table_spot(article, position),
+        table=table_locator(article, position),
         signature=reading.signature,
         everywhere=everywhere,
         # A structure that kgaug agrees with would only misplace the headers of a table that has a title above them.
         pin=pin if has_own_structure or not reading.frames else replace(pin, structure=None),
         outlines=() if has_own_structure else outlines_of(reading),
     )
-
-
-def pinned_tables(ledger: Ledger, decisions: Sequence[Decision]) -> Iterator[PinnedTable]:
-    """Yield the decisions on tables, in their order. One whose table has gone is passed over."""
-    for each in decisions:
-        article = Pages(ledger).article(each.page) if each.pin else None
-        if each.pin and article:
-            for position in positions_of(each, article)[:1]:
-                yield PinnedTable(each, ReviewedPin(each.pin, each.outlines, each.by_model), article, position)
 
 
 def require_signature(signature: str) -> None:

@@ -16,7 +16,7 @@ from kgaug.workspace.snapshot import publish
 _RENAMED_TERMS = "renamed-terms.csv"
 
 
-def conclude(job: Job, threshold: float | None = None) -> Run:
+def write_back(job: Job, threshold: float | None = None) -> Run:
     ledger, run, state = job.ledger, job.run, job.ledger.state
     if threshold is not None and threshold != state.threshold:
         job.pages.touch_all()
