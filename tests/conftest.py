@@ -1,4 +1,7 @@
 import gc
+import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +13,16 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+MEMORY = Path("/dev/shm")
+ROOM = 2 * 2**30  # bytes; a container often has only 64 MB there
+
+
+def pytest_configure():
+    """Keep temporary folders in memory, unless TMPDIR says where. On a disk, each run waits for its files to be synced."""
+    if "TMPDIR" not in os.environ and os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > ROOM:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
 
 
 def pytest_collection_finish():
