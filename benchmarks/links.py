@@ -18,7 +18,7 @@ from kgaug.corpus import Corpus, Node, learn, survey, view
 from kgaug.corpus.model import CorpusSummary
 from kgaug.extract import Candidate, extract
 from kgaug.kb import KnowledgeBase
-from kgaug.match import Context
+from kgaug.match import MatchContext
 from kgaug.match.candidates import linked_entity
 from kgaug.sources import Target
 from kgaug.tables import Article
@@ -115,7 +115,7 @@ def _with_ids(mentions: Sequence[Mention]) -> list[Mention]:
 def meant(target: Target, corpus: Corpus) -> str | None:
     """Return the IRI that a link means, which is a new one if the KB lacks its page, or None if it does not tell."""
     page = corpus.entity_of(target)
-    return page.iri if page else linked_entity(target, corpus.kb, Context())
+    return page.iri if page else linked_entity(target, corpus.kb, MatchContext())
 
 
 def link_outcomes(mentions: Sequence[Mention], corpus: Corpus) -> tuple[list[float], list[float]]:

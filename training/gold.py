@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgaug.interpret import HAS_RECORDS, Knowledge, Reading, read
-from kgaug.match import Context
+from kgaug.match import MatchContext
 from kgaug.match.annotate import Annotation
 from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
@@ -22,7 +22,7 @@ class Case:
     source: str
     group: str  # copies of one table share it, across sets too
     reading: Reading
-    context: Context
+    context: MatchContext
     gold: dict[str, Any]
 
 
@@ -35,7 +35,7 @@ def cases(
         for table, gold in (pair for pair in zip(tables, golds, strict=True) if wanted(pair[1])):
             reading = read(Table(0, grid_of(table["rows"]), plain=True, id=table["id"]), knowledge, HAS_RECORDS)
             yield Case(
-                source, table.get("family", table["id"]), reading, Context(text=table.get("pageTitle", "")), gold
+                source, table.get("family", table["id"]), reading, MatchContext(text=table.get("pageTitle", "")), gold
             )
 
 

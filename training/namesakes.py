@@ -15,7 +15,7 @@ from kgaug.identity import digest
 from kgaug.interpret import Knowledge, Pin, RegionPin, read
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.kb.load import load
-from kgaug.match import Context
+from kgaug.match import MatchContext
 from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
 from kgaug.values import HAN, Text, is_name
@@ -68,18 +68,18 @@ def cases(whole: KnowledgeBase, part: str) -> Iterator[Case]:
     for county in chance.sample(sorted(iri for iri, found in counties.items() if len(found) > 4), _TABLES):
         rows = [(place, [str(chance.randrange(5, 200))]) for place in counties[county]]
         name = whole.label(county)
-        yield _case(["名称", "面积"], rows, Context(county, name, f"{name} 行政区划"))
+        yield _case(["名称", "面积"], rows, MatchContext(county, name, f"{name} 行政区划"))
     ambiguous = [each for each in places if shares_name(each)]
     for _ in range(_TABLES):
         rows = [(place, [whole.label(next(iter(place.links)))]) for place in chance.sample(ambiguous, 10)]
-        yield _case(["名称", _WITHIN], rows, Context(text="全国重点镇"))
+        yield _case(["名称", _WITHIN], rows, MatchContext(text="全国重点镇"))
     people = [each for each in instances(whole, _PEOPLE) if mine(each.labels[0]) and _is_personal(each.labels[0])]
     namesakes = [each for each in people if shares_name(each) and _telling(each, whole)]
     others = [each for each in people if _telling(each, whole)]
     for _ in range(_TABLES):
         chosen = chance.sample(namesakes, 5) + chance.sample(others, 5)
         rows = [(person, [chance.choice(_telling(person, whole))]) for person in chosen]
-        yield _case(["姓名", "相关人物或作品"], rows, Context(text="人物"))
+        yield _case(["姓名", "相关人物或作品"], rows, MatchContext(text="人物"))
 
 
 def _is_personal(name: str) -> bool:
@@ -95,7 +95,7 @@ def _telling(person: Entity, kb: KnowledgeBase) -> list[str]:
     )
 
 
-def _case(headers: list[str], rows: Sequence[Row], context: Context) -> Case:
+def _case(headers: list[str], rows: Sequence[Row], context: MatchContext) -> Case:
     grid = [headers, *([entity.labels[0], *rest] for entity, rest in rows)]
     table = Table(0, grid_of(grid), plain=True, id=digest(grid))
     cells = [[row, 0, entity.iri] for row, (entity, _) in enumerate(rows, 1)]

@@ -11,7 +11,7 @@ from kgaug.corpus.entities import new_property
 from kgaug.errors import UsageError
 from kgaug.fuse import Fact, Status
 from kgaug.kb import KnowledgeBase
-from kgaug.match.sssom import NO_TERM, Mapping, mappings_in, write_mappings, write_vocabulary
+from kgaug.match.sssom import NO_TERM, HeaderMapping, mappings_in, write_mappings, write_vocabulary
 from kgaug.pipeline.steps import open_kb
 from kgaug.remote.updates import operations
 from kgaug.remote.virtuoso import storable
@@ -102,7 +102,9 @@ def write_new_properties(properties: Iterable[NewProperty], overrides: dict[str,
     for each in properties:
         if not each.ruling and each.iri not in settled:
             nearest, comment = each.nearest or NO_TERM, f"facts: {each.facts}, such as {each.example}"
-            rows.append(Mapping(each.label, nearest, "header", 0.0, "none", each.iri, each.nearest_label, comment))
+            rows.append(
+                HeaderMapping(each.label, nearest, "header", 0.0, "none", each.iri, each.nearest_label, comment)
+            )
     write_vocabulary(rows + decided, out)
 
 
@@ -135,9 +137,9 @@ def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> I
     yield from redirects(ledger, open_snapshot(folder, ledger))
 
 
-def _mappings(decisions: Sequence[Decision], kb: KnowledgeBase) -> Iterator[Mapping]:
+def _mappings(decisions: Sequence[Decision], kb: KnowledgeBase) -> Iterator[HeaderMapping]:
     for each in (each for each in decisions if each.property):
         name = expanded(each.property)
         named = [name] if is_iri(name) else kb.properties.named(name)
         iri = next(iter(named), new_property(name, kb.profile).iri)
-        yield Mapping(each.wording or each.header, iri, "user", 1.0)
+        yield HeaderMapping(each.wording or each.header, iri, "user", 1.0)

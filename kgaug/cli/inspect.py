@@ -73,7 +73,7 @@ def match(
     """Annotate tables with entities, properties and a class. Nothing is written back."""
     from kgaug.cli.console import output, print_json, reporting
     from kgaug.match.semtab import Submission
-    from kgaug.match.sssom import Mapping, write_mappings
+    from kgaug.match.sssom import HeaderMapping, write_mappings
     from kgaug.workspace.outputs import require_free
 
     if targets and not semtab:
@@ -93,7 +93,7 @@ def match(
         mappings=mappings,
         interpretations=interpretations,
     )
-    aligned: set[Mapping] = set()
+    aligned: set[HeaderMapping] = set()
     with ExitStack() as files:
         submission = files.enter_context(Submission(semtab, targets or (), row_first)) if semtab else None
         for found in reporting(results):
@@ -104,7 +104,7 @@ def match(
             elif not submission:
                 _print_annotation(found)
             aligned |= {
-                Mapping(found.headers[n], each.iri, each.by, round(each.score, 2))
+                HeaderMapping(found.headers[n], each.iri, each.by, round(each.score, 2))
                 for n, each in found.properties.items()
             }
     if sssom:

@@ -14,7 +14,7 @@ from kgaug.interpret.kb_classes import are_compatible
 from kgaug.interpret.patterns import Patterns
 from kgaug.interpret.pins import UserPin
 from kgaug.kb import KnowledgeBase
-from kgaug.match import Context, Method
+from kgaug.match import MatchContext, Method
 from kgaug.match.candidates import linked_entity as entity_at
 from kgaug.match.clusters import Cluster, Clusters
 from kgaug.models.chooser import SHIPPED, Chooser
@@ -67,11 +67,11 @@ class Corpus:
         self.clusters = Clusters(self.summary.clusters)
         self.entity_of = lru_cache(maxsize=2**14)(self._entity_of)
 
-    def context(self, subject: Subject, entity: Node | None, reading: Reading) -> Context:
+    def context(self, subject: Subject, entity: Node | None, reading: Reading) -> MatchContext:
         """Gather what the matcher may know of a table from outside it."""
         text = " ".join((subject.title, *reading.table.headings, reading.table.caption, *reading.titles))
         iri = entity.iri if entity and not entity.new else ""
-        return Context(iri, subject.name, text, self._resolve, overrides=self.summary.overrides)
+        return MatchContext(iri, subject.name, text, self._resolve, overrides=self.summary.overrides)
 
     def joined_entity(self, page: str, name: str, entity_class: EntityClass) -> Node | None:
         """Return the entity that a name on a page shares with other pages, if there is one of its class."""
@@ -82,7 +82,7 @@ class Corpus:
         if not identity.target:
             return identity.entity or shared_entity(name, self.kb.profile, identity.distinction)
         # The editor's link leads where it does on its own page.
-        if iri := entity_at(identity.target, self.kb, Context(resolve=self._resolve)):
+        if iri := entity_at(identity.target, self.kb, MatchContext(resolve=self._resolve)):
             return known_entity(iri, self.kb, name)
         return self.entity_of(identity.target) or linked_entity(identity.target, name, self.kb.profile)
 

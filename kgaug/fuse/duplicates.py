@@ -5,7 +5,7 @@ from pyoxigraph import Literal, NamedNode
 from kgaug.corpus import Node
 from kgaug.extract import Candidate, Datum
 from kgaug.kb import Entity, KnowledgeBase
-from kgaug.kb.stated import Stated
+from kgaug.kb.stated import StatedValues
 from kgaug.kb.terms import XSD, values_of
 from kgaug.values import Text, Value
 
@@ -16,7 +16,7 @@ def value_of(term: Node | Datum) -> Value:
     return values_of(Literal(term.lexical, datatype=NamedNode(XSD + (term.datatype or "string"))))[0]
 
 
-def stated(candidate: Candidate, kb: KnowledgeBase) -> dict[str, Stated]:
+def stated(candidate: Candidate, kb: KnowledgeBase) -> dict[str, StatedValues]:
     """Return what the KB gives the subject under the predicate, its synonyms and the properties that imply it."""
     if candidate.subject.new:
         return {}
@@ -28,7 +28,7 @@ def stated(candidate: Candidate, kb: KnowledgeBase) -> dict[str, Stated]:
     return {iri: kb.stated(subject, iri) for iri in properties if iri in used}
 
 
-def is_known(candidate: Candidate, values: dict[str, Stated], subject: Entity, kb: KnowledgeBase) -> bool:
+def is_known(candidate: Candidate, values: dict[str, StatedValues], subject: Entity, kb: KnowledgeBase) -> bool:
     """Tell whether the object is among the values: as the same entity, or as the same value in any spelling."""
     term = candidate.object
     spellings = [value_of(term), Text(candidate.object_label)] if values else []

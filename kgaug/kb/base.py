@@ -14,7 +14,7 @@ from kgaug.kb.descriptions import open_descriptions
 from kgaug.kb.entity import Entity
 from kgaug.kb.names import NameIndex
 from kgaug.kb.schema import Properties
-from kgaug.kb.stated import Stated
+from kgaug.kb.stated import StatedValues
 from kgaug.kb.terms import title_of
 
 _MOST_VALUES = 1_000  # of one property of an entity, that the matcher weighs
@@ -60,15 +60,15 @@ class KnowledgeBase:
                 kept.append(quad)
         return Entity(iri, kept, self.profile, self.label, is_whole=len(kept) == len(quads))
 
-    def _stated(self, subject: str, predicate: str) -> Stated:
+    def _stated(self, subject: str, predicate: str) -> StatedValues:
         """Return all of an entity's values for a property. In a Wikibase, those of a lower rank count too."""
         entity, node = self.entity(subject), NamedNode(subject)
         if predicate not in entity.values or (entity.is_whole and not self.profile.wikibase):
-            return Stated(entity, predicate)
+            return StatedValues(entity, predicate)
         quads = list(self.store.quads_for_pattern(node, NamedNode(predicate), None))
         if self.profile.wikibase:
             quads += wikibase.statement_values(self.store, node, predicate)
-        return Stated(Entity(subject, quads, self.profile, self.label), predicate)
+        return StatedValues(Entity(subject, quads, self.profile, self.label), predicate)
 
     def _label(self, iri: str) -> str:
         return next(iter(self._descriptions.labels(iri)), "") or title_of(iri)

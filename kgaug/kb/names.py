@@ -35,7 +35,7 @@ _WORD = re.compile(r"[^\W_]+")
 _GRAMS = {"han": 2, "latin": 3}
 
 
-class Hit(NamedTuple):
+class NameHit(NamedTuple):
     iri: str
     name: str  # as the KB spells it
     via: Via  # `short` is a label without its sense; `title` is one with the sense that its IRI holds
@@ -63,16 +63,16 @@ class NameIndex:
                 (private / file.name).symlink_to(file.absolute())
         return private
 
-    def _exact(self, name: str) -> list[Hit]:
+    def _exact(self, name: str) -> list[NameHit]:
         """Find the entities with a name, whatever its case, script or punctuation."""
         key = fold(name)
         return [hit for hit in self._with_key(key) if hit.via != "address" and fold(hit.name) == key]
 
-    def _alike(self, name: str) -> list[Hit]:
+    def _alike(self, name: str) -> list[NameHit]:
         """Find names that differ only in which letters are doubled, the commonest slip."""
         return self._with_key(_squeezed(fold(name)))
 
-    def _filling(self, name: str) -> list[Hit]:
+    def _filling(self, name: str) -> list[NameHit]:
         """Find names for one whose accented letters were lost to a wrong encoding, as in `M?laren`."""
         parts = [fold(part) for part in _LOST_LETTER.split(name)]
         if not 1 < len(parts) < 6 or not all(part.isalnum() or not part for part in parts):
@@ -80,7 +80,7 @@ class NameIndex:
         hits = self._search(tantivy.Query.regex_query(self._schema, "key", ".".join(parts)), _NAMESAKES)
         return [hit for hit in hits if not hit.name.isascii()]
 
-    def _containing(self, name: str) -> list[Hit]:
+    def _containing(self, name: str) -> list[NameHit]:
         """Find the shortest names that have all the words of one in Latin letters."""
         terms = [tantivy.Query.term_query(self._schema, "words", word, "freq") for word in _words(name).split()]
         return (
@@ -89,13 +89,13 @@ class NameIndex:
             else []
         )
 
-    def starting(self, prefix: str) -> list[Hit]:
+    def starting(self, prefix: str) -> list[NameHit]:
         """Find names that start so, the shortest first."""
         key = fold(prefix)[:50].replace("+", r"\+").replace("#", "[#]")
         longer = self._search(tantivy.Query.regex_query(self._schema, "key", key + ".+"), _NAMESAKES) if key else []
         return self.exact(prefix) + sorted(longer, key=lambda hit: len(hit.name))
 
-    def having(self, part: str) -> list[Hit]:
+    def having(self, part: str) -> list[NameHit]:
         """Find names with a text anywhere in them: those that are or start with it first, then the shortest."""
         key = fold(part)[:50]
         pattern = "".join(letter if letter.isalnum() else f"\\x{{{ord(letter):x}}}" for letter in key)
@@ -103,11 +103,11 @@ class NameIndex:
         inside = sorted(self._search(query, _NAMESAKES), key=lambda hit: len(hit.name)) if key else []
         return list(dict.fromkeys([*self.starting(part), *inside]))
 
-    def _at(self, address: str) -> list[Hit]:
+    def _at(self, address: str) -> list[NameHit]:
         """Find the entities whose page has a URL or an id."""
         return self._with_key(_address_key(address))
 
-    def _near(self, name: str) -> list[Hit]:
+    def _near(self, name: str) -> list[NameHit]:
         """Find names that are a slip or two away. Short Chinese names have no such neighbours."""
         key = fold(name)
         if not _is_fuzzy(key) or len(key) > _LONGEST_NEAR:
@@ -121,15 +121,15 @@ class NameIndex:
         query = tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
         return [hit for hit in self._search(query, _NEAR) if name_similarity(name, hit.name) >= 0.75]
 
-    def _with_key(self, key: str) -> list[Hit]:
+    def _with_key(self, key: str) -> list[NameHit]:
         if not key or not (count := self._searcher.doc_freq("key", key)):
             return []
         return self._search(tantivy.Query.term_query(self._schema, "key", key, "basic"), min(count, _NAMESAKES))
 
-    def _search(self, query: tantivy.Query, limit: int) -> list[Hit]:
+    def _search(self, query: tantivy.Query, limit: int) -> list[NameHit]:
         found = self._searcher.search(query, limit, count=False).hits
         fields = (self._searcher.doc(address)["hit"][0].decode().split("\t", 2) for _, address in found)
-        return sorted({Hit(iri, name, cast(Via, via)) for iri, via, name in fields})
+        return sorted({NameHit(iri, name, cast(Via, via)) for iri, via, name in fields})
 
 
 def build_index(folder: Path, store: Store, profile: Profile, schema_terms: set[str]) -> int:
@@ -171,22 +171,22 @@ def _may_lock(folder: Path) -> bool:
     return all(os.access(each, os.W_OK) for each in (folder, *folder.glob("*.lock")))
 
 
-def _names(store: Store, profile: Profile) -> Iterator[Hit]:
+def _names(store: Store, profile: Profile) -> Iterator[NameHit]:
     redirects = in_use(store, profile.redirects)
     for iri, label in _labels(store, profile):
         if redirects and any(any(store.quads_for_pattern(NamedNode(iri), each, None)) for each in redirects):
             continue
-        yield Hit(iri, label, "label")
+        yield NameHit(iri, label, "label")
         title = full_title(iri, label)
         if (short := without_sense(title)) != label:
-            yield Hit(iri, short, "short")
+            yield NameHit(iri, short, "short")
         if title != label and fold(title) != fold(label):
-            yield Hit(iri, title, "title")
-    yield from (Hit(iri, alias, "alias") for iri, alias in _pairs(store, profile.aliases))
-    yield from (Hit(target, title_of(iri), "alias") for iri, target in _pairs(store, profile.redirects))
-    yield from (Hit(iri, address, "address") for iri, address in _pairs(store, profile.urls + profile.page_ids))
+            yield NameHit(iri, title, "title")
+    yield from (NameHit(iri, alias, "alias") for iri, alias in _pairs(store, profile.aliases))
+    yield from (NameHit(target, title_of(iri), "alias") for iri, target in _pairs(store, profile.redirects))
+    yield from (NameHit(iri, address, "address") for iri, address in _pairs(store, profile.urls + profile.page_ids))
     if profile.wikibase:
-        yield from (Hit(item, page, "address") for page, item in _pairs(store, [wikibase.ABOUT.value]))
+        yield from (NameHit(item, page, "address") for page, item in _pairs(store, [wikibase.ABOUT.value]))
 
 
 def _labels(store: Store, profile: Profile) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from kgaug.values import Number, Text, Value, fold, same
 _FEW_TEXTS = 50  # up to which each is compared, and so found with a gloss too, as 兔科 Leporidae is for 兔科
 
 
-class Stated:
+class StatedValues:
     def __init__(self, entity: Entity, predicate: str) -> None:
         self.entities = {iri for iri, predicates in entity.links.items() if predicate in predicates}
         self._texts: dict[str, list[Text]] = {}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from kgaug.interpret import Reading
 from kgaug.kb import KnowledgeBase
 from kgaug.match.clusters import Clusters
-from kgaug.match.model import Alignment, Context, Link, Match, Method
+from kgaug.match.model import Alignment, Link, Match, MatchContext, Method
 from kgaug.match.t2k import match
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
@@ -43,7 +43,7 @@ def is_whole(name: str, cell: Cell, header: Header) -> bool:
     return name == cell.text or len(items(cell, header)) == 1
 
 
-def match_frame(frame: Frame, kb: KnowledgeBase, context: Context, clusters: Clusters, method: Method) -> Match:
+def match_frame(frame: Frame, kb: KnowledgeBase, context: MatchContext, clusters: Clusters, method: Method) -> Match:
     return match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
 
 
@@ -63,7 +63,7 @@ def better_key(frame: Frame, matched: Match, certainty: float) -> int | None:
 
 
 def annotate(
-    file: str, reading: Reading, kb: KnowledgeBase, context: Context, clusters: Clusters, method: Method
+    file: str, reading: Reading, kb: KnowledgeBase, context: MatchContext, clusters: Clusters, method: Method
 ) -> Annotation:
     table = reading.table
     found = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})

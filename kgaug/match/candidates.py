@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from kgaug import words
-from kgaug.kb import Entity, Hit, KnowledgeBase
-from kgaug.match.model import Context
+from kgaug.kb import Entity, KnowledgeBase, NameHit
+from kgaug.match.model import MatchContext
 from kgaug.sources import Target
 from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
@@ -66,7 +66,7 @@ class Mention:
     options: list[Option]
 
 
-def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> list[Mention]:
+def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: MatchContext) -> list[Mention]:
     """Find the candidates for each name in a column."""
     header = frame.headers[column]
     if header.expect == "date":
@@ -91,7 +91,7 @@ def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> 
     return found
 
 
-def linked_entity(target: Target, kb: KnowledgeBase, context: Context) -> str | None:
+def linked_entity(target: Target, kb: KnowledgeBase, context: MatchContext) -> str | None:
     """Return the entity of an editor's link: by the page itself, its address, a redirect, or its whole title."""
     if iri := context.resolve(target):
         return iri
@@ -200,7 +200,7 @@ def _search_further(hits: _Hits, kb: KnowledgeBase, has_neighbours: bool, is_key
         close += any(name_similarity(key[0], hit.name) >= 0.85 for hit in near)
 
 
-def _best(hits: Iterable[tuple[Hit, str]]) -> dict[str, tuple[str, str]]:
+def _best(hits: Iterable[tuple[NameHit, str]]) -> dict[str, tuple[str, str]]:
     """Keep each entity once, under the closest way in which it was found."""
     found: dict[str, tuple[str, str]] = {}
     for hit, via in sorted(hits, key=lambda pair: (_RANKS[pair[1]], pair[0])):

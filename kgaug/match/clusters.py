@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kgaug.identity import digest
 from kgaug.kb import KnowledgeBase
-from kgaug.match.model import Context, Method, Prior
+from kgaug.match.model import MatchContext, Method, Prior
 from kgaug.match.t2k import match
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
@@ -113,7 +113,7 @@ def _place(header: Header, cells: Sequence[Cell], columns: list[tuple[Header, se
 
 def _prior(frames: Sequence[Frame], kb: KnowledgeBase, method: Method) -> Prior:
     merged, places = merge(frames)
-    found = match(merged, kb, Context(), method)
+    found = match(merged, kb, MatchContext(), method)
     aligned = {key: found.properties[place].iri for key, place in places.items() if key and place in found.properties}
     return Prior(found.concepts.get(0), aligned)
 

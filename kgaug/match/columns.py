@@ -7,7 +7,7 @@ from functools import lru_cache
 from kgaug import models
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Option
-from kgaug.match.model import Alignment, Context
+from kgaug.match.model import Alignment, MatchContext
 from kgaug.match.rows import RESCALED
 from kgaug.match.sssom import refusal
 from kgaug.tables import Frame
@@ -20,7 +20,7 @@ _SAMPLE = 20
 _FITS = {"time": ("time",), "number": ("number", "time"), "name": ("entity", "text"), "list": ("entity", "text")}
 
 
-def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: Context) -> dict[int, Alignment]:
+def align(frame: Frame, linked: Linked, kb: KnowledgeBase, context: MatchContext) -> dict[int, Alignment]:
     """Give each column its likeliest property."""
     model = models.load("columns", models.Forest)
     found = {}
@@ -42,7 +42,7 @@ def _floor(seen: dict[str, float]) -> float:
     return 0.7 if seen["wording"] == 1 and seen["agreeing_where_known"] > 0.4 and seen["agreeing_rows"] > 2 else 0.0
 
 
-def align_by_values(frame: Frame, linked: Linked, context: Context) -> dict[int, Alignment]:
+def align_by_values(frame: Frame, linked: Linked, context: MatchContext) -> dict[int, Alignment]:
     """Give each column the property with the highest summed similarity, as T2K does."""
     found = {}
     for column in range(len(frame.headers)):

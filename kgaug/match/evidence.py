@@ -8,7 +8,7 @@ from functools import lru_cache
 from kgaug import words
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import Mention, Option
-from kgaug.match.model import Context
+from kgaug.match.model import MatchContext
 from kgaug.messages import phrase
 from kgaug.tables import Frame
 from kgaug.values import HAN, fold, tokens, width
@@ -16,7 +16,9 @@ from kgaug.values import HAN, fold, tokens, width
 Support = dict[tuple[int, str, bool], float]  # the share of rows that agree, by column, property and direction
 
 
-def describe_names(found: Sequence[Mention], frame: Frame, column: int, kb: KnowledgeBase, context: Context) -> None:
+def describe_names(
+    found: Sequence[Mention], frame: Frame, column: int, kb: KnowledgeBase, context: MatchContext
+) -> None:
     """Add the features that do not depend on how other rows are linked."""
     header = frame.headers[column].name
     around = fold(f"{context.text} {header}")

@@ -39,7 +39,7 @@ class Prior(Struct, frozen=True):
     properties: dict[str, str] = {}  # by the header's match key
 
 
-class Context(Struct, frozen=True):
+class MatchContext(Struct, frozen=True):
     """What is known of a frame from outside it."""
 
     subject: str = ""  # the IRI of the page's entity, if the KB has it

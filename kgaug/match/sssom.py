@@ -56,7 +56,7 @@ _DECLARATION = re.compile(r"""#\s{2,}([\w.-]+):\s*["']?(\S+?)["']?\s*""")
 _OUR_ESCAPES = re.compile(r"(?:%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3})+")
 
 
-class Mapping(NamedTuple):
+class HeaderMapping(NamedTuple):
     header: str  # or the name of a new property
     iri: str
     by: str
@@ -96,7 +96,7 @@ def read_overrides(path: Path) -> dict[str, str]:
     return overrides
 
 
-def mappings_in(overrides: dict[str, str]) -> Iterator[Mapping]:
+def mappings_in(overrides: dict[str, str]) -> Iterator[HeaderMapping]:
     """Yield mappings that give the same overrides when they are read."""
     said: list[tuple[str, Effect, str]] = []
     for entry, iri in overrides.items():
@@ -108,18 +108,18 @@ def mappings_in(overrides: dict[str, str]) -> Iterator[Mapping]:
     implied = {(fold(title_of(key)), effect, iri) for key, effect, iri in said if ":" in key and key != iri}
     for key, effect, iri in said:
         if ":" in key:
-            yield Mapping(title_of(key), iri, "user", 1.0, effect, key)
+            yield HeaderMapping(title_of(key), iri, "user", 1.0, effect, key)
         elif (key, effect, iri) not in implied:
-            yield Mapping(key, iri, "user", 1.0, effect)
+            yield HeaderMapping(key, iri, "user", 1.0, effect)
 
 
-def write_mappings(mappings: Iterable[Mapping], out: IO[bytes]) -> None:
+def write_mappings(mappings: Iterable[HeaderMapping], out: IO[bytes]) -> None:
     """Write the best mapping of each header, so that the file can be edited and given back."""
     best = {each.header: each for each in sorted(mappings, key=lambda each: each.confidence) if each.header}
     _write(sorted(best.values()), _HEADER_COLUMNS, out)
 
 
-def write_vocabulary(mappings: Iterable[Mapping], out: IO[bytes]) -> None:
+def write_vocabulary(mappings: Iterable[HeaderMapping], out: IO[bytes]) -> None:
     _write(mappings, _VOCABULARY_COLUMNS, out)
 
 
@@ -167,7 +167,7 @@ def _expanded(curie: str, prefixes: dict[str, str]) -> str:
         raise ValueError(f"{curie} is no IRI: {error}") from None
 
 
-def _write(mappings: Iterable[Mapping], columns: Sequence[str], out: IO[bytes]) -> None:
+def _write(mappings: Iterable[HeaderMapping], columns: Sequence[str], out: IO[bytes]) -> None:
     prefixes: dict[str, str] = {}
     body = io.StringIO()
     writer = csv.DictWriter(body, columns, extrasaction="ignore", delimiter="\t", lineterminator="\n")

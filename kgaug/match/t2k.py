@@ -12,7 +12,7 @@ from kgaug.match import columns
 from kgaug.match.candidates import Mention, Option, mentions
 from kgaug.match.evidence import describe_column, describe_names, reasons, support_of
 from kgaug.match.hypernym import column_concept, common_hypernym, most_frequent
-from kgaug.match.model import Context, Link, Match, Method
+from kgaug.match.model import Link, Match, MatchContext, Method
 from kgaug.match.rows import compare_rows
 from kgaug.match.senses import Choice, fitting_sense, is_variant, without_doubles
 from kgaug.tables import Frame
@@ -44,7 +44,7 @@ _WORTH = {
 _NOBODY = 7.5  # the worth of linking to nothing
 
 
-def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> Match:
+def match(frame: Frame, kb: KnowledgeBase, context: MatchContext, method: Method = "default") -> Match:
     """Link a frame's names to entities, its columns to properties, and its rows to a concept."""
     chosen = []
     for column, names in enumerate(weigh(frame, kb, context, method)):
@@ -70,7 +70,7 @@ def match(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
     )
 
 
-def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "default") -> list[list[Mention]]:
+def weigh(frame: Frame, kb: KnowledgeBase, context: MatchContext, method: Method = "default") -> list[list[Mention]]:
     """Return each column's names, with their candidates described and the weightiest first."""
     found = [mentions(frame, column, kb, context) for column in range(len(frame.headers))]
     for mention in found[frame.key or 0] if context.required else ():
@@ -83,7 +83,7 @@ def weigh(frame: Frame, kb: KnowledgeBase, context: Context, method: Method = "d
     return found
 
 
-def rank(frame: Frame, kb: KnowledgeBase, context: Context) -> dict[int, list[tuple[Link, bool]]]:
+def rank(frame: Frame, kb: KnowledgeBase, context: MatchContext) -> dict[int, list[tuple[Link, bool]]]:
     """Score every candidate of each record's key, the best first, and tell which one `match` would take."""
     found, model = weigh(frame, kb, context)[frame.key or 0], models.load("links", models.Forest)
     chosen = {id(option) for _, option, _ in _by_model(found, frame, frame.key or 0, context)}
@@ -144,7 +144,7 @@ def _reweigh(named: Sequence[Mention], method: Method) -> None:
             option.features |= {"weight": option.weight, "margin": scores[place] - rival}
 
 
-def _by_model(found: Sequence[Mention], frame: Frame, column: int, context: Context) -> list[Choice]:
+def _by_model(found: Sequence[Mention], frame: Frame, column: int, context: MatchContext) -> list[Choice]:
     model, chosen = models.load("links", models.Forest), []
     for mention in found:
         possible = [each for each in finalists(mention) if not _is_other_model(each, mention)]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import EX, infobox, table
 
 from kgaug import KgaugError
-from kgaug.match.sssom import NO_TERM, Mapping, mappings_in, read_overrides, write_vocabulary
+from kgaug.match.sssom import NO_TERM, HeaderMapping, mappings_in, read_overrides, write_vocabulary
 
 NEW = "urn:kgaug:property:"
 KB = ':青石县 rdfs:label "青石县" ; :桥梁跨度 "10米" ; :负责 "许青" .'
@@ -177,7 +177,9 @@ def test_curies_are_ascii_and_overrides_come_back_as_they_were_written(tmp_path_
             write_vocabulary(mappings, out)
         return read_overrides(file)
 
-    overrides = read_back(Mapping(name, iri, "user", 1, effect, (NEW + name) * new) for name, iri, effect, new in rows)
+    overrides = read_back(
+        HeaderMapping(name, iri, "user", 1, effect, (NEW + name) * new) for name, iri, effect, new in rows
+    )
     body = [line for line in file.read_text("utf-8").splitlines() if line[0] != "#"]
     assert all((row["subject_id"] + row["object_id"]).isascii() for row in csv.DictReader(body, delimiter="\t"))
     assert {iri for _, iri, effect, _ in rows if effect != "different"} - {NO_TERM} == set(overrides.values()) - {""}

@@ -5,7 +5,7 @@ from support import EX, reading, table
 
 from kgaug.interpret import Pin, RegionPin
 from kgaug.interpret.kb_classes import KbClasses
-from kgaug.match import Context, match
+from kgaug.match import MatchContext, match
 from kgaug.match.candidates import linked_entity
 from kgaug.match.senses import is_variant
 from kgaug.sources import Target
@@ -19,7 +19,7 @@ TOWNS += ':青石县 rdfs:label "青石县" ; a :县 . ' + "".join(f':b{n} rdfs:
 
 def links(kb, *rows, subject=""):
     frame = reading(table(*rows), Pin(interpretations=(RegionPin(key=0),))).frames[0]
-    found = match(frame, kb, Context(subject_name=subject, text=subject))
+    found = match(frame, kb, MatchContext(subject_name=subject, text=subject))
     sure = {name: link for (_, column, name), link in found.links.items() if link.is_sure and not column}
     return {name: link.iri.removeprefix(EX) for name, link in sure.items()}
 
@@ -55,9 +55,9 @@ def test_a_kb_of_bare_labels_in_one_class_links_a_list_of_them(project):
 
 def test_an_editors_link_does_not_lead_to_a_title_that_is_spelled_otherwise(project):
     target, other = Target("site", "青石·旧事"), ':other rdfs:label "青石“旧事”" . '
-    assert linked_entity(target, project.kb(other).loaded(), Context()) == EX + "other"
+    assert linked_entity(target, project.kb(other).loaded(), MatchContext()) == EX + "other"
     kb = project.kb(other + ':film rdfs:label "青石·旧事（电影）" .').loaded()
-    assert linked_entity(target, kb, Context()) is None
+    assert linked_entity(target, kb, MatchContext()) is None
 
 
 def test_two_names_in_one_list_are_not_one_entity(project):

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 from kgaug import limits
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.kb.terms import title_of
-from kgaug.match import Context
+from kgaug.match import MatchContext
 from kgaug.match.t2k import rank
 from kgaug.tables import Cell, Frame, Record
 from kgaug.values import Header
@@ -83,9 +83,9 @@ def _candidates(
 ) -> dict[str, list[_Candidate]]:
     """With `any` and `all`, the types are a filter. With `should`, other candidates follow, and are never a match."""
     frame = _frame(list(queries.values()), kb)
-    typed = rank(frame, kb, Context(required=types))
+    typed = rank(frame, kb, MatchContext(required=types))
     is_lenient = bool(types) and any(query.type_strict == "should" for query in queries.values())
-    untyped = rank(frame, kb, Context()) if is_lenient else {}
+    untyped = rank(frame, kb, MatchContext()) if is_lenient else {}
     found = {}
     for record, (key, query) in enumerate(queries.items()):
         if is_entity(query.query, kb):
