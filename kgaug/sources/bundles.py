@@ -1,15 +1,12 @@
 """Files that wrap pages: JSON Lines, MHTML and a wiki's dumps. Those that hold many are read as a stream."""
 
-import email
-import email.policy
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 from urllib.parse import quote
 
 import msgspec
-from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -20,6 +17,9 @@ from kgaug.sources.own import is_own
 from kgaug.sources.page import Page, Skipped
 from kgaug.sources.sites.mediawiki import is_article_namespace
 from kgaug.sources.streams import read_page
+
+if TYPE_CHECKING:
+    from lxml import etree
 
 _UTF8 = "text/plain; charset=utf-8"
 _ARTICLE_BODY = re.compile(rb'"article_body": ?\{')
@@ -65,6 +65,8 @@ def _html_dump_line(blank: Page, line: bytes) -> Iterator[Page | Skipped]:
 
 def web_archive(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
     """Yield the page of an MHTML file, which is its first part of HTML. The others are its frames."""
+    import email.policy  # slow to import, and most runs have no MHTML
+
     message = email.message_from_bytes(read_page(stream), policy=email.policy.default)
     part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
     if part is None:
@@ -78,6 +80,8 @@ def web_archive(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
 
 def mediawiki_dump(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
     """Yield the last revision of each article. Redirects and other namespaces are passed over."""
+    from lxml import etree  # slow to import, and most runs have no dump
+
     base, tags = "", ("{*}base", "{*}page", "{*}revision")
     events = etree.iterparse(stream, tag=tags, resolve_entities=False, no_network=True, huge_tree=True)
     for _, node in events:
@@ -94,13 +98,13 @@ def mediawiki_dump(blank: Page, stream: IO[bytes]) -> Iterator[Page | Skipped]:
         raise InputError(phrase("this XML file is not a MediaWiki dump"))
 
 
-def _is_article(node: etree._Element) -> bool:
+def _is_article(node: "etree._Element") -> bool:
     if node.find("{*}redirect") is not None or node.findtext("{*}revision/{*}model", "wikitext") != "wikitext":
         return False
     return is_article_namespace(int(node.findtext("{*}ns", "0")))
 
 
-def _article(blank: Page, node: etree._Element, base: str) -> Page | Skipped:
+def _article(blank: Page, node: "etree._Element", base: str) -> Page | Skipped:
     title, text = node.findtext("{*}title", ""), node.findtext("{*}revision/{*}text", "").encode()
     if len(text) > limits.PAGE_BYTES:
         return Skipped(f"{blank.file}: {title}", f"it is past the limit of {limits.PAGE_BYTES:,} bytes in a page")

@@ -29,6 +29,7 @@ _TYPES = {*get_args(Format), *_BUNDLES, "zip", "tar"} - {"json", "paper"}
 _UNKNOWN = phrase(
     "this type of file is not read: give HTML, CSV, TSV, Excel, JSON Lines, WARC, a wiki's dump, zip or tar"
 )
+_TELLING_BYTES = 512  # at a file's start, which show its type
 _PART_OF_DUMP = re.compile(r"xml-p\d+p\d+")
 _ZIP, _COMPOUND_FILE, _UTF16 = b"PK", b"\xd0\xcf\x11\xe0", (b"\xff\xfe", b"\xfe\xff")
 # What a browser saves beside a page. Excel keeps its sheets there, and those are read.
@@ -64,7 +65,7 @@ def find_pages(inputs: Iterable[Input], exclude: Path | None = None) -> Iterator
     """Yield every page of the inputs, in a fixed order. The folder `exclude` is not entered."""
     for given in inputs:
         for file in list_files(Path(given.path), exclude):
-            yield from (each for each in read_file(file, given) if not isinstance(each, Visit))
+            yield from (page for page in read_file(file, given) if not isinstance(page, Visit))
 
 
 def list_files(path: Path, exclude: Path | None = None) -> Iterator[Path]:
@@ -94,8 +95,8 @@ def _is_entered(folder: Path, exclude: Path | None) -> bool:
 
 def _is_resource(name: str, exists: Callable[[str], bool]) -> bool:
     """Tell whether a file is a frame, a picture or a style of a page that was saved with them."""
-    found = _RESOURCE.match(name)
-    return found is not None and any(exists(found[1] + ending) for ending in (".html", ".htm"))
+    page = _RESOURCE.match(name)
+    return page is not None and any(exists(page[1] + ending) for ending in (".html", ".htm"))
 
 
 def _hidden(name: str) -> bool:
@@ -157,7 +158,7 @@ def _kind(name: str, stream: IO[bytes], named: bool = False) -> str:
     kind = "xml" if _PART_OF_DUMP.fullmatch(extension) else _ALIASES.get(extension, extension)
     if kind in _TYPES and kind != "xls":
         return kind
-    start = cast(io.BufferedReader, stream).peek(512)[:512].lstrip(b"\xef\xbb\xbf \t\r\n")
+    start = cast(io.BufferedReader, stream).peek(_TELLING_BYTES)[:_TELLING_BYTES].lstrip(b"\xef\xbb\xbf \t\r\n")
     if kind == "xls":
         return _kind_of_xls(start)
     if start.lower().startswith((b"<!doctype html", b"<html")):  # crawlers name files after their URLs

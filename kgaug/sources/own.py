@@ -2,8 +2,8 @@
 
 import re
 
-_START = 1024
-_SIGNS = (
+_START = 1024  # bytes within which each of the openings stands
+_OPENINGS = (
     rb"<!DOCTYPE html>.{,200}<title>kgaug \xc2\xb7 ",  # a report, or a saved review page
     rb"id\W+status\W+confidence\W+asserted\W",  # facts, as CSV
     rb"correct\W+subject\W+property\W+object\W+qualifiers\W",  # a sample to judge
@@ -13,7 +13,7 @@ _SIGNS = (
     rb'\{"action": ?"\w+", ?"author":',  # a decision
     rb'\{"file": ?"[^"]*", ?"table": ?\w+, ?"kind":',  # how a table was read
 )
-_OWN = re.compile(b"|".join(_SIGNS), re.DOTALL)
+_OWN = re.compile(b"|".join(_OPENINGS), re.DOTALL)
 
 
 def is_own(content: bytes) -> bool:

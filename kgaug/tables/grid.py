@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -10,20 +11,23 @@ from kgaug.tables.model import Cell, Row
 
 Spanning = tuple[Cell, int, int]  # a cell, its rows and its columns; 0 rows reach to the end of its group
 
+_SPAN = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _LONGEST_DITTO = 16
+_DITTO = r"(?i)${ditto}|${ditto_left}"
 _INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def span(attribute: str | None, limit: int) -> int:
     """Read a span as browsers do: by its leading digits, so that `2;` is 2."""
-    found = re.match(r"\s*\+?0*([0-9]{1,9})", attribute) if attribute else None
-    return min(int(found[1]), limit) if found else 1
+    digits = _SPAN.match(attribute) if attribute else None
+    return min(int(digits[1]), limit) if digits else 1
 
 
 def build_grid(groups: Iterable[Sequence[Sequence[Spanning]]], room: int = limits.CELLS) -> tuple[Row, ...]:
     """Lay out groups of rows. No span leaves its group. The grid may have `room` slots."""
     slots: list[dict[int, Cell]] = []
-    width = origin = work = 0
+    width = origin = 0
+    filled = 0  # slots, each as often as spans overlap on it
     for group in groups:
         top = len(slots)
         slots += [{} for _ in group]
@@ -32,19 +36,24 @@ def build_grid(groups: Iterable[Sequence[Sequence[Spanning]]], room: int = limit
             for cell, rows, columns in cells:
                 while column in slots[number]:
                     column += 1
-                covered = range(number, min(number + rows, len(slots)) if rows else len(slots))
-                width, work = max(width, column + columns), work + len(covered) * columns
-                _require(width, max(width * len(slots), work), room)
-                for row in covered:
-                    for place in range(column, column + columns):
+                if rows == columns == 1:  # most cells
+                    slots[number][column] = replace(cell, row=number, column=column, origin=origin)
+                    filled += 1
+                else:
+                    covered = range(number, min(number + rows, len(slots)) if rows else len(slots))
+                    filled += len(covered) * columns
+                    _require(column + columns, max((column + columns) * len(slots), filled), room)
+                    for row, place in product(covered, range(column, column + columns)):
                         slots[row].setdefault(place, replace(cell, row=row, column=place, origin=origin))
                 column, origin = column + columns, origin + 1
+            width = max(width, column)
+            _require(width, max(width * len(slots), filled), room)
     _require(width, width * len(slots), room)
     grid = [
         [cells.get(column) or Cell(row, column, origin=origin + row * width + column) for column in range(width)]
         for row, cells in enumerate(slots)
     ]
-    _fill_dittos(grid)
+    fill_dittos(grid)
     return tuple(map(tuple, grid))
 
 
@@ -55,17 +64,20 @@ def grid_of(rows: Sequence[Sequence[str]]) -> tuple[Row, ...]:
 
 def clean(text: str) -> str:
     """Fold white space within each line, and drop empty lines and invisible characters."""
+    if text.isprintable():  # one line with nothing to drop, as most are
+        return " ".join(text.split())
     lines = _INVISIBLE.sub("", text).split("\n")
     return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
 
 
-def _fill_dittos(grid: list[list[Cell]]) -> None:
+def fill_dittos(grid: list[list[Cell]]) -> None:
     """Give a cell such as 〃 or 同上 the content that it repeats. Where that is not plain, it is left empty."""
     texts = {cell.text for row in grid for cell in row if 0 < len(cell.text) <= _LONGEST_DITTO}
-    from_above = {text for text in texts if words.has("ditto", text)}
-    from_left = {text for text in texts if words.has("ditto_left", text)}
-    if not from_above and not from_left:
+    dittos = set(filter(words.regex(_DITTO).match, texts))
+    if not dittos:
         return
+    from_left = {text for text in dittos if words.has("ditto_left", text)}
+    from_above = dittos - from_left
     for number, row in enumerate(grid):
         for column, cell in enumerate(row):
             if cell.text in from_above and number:

@@ -10,30 +10,35 @@ from selectolax.lexbor import LexborNode as Node
 
 from kgaug import limits, words
 from kgaug.sources import Subject
-from kgaug.sources.sites import Markup, Role, Site, site_of
-from kgaug.sources.sites.markup import css, each
-from kgaug.tables.cells import HIDDEN, CellReader, select
+from kgaug.sources.sites import Markup, Site, TableRole, site_of
+from kgaug.sources.sites.markup import css, strings_of
+from kgaug.tables.cells import HIDDEN, CellReader, NoteMarks, select
 from kgaug.tables.grid import Spanning, build_grid, clean, span
 from kgaug.tables.model import Article, Row, Table
 from kgaug.tables.nesting import require_shallow
+from kgaug.tables.notation import in_language
 
 _Ancestors = dict[int, str | None]  # the tag of each, by its id
+_Side = Literal["prev", "next"]
 
 _HEADINGS = ("h2", "h3", "h4", "h5")
 _LEAD_STEPS = 6  # empty nodes that may stand between a table and its text
-_LEAD_LENGTH = 120
+_LEAD_LENGTH = 120  # about a sentence
+_OPENING, _CLOSING = 2_000, 20_000  # characters within which a page's first and last tag stand
+_GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 _CELL_EDGE = re.compile(r"<(?:t[dh]|dd|(/(?:t[dhr]|table|d[dl]|body)))[\s>]", re.IGNORECASE)
 
 
 def parse_html(html: str, url: str = "", sites: Sequence[Markup] = ()) -> Article:
     """Parse a page as a browser does. `url` is where it was fetched from, and `sites` are the user's site files."""
     require_shallow(html)
-    complete = "<html" not in html[:2000].lower() or "</html>" in html[-20_000:].lower()
+    complete = "<html" not in html[:_OPENING].lower() or "</html>" in html[-_CLOSING:].lower()
     tree = Tree(html if complete else _without_cut_cell(html))
     site = site_of(tree, url, sites)
     if not site.is_article():
         return Article(Subject(), (), complete)
-    return Article(site.subject(), tuple(_PageReader(tree, site).tables()), complete)
+    subject, tables = site.subject(), _PageReader(tree, site).tables()
+    return Article(subject, in_language(tables, site.language()), complete)
 
 
 def _without_cut_cell(html: str) -> str:
@@ -48,14 +53,13 @@ class _PageReader:
     def __init__(self, tree: Tree, site: Site) -> None:
         self._tree = tree
         self._site = site
-        self._reader = CellReader(tree, site)
+        self._note_marks = NoteMarks(tree)
         self._modules = select(tree, site.modules)
         self._infoboxes = select(tree, site.infoboxes)
         self._content = select(tree, css(site.markup.content))
-        self._furniture = select(tree, site.furniture)
-        if not site.markup.folds_rows:
-            self._furniture |= select(tree, HIDDEN)
-        self._headings: dict[str, str] = {}  # by tag, outermost first
+        self._furniture = select(tree, css(site.furniture, "" if site.markup.folds_rows else HIDDEN))
+        self._headings: dict[str, Node] = {}  # by tag, outermost first
+        self._heading_texts: dict[int, str] = {}  # most headings have no table, and are never read
         self._host_labels: dict[int, str] = {}  # by the parent of a nested table
         self._room = limits.CELLS
 
@@ -74,13 +78,24 @@ class _PageReader:
             elif rewritten := self._rewritten(node, around):
                 yield self._table(node, around, None, rewritten)
 
+    def _reader(self, scope: Node) -> CellReader:
+        return CellReader(scope, self._site, self._note_marks)
+
+    def _open_headings(self) -> tuple[str, ...]:
+        """Return the headings that the walk is under, outermost first."""
+        for node in self._headings.values():
+            if node.mem_id not in self._heading_texts:
+                self._heading_texts[node.mem_id] = self._reader(node).heading(node)
+        texts = (self._heading_texts[node.mem_id] for node in self._headings.values())
+        return tuple(filter(None, texts))
+
     def _note_heading(self, node: Node, around: _Ancestors) -> None:
         is_inside = not {"table", *_HEADINGS}.isdisjoint(around.values()) or not self._modules.isdisjoint(around)
         if is_inside or self._is_furniture(node, around):
             return
         tag = node.tag or ""
-        self._headings = {level: text for level, text in self._headings.items() if level < tag}
-        self._headings[tag] = self._reader.heading(node)
+        self._headings = {level: heading for level, heading in self._headings.items() if level < tag}
+        self._headings[tag] = node
 
     def _rewritten(self, node: Node, around: _Ancestors) -> str:
         outermost = node.mem_id in self._modules and self._modules.isdisjoint(around)
@@ -89,10 +104,11 @@ class _PageReader:
     def _table(self, node: Node, around: _Ancestors, index: int | None, rewritten: str) -> Table:
         depth = list(around.values()).count("table")
         limits.require(depth + 1, limits.TABLE_DEPTH, "tables inside one another")
-        table, reader = node, self._reader
         if rewritten:
             copy = Tree(f"<table>{rewritten}</table>")
             table, reader = copy.css("table")[0], CellReader(copy, self._site)
+        else:
+            table, reader = node, self._reader(node)
         grid = _grid(table, reader, self._room)
         self._room -= sum(map(len, grid))
         role = self._role(node, around, bool(rewritten))
@@ -101,23 +117,40 @@ class _PageReader:
             index=index,
             grid=grid,
             caption=caption or (self._host_label(node) if depth else ""),
-            headings=() if role == "infobox" else tuple(filter(None, self._headings.values())),
+            headings=() if role == "infobox" else self._open_headings(),
             role=role,
             owner=self._site.owner(node),
             depth=depth,
             bordered=(node.attributes.get("border") or "0") != "0",
             plain=bool(rewritten),
-            lead="" if role else _lead(node, self._reader),
-            footnote="" if role or depth else _footnote(node, self._reader),
+            lead="" if role else self._lead(node),
+            footnote="" if role or depth else self._footnote(node),
         )
 
     def _host_label(self, table: Node) -> str:
         parent = table.parent.mem_id if table.parent else 0
         if parent not in self._host_labels:
-            self._host_labels[parent] = _row_header(table, self._reader)
+            label = _row_header(table)
+            self._host_labels[parent] = self._reader(label).read(label).text if label else ""
         return self._host_labels[parent]
 
-    def _role(self, node: Node, around: _Ancestors, rewritten: bool) -> Role:
+    def _lead(self, table: Node) -> str:
+        """Return the last line of text before a table."""
+        return self._text_beside(table, "prev").rpartition("\n")[2][-_LEAD_LENGTH:]
+
+    def _footnote(self, table: Node) -> str:
+        """Return the first line of text after a table, if it is marked as a note."""
+        line = self._text_beside(table, "next").partition("\n")[0][:_LEAD_LENGTH]
+        return line if words.has("note_opening", line) else ""
+
+    def _text_beside(self, table: Node, side: _Side) -> str:
+        for node in _neighbours(table, side):
+            text = clean(node.text_content or "") if node.tag == "-text" else self._reader(node).read(node).text
+            if text:
+                return text
+        return ""
+
+    def _role(self, node: Node, around: _Ancestors, rewritten: bool) -> TableRole:
         if self._is_furniture(node, around):
             return "furniture"
         if rewritten and self._site.module_role(node) == "infobox":
@@ -125,8 +158,8 @@ class _PageReader:
         in_box = "table" not in around.values() and not self._infoboxes.isdisjoint(around)
         if not rewritten and (in_box or node.mem_id in self._infoboxes):
             return "infobox"
-        asides = each(self._site.markup.furniture_headings)
-        return "furniture" if any(heading in asides for heading in self._headings.values()) else ""
+        asides = strings_of(self._site.markup.furniture_headings)
+        return "furniture" if any(heading in asides for heading in self._open_headings()) else ""
 
     def _is_furniture(self, node: Node, around: _Ancestors) -> bool:
         within = {node.mem_id, *around}
@@ -135,7 +168,7 @@ class _PageReader:
         return bool(self._content) and self._content.isdisjoint(within) and self._infoboxes.isdisjoint(within)
 
 
-def _row_header(table: Node, reader: CellReader) -> str:
+def _row_header(table: Node) -> Node | None:
     """Return the header of the row that holds a nested table, which says what that table lists."""
     cell = table.parent
     while cell and cell.tag != "td":
@@ -143,60 +176,40 @@ def _row_header(table: Node, reader: CellReader) -> str:
     label = cell.prev if cell else None
     while label and label.tag not in ("th", "td"):
         label = label.prev
-    return reader.read(label).text if label and label.tag == "th" else ""
+    return label if label and label.tag == "th" else None
 
 
-def _lead(table: Node, reader: CellReader) -> str:
-    """Return the last line of text before a table."""
-    return _neighbouring_text(table, reader, "prev").rpartition("\n")[2][-_LEAD_LENGTH:]
-
-
-def _footnote(table: Node, reader: CellReader) -> str:
-    """Return the first line of text after a table, if it is marked as a note."""
-    line = _neighbouring_text(table, reader, "next").partition("\n")[0][:_LEAD_LENGTH]
-    return line if words.has("note_opening", line) else ""
-
-
-def _neighbouring_text(table: Node, reader: CellReader, side: Literal["prev", "next"]) -> str:
-    """Return the text on one side of a table, unless a heading, another table or its cell's edge stands between."""
+def _neighbours(table: Node, side: _Side) -> Iterator[Node]:
+    """Yield the nodes on one side of a table, up to a heading, another table or its cell's edge."""
     node: Node | None = table
     for _ in range(_LEAD_STEPS):
         # The table may be wrapped, so that it can scroll.
         while node and not getattr(node, side) and node.tag not in ("td", "th"):
             node = node.parent
         if not node or node.tag in ("td", "th"):
-            return ""
+            return
         node = getattr(node, side)
-        if not node or node.tag in ("table", "head", "script", "style", "h1", *_HEADINGS):
-            return ""
-        if node.tag == "-text":
-            text = clean(node.text_content or "")
-        elif node.tag == "-comment":
+        if not node or node.tag in ("head", "script", "style"):
+            return
+        if node.tag == "-comment":
             continue
-        elif node.css_first(css("table", "h1", _HEADINGS)):
-            return ""
-        else:
-            text = reader.read(node).text
-        if text:
-            return text
-    return ""
+        if node.tag != "-text" and node.css_first(css("table", "h1", _HEADINGS)):  # it is one of them, or holds one
+            return
+        yield node
 
 
 def _ancestors(node: Node) -> _Ancestors:
-    found = {}
+    ancestors = {}
     while parent := node.parent:
-        found[parent.mem_id], node = parent.tag, parent
-    return found
+        ancestors[parent.mem_id] = parent.tag
+        node = parent
+    return ancestors
 
 
 def _grid(table: Node, reader: CellReader, room: int) -> tuple[Row, ...]:
-    order = {"thead": 0, "tbody": 1, "tfoot": 2}
-    groups = sorted((node for node in table.iter() if node.tag in order), key=lambda node: order[node.tag or ""])
-    rows = [
-        [_row(row, reader) for row in group.iter() if row.tag == "tr" and reader.shows(row)]
-        for group in groups
-        if reader.shows(group)
-    ]
+    groups = [node for node in table.iter() if node.tag in _GROUP_ORDER and reader.shows(node)]
+    groups.sort(key=lambda group: _GROUP_ORDER[group.tag or ""])
+    rows = [[_row(row, reader) for row in group.iter() if row.tag == "tr" and reader.shows(row)] for group in groups]
     return build_grid(rows, room)
 
 
@@ -204,7 +217,9 @@ def _row(row: Node, reader: CellReader) -> list[Spanning]:
     cells = []
     for node in row.iter():
         if node.tag in ("td", "th") and reader.shows(node):
-            given = node.attributes
-            rows, columns = span(given.get("rowspan"), limits.ROW_SPAN), span(given.get("colspan"), limits.COLUMN_SPAN)
-            cells.append((reader.read(node), rows, columns or 1))
+            rows = columns = 1
+            if given := node.attributes:
+                rows = span(given.get("rowspan"), limits.ROW_SPAN)
+                columns = span(given.get("colspan"), limits.COLUMN_SPAN) or 1
+            cells.append((reader.read(node), rows, columns))
     return cells

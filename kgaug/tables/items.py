@@ -24,10 +24,15 @@ from kgaug.values import (
     split_note,
     unquoted,
 )
+from kgaug.words import UNSPACED_LETTER, UNSPACED_LETTERS
 
 _SUM = re.compile(r"\(?[$¥€£▼↓] ?\d")  # one that could not be read is still no name
 _PREFIXED_TITLE = re.compile(r"([^《》，。：]{1,12}?)\s*(《[^《》]+》)")
-_TRAILING_FIGURE = re.compile(r"([\u3400-\u9fff]+)\s*(\d[^\u3400-\u9fff]+|\d[\d.]*[\u3400-\u9fff]{1,2})")
+_TRAILING_FIGURE = re.compile(rf"({UNSPACED_LETTER}+)\s*(\d[^{UNSPACED_LETTERS}]+|\d[\d.]*{UNSPACED_LETTER}{{1,2}})")
+_WRAPPED_NOTE = re.compile(r"\n(?=[（(][^\n]*[）)]$)", re.MULTILINE)
+_WRAPPED_ARROW = re.compile(r"^([▲▼↑↓])\n", re.MULTILINE)
+_WRAPPED_RANGE = r"(?<=\d|${date_mark})(?:\n([–—－~～]|${range_word}) ?| ?([-–—－~～]|${range_word})\n)(?=\d)"
+_WIDE_BRACKET = re.compile(r"（[^（）]*）")
 
 
 class Item(Struct, frozen=True):
@@ -65,26 +70,27 @@ def _items(text: str, anchors: tuple[Anchor, ...], header: Header) -> tuple[Item
     if header.says("motto_header"):
         pieces = text.split("\n")
     else:
-        pieces = split_list(text, [anchor.text for anchor in anchors], spaced=not header.says("name_header"))
-    found = []
+        pieces = split_list(text, [anchor.text for anchor in anchors], loose=not header.says("name_header"))
+    values = []
     for piece in pieces:
-        core, note = (piece, "") if fold(piece) in targets else _without_note(piece)
+        core, note = (piece, "") if targets and fold(piece) in targets else _without_note(piece)
         is_label = core.endswith(("：", ":"))  # for the lines below
         if not is_placeholder(core) and not is_label:
-            found.append(_item(core, note, targets.get(fold(core)), header))
-    return tuple(found)
+            target = targets.get(fold(core)) if targets else None
+            values.append(_item(core, note, target, header))
+    return tuple(values)
 
 
 def _with_lines_joined(text: str) -> str:
     """Join what a line break only wraps: a value and its note, an arrow and its figure, a range, a bracket."""
-    text = re.sub(r"\n(?=[（(][^\n]*[）)]$)", " ", text, flags=re.MULTILINE)
-    text = re.sub(r"^([▲▼↑↓])\n", r"\1", text, flags=re.MULTILINE)
-    text = re.sub(r"(?<=[\d年月日])(?:\n([–—－~～至]) ?| ?([-–—－~～至])\n)(?=\d)", r"\1\2", text)
-    return re.sub(r"（[^（）]*）", lambda bracket: bracket[0].replace("\n", ""), text)
+    text = _WRAPPED_NOTE.sub(" ", text)
+    text = _WRAPPED_ARROW.sub(r"\1", text)
+    text = words.regex(_WRAPPED_RANGE).sub(r"\1\2", text)
+    return _WIDE_BRACKET.sub(lambda bracket: bracket[0].replace("\n", ""), text)
 
 
 def _item(text: str, note: str, target: Target | None, header: Header) -> Item:
-    if words.has("note_mark", note):
+    if note and words.has("note_mark", note):
         note = ""
     if text != unquoted(text):  # a title, even if it is 《1984》
         return Item(text, Text(text), note, target)
@@ -97,10 +103,11 @@ def _without_note(piece: str) -> tuple[str, str]:
     core, note = split_note(piece)
     if note and (inner := split_note(core))[1]:
         core, note = inner[0], f"{inner[1]}; {note}"
-    if found := _PREFIXED_TITLE.fullmatch(core):
-        return found[2], note or found[1]
-    if not note and (found := _TRAILING_FIGURE.fullmatch(core)) and isinstance(parse(core), Text):
-        figure = parse(found[2])
+    if prefixed := _PREFIXED_TITLE.fullmatch(core):
+        return prefixed[2], note or prefixed[1]
+    if not note and (trailed := _TRAILING_FIGURE.fullmatch(core)) and isinstance(parse(core), Text):
+        name, written = trailed.groups()
+        figure = parse(written)
         if (isinstance(figure, Date) and figure.day) or (isinstance(figure, Number) and figure.unit in ("kg", "m³")):
-            return found[1], found[2]
+            return name, written
     return core, note

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from kgaug import models, words
-from kgaug.values import HAN, fold, is_property_name, read_header
+from kgaug.values import fold, is_property_name, read_header
+from kgaug.words import script_of
 
 _HEADER_PATTERNS = ("name_header", "idle_header", "remark_header", "time_header")
-_ROUNDS = 10
-_LONGEST_HEADER = 80
+_ROUNDS = 10  # of growth, at most
+_LONGEST_HEADER = 80  # a longer text is prose
+_LONGEST_HEAD = 4  # letters of a word in a script without spaces, as in 出生日期
 _LIKE_A_HEADER = 0.8  # the familiarity of an unknown name that has a unit, or words such as 名称
-_KNOWN_HEAD = 0.5
+_KNOWN_HEAD = 0.5  # that of an unknown name whose last word is known
 
 Names = tuple[str, ...]
 
@@ -33,7 +35,10 @@ class Stump(Struct, frozen=True):
 
     def fires(self, names: Names, known: set[str]) -> bool:
         count = sum(name in known for name in names)
-        return bool(names) and (count / len(names) if self.on_share else count) > self.threshold
+        if not names:
+            return False
+        measure = count / len(names) if self.on_share else count
+        return measure > self.threshold
 
 
 class Stumps(Struct, frozen=True):
@@ -106,8 +111,15 @@ def _name(text: str) -> _Name:
         return _Name(fold(name))
     if header.unit or any(map(header.says, _HEADER_PATTERNS)):
         return _Name(fold(name), _LIKE_A_HEADER)
-    heads = (name[-2:], name[-3:], name[-4:]) if HAN.search(name) else name.replace("_", " ").split()[-1:]
-    return _Name(fold(name), heads=tuple(map(fold, heads)))
+    return _Name(fold(name), heads=tuple(map(fold, _heads(name))))
+
+
+def _heads(name: str) -> list[str]:
+    """Return a name's last word. Without spaces, that may be of any usual length."""
+    script = script_of(name)
+    if script.spaced:
+        return name.replace("_", " ").split()[-1:]
+    return [name[-length:] for length in range(script.head_length, _LONGEST_HEAD + 1)]
 
 
 def names_of(texts: Iterable[str]) -> Names:
@@ -121,10 +133,10 @@ def grow(library: Library, schemas: Sequence[Schema], stumps: Stumps | None = No
     stumps = stumps or models.load("stumps", Stumps)
     known = set(library.keys)
     for _ in range(_ROUNDS):
-        found = {name for schema in schemas for name in stumps.recognise(schema, known)[1] if name} - known
-        if not found:
+        new = {name for schema in schemas for name in stumps.recognise(schema, known)[1] if name} - known
+        if not new:
             break
-        known |= found
+        known |= new
     return known - library.keys
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from kgaug.sources import Subject, Target
-from kgaug.sources.sites import Role
+from kgaug.sources.sites import TableRole
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -42,7 +42,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     grid: tuple[Row, ...]
     caption: str = ""
     headings: tuple[str, ...] = ()  # outermost first
-    role: Role = ""  # what the site's markup says of it
+    role: TableRole = ""  # what the site's markup says of it
     owner: str = ""  # what it is about, where that is not the page's subject
     depth: int = 0  # how many tables enclose it
     bordered: bool = False

@@ -9,17 +9,26 @@ _FEW_TAGS = 1_000  # so few cost little, however they nest
 _CONTAINER = re.compile(
     r"<(/?)(?:div|span|ul|ol|dl|table|blockquote|section|article|aside|nav|main|center|pre|details|fieldset|figure"
     r"|header|footer|address|menu|dir)[\s>]",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
-_STYLE = re.compile(r"<(/?)(b|i|u|s|em|tt|big|code|font|small|strike|strong|t[dh])(\s[^<>]*+)?>", re.IGNORECASE)
+_STYLES = "b|i|u|s|em|tt|big|code|font|small|strike|strong"
+_STYLE = re.compile(rf"<(/?)({_STYLES}|t[dh])(\s[^<>]*+)?>", re.IGNORECASE | re.ASCII)
+# Looking at the first letter first halves the time.
+_OPENING_STYLE = re.compile(rf"<(?=[bcefistu])(?:{_STYLES})(?:\s[^<>]*+)?>", re.IGNORECASE | re.ASCII)
 
 
 def require_shallow(html: str) -> None:
     tags = html.count("<")
     if tags > limits.ELEMENT_DEPTH:
         _require_few_containers(html)
-    if tags > _FEW_TAGS:
+    if tags > _FEW_TAGS and _has_many_styles(html):
         _require_few_styles(html)
+
+
+def _has_many_styles(html: str) -> bool:
+    """Tell whether a page would be past a limit if it closed none of its styles. Few are, and this is quick."""
+    styles = _OPENING_STYLE.findall(html)
+    return len(styles) > limits.ELEMENT_DEPTH or len(set(styles)) > limits.OPEN_STYLES
 
 
 def _require_few_containers(html: str) -> None:

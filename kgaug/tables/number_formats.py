@@ -1,10 +1,11 @@
 """A spreadsheet's value as its number format displays it, respelled where the display would be misread."""
 
-import calendar
 import datetime
 import re
 from decimal import Decimal
 from functools import lru_cache
+
+from kgaug.values.dates import month_name
 
 # A file gives only the number of these formats, whose codes depend on the reader's locale. These are those of China.
 EAST_ASIAN = {
@@ -42,7 +43,7 @@ def displayed(value: object, code: str) -> str:
 @lru_cache(maxsize=2**10)
 def _standard(code: str) -> str:
     """Respell the two things that Chinese editions write otherwise."""
-    return _CHINESE_SPELLING.sub(lambda found: found[1] or ("\\" if found[2] else "General"), code)
+    return _CHINESE_SPELLING.sub(lambda piece: piece[1] or ("\\" if piece[2] else "General"), code)
 
 
 def _formatted(value: object, code: str, otherwise: str) -> str:
@@ -75,9 +76,9 @@ def _date(value: datetime.date, code: str) -> str:
         shows_time = isinstance(value, datetime.datetime) and "h" in fields and value.time() != datetime.time()
         return f"{value:%Y-%m-%d %H:%M}" if shows_time else f"{value:%Y-%m-%d}"
     if year and month:
-        return f"{value.year}年{value.month}月" if chinese else f"{calendar.month_name[value.month]} {value.year}"
+        return f"{value.year}年{value.month}月" if chinese else f"{month_name(value.month)} {value.year}"
     if month and day:  # the year that is stored is often just the one in which it was typed
-        return f"{value.month}月{value.day}日" if chinese else f"{value.day} {calendar.month_name[value.month]}"
+        return f"{value.month}月{value.day}日" if chinese else f"{value.day} {month_name(value.month)}"
     if year:
         return str(value.year)
     return _formatted(value, code, str(value)) if fields else f"{value:%Y-%m-%d}"

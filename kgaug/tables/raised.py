@@ -4,7 +4,8 @@ import re
 from collections.abc import Container
 
 from kgaug import words
-from kgaug.values import HAN, simplified
+from kgaug.values import simplified
+from kgaug.words import is_unspaced
 
 CONTEXT = 20  # characters before a mark that tell what it is
 
@@ -26,7 +27,7 @@ def raised(mark: str, before: str, explained: Container[str] = ()) -> str:
     if _POWER.fullmatch(mark):
         return "" if _is_numbered_note(mark, before, explained) else mark.translate(_RAISED)
     if len(mark) == 1 and mark.isascii() and mark.isalpha() and before.strip():
-        after_text = HAN.match(before[-1]) or before[-1] in "%）》"
+        after_text = is_unspaced(before[-1]) or before[-1] in "%）》"
         if mark in explained or mark.lower() in _FIRST_LETTERS or (after_text and mark != "o"):
             return ""
         return mark.translate(_RAISED) if before[-1].isdigit() else mark
@@ -49,4 +50,4 @@ def _is_numbered_note(mark: str, before: str, explained: Container[str]) -> bool
         return mark in explained
     if before[-1] == ")":
         return mark in explained or mark not in ("2", "3")
-    return bool(HAN.match(before[-1]) or _WORD.search(before)) or before[-1] in "%）》”"
+    return is_unspaced(before[-1]) or bool(_WORD.search(before)) or before[-1] in "%）》”"

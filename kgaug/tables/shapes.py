@@ -10,16 +10,19 @@ from kgaug import words
 from kgaug.tables.model import Cell
 from kgaug.values import Text, is_name, is_placeholder, is_time, parse, split_list, split_note, unquoted
 
-Shape = Literal["empty", "ordinal", "time", "number", "name", "list", "prose"]
+TextShape = Literal["empty", "ordinal", "time", "number", "name", "list", "prose"]
 SAMPLE = 40  # rows that are enough to judge a table by
 
 _ARROWS = "▲▼△▽↑↓ "
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_SUM = re.compile(r"[$¥€£] ?\d")
+_NAME_SHARE = 0.8  # of a text's parts; with fewer names, its separators are those of prose
+_LONGEST_FIGURE = 30
 _FIGURE = re.compile(r"\W{0,3}\d[\d\W]*(?:[^\W\d]{1,2}[\d\W]*){0,2}")
 
 
 @lru_cache(maxsize=2**16)
-def shape(text: str) -> Shape:
+def shape(text: str) -> TextShape:
     if is_placeholder(text):
         return "empty"
     if words.has("numbering", text):
@@ -35,16 +38,17 @@ def shape(text: str) -> Shape:
         return "name" if is_name(core) else "prose"
     if all(is_time(parse(item)) for item in items):
         return "time"
-    return "list" if share(map(is_name, items)) > 0.8 else "prose"
+    return "list" if share(map(is_name, items)) > _NAME_SHARE else "prose"
 
 
-def usual_shape(cells: Iterable[Cell]) -> tuple[Shape, float]:
+def usual_shape(cells: Iterable[Cell]) -> tuple[TextShape, float]:
     """Return the commonest shape among filled cells, and its share."""
-    counts = Counter(found for cell in cells if (found := shape(cell.text)) != "empty")
+    counts = Counter(shape(cell.text) for cell in cells)
+    del counts["empty"]
     if not counts:
         return "empty", 0.0
-    found, count = counts.most_common(1)[0]
-    return found, count / counts.total()
+    commonest, count = counts.most_common(1)[0]
+    return commonest, count / counts.total()
 
 
 def share(marks: Iterable[float]) -> float:
@@ -55,15 +59,15 @@ def share(marks: Iterable[float]) -> float:
 
 def distinct(cells: Iterable[Cell]) -> list[Cell]:
     """Return the filled cells, each merged cell once."""
-    found: dict[int, Cell] = {}
+    by_origin: dict[int, Cell] = {}
     for cell in cells:
         if cell.text:
-            found.setdefault(cell.origin, cell)
-    return list(found.values())
+            by_origin.setdefault(cell.origin, cell)
+    return list(by_origin.values())
 
 
 def _is_figure(text: str) -> bool:
     """Recognise a figure in a notation that no parser knows, such as `9h20m` or `¥3 billion`."""
-    if re.match(r"[$¥€£] ?\d", text):
+    if _SUM.match(text):
         return True
-    return len(text) < 30 and text.isascii() and bool(_FIGURE.fullmatch(text)) and not text[-1].isupper()
+    return len(text) < _LONGEST_FIGURE and text.isascii() and bool(_FIGURE.fullmatch(text)) and not text[-1].isupper()

@@ -7,18 +7,20 @@ from msgspec.structs import replace
 
 from kgaug import words
 from kgaug.tables.model import Cell, Row, Table
+from kgaug.tables.shapes import share
 from kgaug.values import Header, is_time, parse, read_header, simplified
 from kgaug.values.units import read_unit, unit_of
+from kgaug.words import UNSPACED_LETTER
 
 _EDGE_ROWS = 3  # titles and notes stand this near a table's top or its foot
-_LONGEST_STATEMENT = 200
+_LONGEST_STATEMENT = 200  # of a longer text, only the end is read
+_UNIT_SHARE = 0.5  # of a column's cells; the others may be units that we do not know
 _BRACKET = re.compile(r"[（(]([^()（）]{1,40})[）)]")
-_SEPARATOR = re.compile(r"[、，；;]|, |\. |(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
-_NAMED = re.compile(r"(.{1,20}?)(?:[:：为]| in )(.+)")
+_SEPARATOR = re.compile(rf"[、，；;]|, |\. |(?<={UNSPACED_LETTER}) (?={UNSPACED_LETTER})")
+_NAMED = r"(.{1,20}?)${before_stated_unit}(.+)"
 # The headers that ask for each base unit. A count may be of people or of other things.
 _MEASURES = {"m": "length_header", "m²": "area_header", "m³": "volume_header", "kg": "mass_header"}
 _KINDS = ("money_header", *_MEASURES.values(), "people_header", "tally_of_things_header")
-_PEOPLE = ("人", "人次", "名", "people", "persons", "inhabitants")
 
 
 class StatedUnits:
@@ -54,23 +56,24 @@ class StatedUnits:
         return replace(header, unit=self._unit_for(header))
 
     def _read(self, text: str, is_title: bool) -> None:
-        if not self._calendar and (found := words.pattern("calendar_statement").search(text)):
-            self._calendar = _calendar_in(found[0])
+        if not self._calendar and (statement := words.pattern("calendar_statement").search(text)):
+            self._calendar = _calendar_in(statement[0])
         if self._units or self._named:
             return
-        if found := words.pattern("unit_statement").search(text):
-            self._read_units(found[found.lastindex or 0])
+        if statement := words.pattern("unit_statement").search(text):
+            self._read_units(statement[statement.lastindex or 0])
         elif is_title and (brackets := _BRACKET.findall(text)):
-            self._read_units(brackets[-1], least_length=2)
+            self._read_units(brackets[-1], in_title=True)
         elif is_title and (unit := read_header(text).unit) and len(unit) > 1:
             self._units.append(unit)
 
-    def _read_units(self, listed: str, least_length: int = 1) -> None:
+    def _read_units(self, listed: str, in_title: bool = False) -> None:
         """Read `万人`, `万人、平方公里` or `人口：万人；面积：公顷`. One Latin letter in a title is no unit."""
         listed = listed.strip(" .。:：")
         for part in [listed] if read_unit(listed) else _SEPARATOR.split(listed):
-            named = _NAMED.fullmatch(part)
-            if (unit := read_unit(part)) and (len(part) >= least_length or not part.isalpha() or not part.isascii()):
+            named = words.regex(_NAMED).fullmatch(part)
+            is_one_letter = len(part) == 1 and part.isalpha() and part.isascii()
+            if (unit := read_unit(part)) and not (in_title and is_one_letter):
                 self._units.append(unit)
             elif named and (unit := read_unit(named[2])):
                 self._named[named[1].strip().casefold()] = unit
@@ -100,26 +103,26 @@ class StatedUnits:
 def _statements(table: Table, rows: list[Row]) -> list[tuple[str, bool]]:
     """List the texts that may state a unit, the nearest first. A bracket counts only in those that are titles."""
     top, foot = rows[:_EDGE_ROWS], rows[_EDGE_ROWS:][-_EDGE_ROWS:]
-    found = [(table.caption, True)]
+    statements = [(table.caption, True)]
     for number, row in enumerate((*top, *foot)):
         texts = list(dict.fromkeys(cell.text for cell in row if cell.text))
         if len(texts) == 1 and len(row) > 1:
-            found.append((texts[0], number < len(top)))
+            statements.append((texts[0], number < len(top)))
         elif len(texts) == 2 and len(row) > 2:  # a date on the left, and the unit on the right
-            found += [(text, False) for text in texts]
+            statements += [(text, False) for text in texts]
     if rows and words.pattern("unit_statement").match(simplified(rows[0][0].text)):
-        found.append((rows[0][0].text, False))  # in the corner
-    found += [(table.lead, table.lead.rstrip(" :：。.").endswith(("）", ")"))), (table.footnote, False)]
-    found += [(heading, True) for heading in table.headings[-1:]]
-    return [(text, is_title) for text, is_title in found if text]
+        statements.append((rows[0][0].text, False))  # in the corner
+    statements += [(table.lead, table.lead.rstrip(" :：。.").endswith(("）", ")"))), (table.footnote, False)]
+    statements += [(heading, True) for heading in table.headings[-1:]]
+    return [(text, is_title) for text, is_title in statements if text]
 
 
 def _calendar_in(statement: str) -> str:
     if words.has("gregorian", statement):
         return ""
     for kind in ("before_era", "counted_era", "other_calendar"):
-        if found := words.pattern(f"{kind}_name").search(statement):
-            return found[0]
+        if name := words.pattern(f"{kind}_name").search(statement):
+            return name[0]
     return ""
 
 
@@ -140,7 +143,7 @@ def _unit_column(rows: list[Row]) -> int | None:
         for cell in row:
             if _is_unit_label(cell.text):
                 below = [line[cell.column].text for line in rows[number + 1 :] if line[cell.column].text]
-                if 2 * sum(bool(read_unit(text)) for text in below) >= len(below) > 0:
+                if share(bool(read_unit(text)) for text in below) >= _UNIT_SHARE:
                     return cell.column
     return None
 
@@ -160,4 +163,4 @@ def _fits(spelling: str, kind: str) -> bool:
         return _MEASURES.get(unit.base) == kind
     if spelling in words.table("multipliers"):  # a bare scale is not meant for heights
         return kind not in _MEASURES.values()
-    return kind == ("people_header" if spelling.endswith(_PEOPLE) else "tally_of_things_header")
+    return kind == ("people_header" if words.has("people_unit", spelling) else "tally_of_things_header")

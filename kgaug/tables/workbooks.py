@@ -9,6 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,14 +20,15 @@ from kgaug.tables.grid import clean, grid_of
 from kgaug.tables.model import Table
 from kgaug.tables.number_formats import EAST_ASIAN, displayed
 from kgaug.tables.raised import raised
-from kgaug.tables.regions import split_sheet, without_stamps
+from kgaug.tables.sheet_parts import split_sheet, without_stamps
 from kgaug.values import simplified
 
-Place = tuple[int, int]  # a row and a column, from 0
-Run = tuple[str, bool, bool]  # a stretch of a cell's text, whether it is struck out, and whether it is raised
+_Slot = tuple[int, int]  # a row and a column, from 0
+_Stretch = tuple[str, bool, bool]  # a stretch of a cell's text, whether it is struck out, and whether it is raised
 
 _LAST_SERIAL = 2_957_000  # of a date: about the year 9996
-_BOLD_WEIGHT = 600
+_BOLD_WEIGHT = 600  # a normal font has 400, and a bold one 700
+_UNPACKED_BYTES = 4 * limits.PAGE_BYTES  # its XML is several times as long as the same cells in HTML
 _UNCALCULATED = re.compile(rb"(?:</f>|<f [^<>]*/>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 
 
@@ -36,13 +38,13 @@ class _Sheet:
 
     index: int
     name: str
-    texts: dict[Place, str] = field(default_factory=dict)  # empty where a value is there but is not shown
-    bold: set[Place] = field(default_factory=set)
+    texts: dict[_Slot, str] = field(default_factory=dict)  # empty where a value is there but is not shown
+    bold: set[_Slot] = field(default_factory=set)
     merged: list[tuple[range, range]] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
 
-    def hides(self, place: Place) -> bool:
+    def hides(self, place: _Slot) -> bool:
         return place[0] in self.hidden_rows or place[1] in self.hidden_columns
 
 
@@ -89,7 +91,7 @@ def _tables(sheet: _Sheet) -> list[Table]:
             first = grid[rows.start][columns.start]
             if sheet.hides(corner):  # its text shows in whichever of its cells are left
                 first = replace(first, text=clean(sheet.texts[corner]))
-            for row, column in _places(rows[: height - rows.start], columns[: width - columns.start]):
+            for row, column in product(rows[: height - rows.start], columns[: width - columns.start]):
                 if not sheet.hides((row, column)):
                     grid[row][column] = replace(first, row=row, column=column)
     headings = () if words.has("default_sheet", sheet.name) else (sheet.name,)
@@ -98,11 +100,7 @@ def _tables(sheet: _Sheet) -> list[Table]:
     return split_sheet(table, unseen_rows, sheet.hidden_columns)
 
 
-def _places(rows: range, columns: range) -> Iterator[Place]:
-    return ((row, column) for row in rows for column in columns)
-
-
-def _joined(runs: Iterable[Run]) -> str:
+def _joined(runs: Iterable[_Stretch]) -> str:
     """Return the text of a cell whose parts differ in their fonts."""
     text = ""
     for piece, is_struck, is_raised in runs:
@@ -117,7 +115,7 @@ def _survey(content: bytes) -> bool:
 
     cells, uncalculated = 0, False
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        limits.require(sum(item.file_size for item in archive.infolist()), 4 * limits.PAGE_BYTES, "unpacked bytes")
+        limits.require(sum(item.file_size for item in archive.infolist()), _UNPACKED_BYTES, "unpacked bytes")
         for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
             merged = [CellRange(ref.decode()).size for ref in re.findall(rb'mergeCell ref="([^"]+)"', xml)]
             cells += xml.count(b"<c ") + sum(size["rows"] * size["columns"] for size in merged)

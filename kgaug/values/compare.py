@@ -9,12 +9,18 @@ from rapidfuzz.distance import Indel
 from kgaug import words
 from kgaug.values.model import Date, Number, Range, Text, Value
 from kgaug.values.names import fold, simplified
-from kgaug.words import width
+from kgaug.words import UNSPACED_LETTERS, width
 
-_NUMBERS = re.compile(r"\d+|[〇零一二三四五六七八九十百]+|[东西南北上下前后男女甲乙丙丁]|\b[IVX]+\b")
-_GLOSSED = re.compile(r"([\u3400-\u9fff·]{2,}) ?[（(]?([A-Z][a-z]*\.?(?: [A-Za-z][a-z]+| L\.)*)[）)]?")
+_SERIES_MARK = r"${series_mark}"
+_GLOSSED = re.compile(rf"([{UNSPACED_LETTERS}·]{{2,}}) ?[（(]?([A-Z][a-z]*\.?(?: [A-Za-z][a-z]+| L\.)*)[）)]?")
 _LONGEST_GLOSSED = 80
-_FUZZY_WIDTH = 8  # four Chinese characters
+# In a narrower name, one letter makes another name: four Latin letters, or four Chinese characters.
+_FUZZY_ASCII_WIDTH, _FUZZY_WIDTH = 4, 8
+_SIMILAR_SPELLING = 0.8  # under this, two texts are not alike at all
+_MOST_ROUNDING = Decimal("0.01")  # of a number
+_SAME_YEAR = 0.6  # the similarity of two days of one year
+# That of two numbers starts here, and falls to 0 where they differ by a fifth.
+_NEAR_NUMBER, _LOSS_BY_GAP = 0.8, 4
 
 
 def same(a: Value, b: Value) -> bool:
@@ -41,12 +47,13 @@ def similarity(a: Value, b: Value) -> float:
         return 1.0
     match a, b:
         case Number(), Number() if a.amount * b.amount > 0 and (a.unit == b.unit or not (a.unit and b.unit)):
-            return max(0.0, 0.8 - 4 * float(abs(a.amount - b.amount) / max(abs(a.amount), abs(b.amount))))
+            gap = abs(a.amount - b.amount) / max(abs(a.amount), abs(b.amount))
+            return max(0.0, _NEAR_NUMBER - _LOSS_BY_GAP * float(gap))
         case Date(), Date():
-            return 0.6 if a.year == b.year else 0.0
+            return _SAME_YEAR if a.year == b.year else 0.0
         case Text(), Text():
             score = name_similarity(a.text, b.text)
-            return score if score >= 0.8 else 0.0
+            return score if score >= _SIMILAR_SPELLING else 0.0
     return 0.0
 
 
@@ -55,15 +62,16 @@ def name_similarity(a: str, b: str) -> float:
     x, y = fold(a), fold(b)
     if x == y:
         return 1.0 if x else 0.0
-    if min(width(x), width(y)) < (4 if x.isascii() else _FUZZY_WIDTH) or _ordinals(a) != _ordinals(b):
+    least_width = _FUZZY_ASCII_WIDTH if x.isascii() else _FUZZY_WIDTH
+    if min(width(x), width(y)) < least_width or _series_marks(a) != _series_marks(b):
         return 0.0
     return Indel.normalized_similarity(x, y)
 
 
 @lru_cache(maxsize=2**16)
-def _ordinals(name: str) -> list[str]:
+def _series_marks(name: str) -> list[str]:
     """List the parts that tell one of a series from the next: numbers, directions and the like."""
-    return _NUMBERS.findall(name)
+    return words.regex(_SERIES_MARK).findall(name)
 
 
 def _spelling(text: str) -> tuple[str, list[str]]:
@@ -73,13 +81,13 @@ def _spelling(text: str) -> tuple[str, list[str]]:
 
 def _glosses(full: str, short: str) -> bool:
     """Tell whether a text is another with its Latin or English name after it: 兔科 Leporidae, and 兔科."""
-    found = _GLOSSED.fullmatch(full) if len(short) < len(full) <= _LONGEST_GLOSSED else None
-    if not found:
+    glossed = _GLOSSED.fullmatch(full) if len(short) < len(full) <= _LONGEST_GLOSSED else None
+    if not glossed:
         return False
-    chinese, latin = found[1], found[2]
+    name, latin = glossed.groups()
     # One Latin word after a name is more often a model, as in 华为 Mate.
-    translated = " " in latin or words.has("taxon_rank", simplified(chinese))
-    return translated and fold(short) in (fold(chinese), fold(latin))
+    translated = " " in latin or words.has("taxon_rank", simplified(name))
+    return translated and fold(short) in (fold(name), fold(latin))
 
 
 def _same_number(a: Number, b: Number) -> bool:
@@ -97,4 +105,5 @@ def _same_number(a: Number, b: Number) -> bool:
 def _close(a: Decimal, a_step: Decimal, b: Decimal, b_step: Decimal) -> bool:
     """Allow for rounding, but not so much that 2万 is 24,000."""
     gap = abs(a - b)
-    return gap == 0 or (gap * 2 <= max(a_step, b_step) and gap * 100 <= max(abs(a), abs(b)))
+    is_rounding = gap <= max(a_step, b_step) / 2
+    return gap == 0 or (is_rounding and gap <= _MOST_ROUNDING * max(abs(a), abs(b)))

@@ -11,11 +11,12 @@ HAN = re.compile(UNSPACED_LETTER)
 _NOISE = re.compile(r"[^\w+#]|_")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")
-_TITLE = re.compile(r"《([^《》]+)》|“([^“”]+)”|「([^「」]+)」|\"([^\"]+)\"")
+_TITLE = re.compile(r"《[^《》]+》|“[^“”]+”|「[^「」]+」|\"[^\"]+\"")
 _OPENING = {"）": "（(", ")": "（(", "]": "["}
-_NAME_WIDTH = 80
+_NAME_WIDTH = 80  # a wider text is prose
 # Not NFKC, which would turn 10² into 102.
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９．，％／＋－＄\u00a0\u2009\u202f", "0123456789.,%/+-$   ")
+_FULL_WIDTH = re.compile(f"[{''.join(map(chr, _HALF_WIDTH))}]")
 _MAY_HAVE_SIGN = re.compile("[-−⁻<>=＜＞＝≤≥≦≧⩽⩾≠♀♂♯♭*]")
 _NARROW_SIGNS = str.maketrans("＜＞＝", "<>=")
 _SIGN_SPELLINGS = {">=": "≥", "<=": "≤", "!=": "≠", "≧": "≥", "≦": "≤", "⩾": "≥", "⩽": "≤"}
@@ -60,7 +61,7 @@ def fold(name: str) -> str:
 
 def half_width(text: str) -> str:
     """Respell full-width digits and the signs that go with them."""
-    return text.translate(_HALF_WIDTH)
+    return text.translate(_HALF_WIDTH) if _FULL_WIDTH.search(text) else text
 
 
 def _letters(name: str) -> str:
@@ -68,7 +69,8 @@ def _letters(name: str) -> str:
         if not unicodedata.is_normalized("NFKD", name):
             name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
         name = simplified(_ACCENTS.sub("", name))
-    return _NOISE.sub("", name.casefold())
+    name = name.casefold()
+    return name if name.isalnum() else _NOISE.sub("", name)
 
 
 @lru_cache(maxsize=2**16)
@@ -91,8 +93,10 @@ def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
         return text, ""
     opening, depth = _OPENING[text[-1]], 0
     for position in range(len(text) - 1, 0, -1):
-        depth += _OPENING.get(text[position]) == opening
-        depth -= text[position] in opening
+        if text[position] in opening:
+            depth -= 1
+        elif _OPENING.get(text[position]) == opening:
+            depth += 1
         if depth == 0:
             return text[:position].rstrip(), text[position + 1 : -1].strip()
     return text, ""
@@ -100,8 +104,7 @@ def split_bracket(text: str, closers: str = "）)") -> tuple[str, str]:
 
 def unquoted(name: str) -> str:
     """Take off the marks around a title, as in `《长恨歌》`."""
-    found = name[:1] in '《“「"' and _TITLE.fullmatch(name)
-    return found[found.lastindex or 0].strip() if found else name
+    return name[1:-1].strip() if _TITLE.fullmatch(name) else name
 
 
 @lru_cache(maxsize=2**16)

@@ -9,6 +9,7 @@ from kgaug import words
 from kgaug.values.model import Number
 from kgaug.values.names import simplified
 from kgaug.values.units import ONE, Unit, unit_of, without_scale
+from kgaug.words import is_unspaced
 
 # A comma only counts between groups of digits, so `3,5` is no number. A leading zero makes a code.
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|[1-9]\d{0,2}(?: \d{3})+"
@@ -16,8 +17,9 @@ _DIGITS = re.compile(rf"(?:{_GROUPED}|[1-9]\d{{0,17}}|0)(?:\.\d{{1,18}})?", re.A
 _EXPONENT = re.compile(r"[Ee]([-+]\d\d?)(?!\d)| ?[×xX*·] ?10(?:\^([-−+]?\d\d?)|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))", re.ASCII)
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 _TOLERANCE = re.compile(r"(?<=\d) ?± ?[\d.]*\d")
-_SIGN = re.compile(r"(?:(?P<minus>[-−–﹣]|负|零下)|\+)?")
-_GAP = re.compile(r" ?(?:零)?")
+_SIGN = r"(?:(?P<minus>${minus_word})|\+)?"
+_NEXT_TERM = r" ?(?P<skips>${skipped_places})?(?=\d)"
+_SHORT_SCALE = re.compile(r"([A-Za-z]+|[^\x00-\x7f])\.? ?(.*)")
 _PART = re.compile(r"(\d{1,4}(?:\.\d{1,4})?) ?([^\d\s,]+),? ?", re.ASCII)
 _LAST_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]+$")
 _BOUNDS = {
@@ -30,6 +32,7 @@ _BOUNDS = {
     "under_before": "<",
     "under_after": "<",
 }
+_ANY_BOUND = "(?i)" + "|".join("${" + name + "}" for name in _BOUNDS)
 
 
 class _Figure(NamedTuple):
@@ -56,30 +59,32 @@ def parse_number(text: str, unit: str = "") -> Number | None:
 def _without_bound(text: str) -> tuple[str, str]:
     if text.isdigit():
         return text, ""
-    text, tolerances = _TOLERANCE.subn("", text, count=1)
-    bound = "~" if tolerances else ""
+    text, has_tolerance = _TOLERANCE.subn("", text, count=1)
+    bound = "~" if has_tolerance else ""
+    if not words.regex(_ANY_BOUND).search(text):
+        return text, bound
     for name, sign in _BOUNDS.items():
-        text, found = words.pattern(name).subn("", text, count=1)
-        if found and not bound:
+        text, has_sign = words.pattern(name).subn("", text, count=1)
+        if has_sign and not bound:
             bound = sign
     return text, bound
 
 
 def _without_prefixes(text: str) -> tuple[str, bool, str]:
     """Take off a sign and a currency, which come in either order."""
-    found = _prefixes().match(text)
-    assert found
-    rest, currency = text[found.end() :], found["currency"] or ""
-    negative = bool(found["minus"])
-    if currency and not negative and (sign := _SIGN.match(rest)):
+    prefixes = _prefixes().match(text)
+    assert prefixes
+    rest, currency = text[prefixes.end() :], prefixes["currency"] or ""
+    negative = bool(prefixes["minus"])
+    if currency and not negative and (sign := words.regex(_SIGN).match(rest)):
         rest, negative = rest[sign.end() :], bool(sign["minus"])
     return rest, negative, currency
 
 
 @cache
 def _prefixes() -> re.Pattern[str]:
-    spellings = sorted(words.table("currencies").keys() - {"元"}, key=len, reverse=True)
-    return re.compile(rf"{_SIGN.pattern}(?:(?P<currency>{'|'.join(map(re.escape, spellings))}) ?)?")
+    spellings = sorted(words.table("currencies").keys() - words.table("money_words").keys(), key=len, reverse=True)
+    return words.regex(rf"{_SIGN}(?:(?P<currency>{'|'.join(map(re.escape, spellings))}) ?)?")
 
 
 def _quantity(text: str, currency: str, header: str) -> tuple[_Figure, Unit] | None:
@@ -107,28 +112,26 @@ def _figure(text: str) -> tuple[_Figure | None, str]:
     A scale multiplies all the smaller terms before it: in 1亿2千3百万 the 万 belongs to both 2千 and 3百.
     """
     terms: list[_Figure] = []
-    position = 0
+    position, skips_places = 0, False
     while digits := _DIGITS.match(text, position):
-        amount, position = Decimal(re.sub("[, ]", "", digits[0])), digits.end()
+        amount, position = Decimal(digits[0].replace(",", "").replace(" ", "")), digits.end()
         if not terms and (exponent := _EXPONENT.match(text, position)):
             power = exponent[1] or exponent[2] or exponent[3]
             amount, position = amount.scaleb(int(power.translate(_LOWERED))), exponent.end()
         term = _Figure(amount, Decimal(1).scaleb(int(amount.as_tuple().exponent)), 1)
-        after_zero = text[: digits.start()].endswith("零")
         while scale := _scale_at(text, position):
             times = words.table("multipliers")[scale[1].lower()]
             while terms and terms[-1].scale < times:
-                if not _fits(term, terms[-1], after_zero):
+                if not _fits(term, terms[-1], skips_places):
                     return None, ""
                 term = term._replace(amount=term.amount + terms.pop().amount)
             term, position = _scaled(term, times), scale.end()
-        if terms and not _fits(term, terms[-1], after_zero):
+        if terms and not _fits(term, terms[-1], skips_places):
             return None, ""
         terms.append(term)
-        gap = _GAP.match(text, position)
-        if term.scale == 1 or not gap or not text[gap.end() : gap.end() + 1].isdigit():
+        if term.scale == 1 or not (gap := words.regex(_NEXT_TERM).match(text, position)):
             break
-        position = gap.end()
+        position, skips_places = gap.end(), bool(gap["skips"])
     if not terms:
         return None, ""
     total = sum((term.amount for term in terms), Decimal(0))
@@ -137,27 +140,27 @@ def _figure(text: str) -> tuple[_Figure | None, str]:
 
 def _scale_at(text: str, position: int) -> re.Match[str] | None:
     """Match a scale, unless it opens the unit, as the 千 of 5千米 or 5千克/立方米 does."""
-    found = _scales().match(text, position)
+    scale = _scales().match(text, position)
     rest = text[position:].strip()
-    if found and unit_of(rest) and without_scale(rest) == rest:
+    if scale and unit_of(rest) and without_scale(rest) == rest:
         return None
-    return found
+    return scale
 
 
 @cache
 def _scales() -> re.Pattern[str]:
     # 千万 and the like are left to the grammar, which applies one character after the other.
-    scales = [scale for scale in words.table("multipliers") if scale.isascii() or len(scale) == 1]
-    latin = "|".join(scale for scale in scales if scale.isascii())
-    other = "|".join(scale for scale in scales if not scale.isascii())
-    return re.compile(rf" ?({other}|(?:{latin})(?=s?(?![a-z])))s?", re.IGNORECASE | re.ASCII)
+    scales = words.table("multipliers")
+    spaced = "|".join(scale for scale in scales if not is_unspaced(scale))
+    unspaced = "|".join(scale for scale in scales if is_unspaced(scale) and len(scale) == 1)
+    return re.compile(rf" ?({unspaced}|(?:{spaced})(?=s?(?![a-z])))s?", re.IGNORECASE | re.ASCII)
 
 
-def _fits(term: _Figure, before: _Figure, after_zero: bool) -> bool:
+def _fits(term: _Figure, before: _Figure, skips_places: bool) -> bool:
     """Tell whether a term can follow another. 3万5 may mean 35,000 or 30,005, but 3万零5 is plain."""
     if term.amount >= before.scale:
         return False
-    return term.scale > 1 or after_zero or term.amount * 10 >= before.scale
+    return term.scale > 1 or skips_places or term.amount * 10 >= before.scale
 
 
 def _scaled(figure: _Figure, times: int) -> _Figure:
@@ -166,18 +169,21 @@ def _scaled(figure: _Figure, times: int) -> _Figure:
 
 def _with_short_scale(figure: _Figure, rest: str, context: str) -> tuple[_Figure, str]:
     """Apply a scale such as `m` or `k`, which only a currency tells from metres or from a name."""
-    found = re.match(r"([A-Za-z]+|兆)\.? ?(.*)", rest)
-    if not found or (scale := words.table("money_scales").get(found[1].lower())) is None:
+    written = _SHORT_SCALE.match(rest)
+    if not written:
         return figure, rest
-    unit = unit_of(found[2] or context)
-    if (unit and unit.is_money) or found[1].lower() in words.table("short_scales"):
-        return _scaled(figure, words.table("multipliers")[scale]), found[2]
+    short, after = written[1].lower(), written[2]
+    if (scale := words.table("money_scales").get(short)) is None:
+        return figure, rest
+    unit = unit_of(after or context)
+    if (unit and unit.is_money) or short in words.table("short_scales"):
+        return _scaled(figure, words.table("multipliers")[scale]), after
     return figure, rest
 
 
 def _money(prefix: str, suffix: str, text: str) -> Unit | None:
     """Return the currency of a sum that has one before it, and perhaps another word after it."""
-    if suffix in ("", "元"):
+    if not suffix or suffix in words.table("money_words"):
         # In English ¥ is as likely the yen as the yuan.
         unsure = prefix in ("¥", "￥") and not suffix and _LAST_WORD.search(text)
         return None if unsure else unit_of(prefix)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from kgaug import words
-from kgaug.values.dates import NUMERALS, parse_date
+from kgaug.values.dates import parse_date
 from kgaug.values.model import Date, Range, Text, Value
 from kgaug.values.names import half_width, simplified
 from kgaug.values.numbers import parse_number
@@ -13,8 +13,9 @@ from kgaug.values.periods import date_range
 
 Expect = Literal["any", "date", "code"]
 
-_FIGURE = re.compile(f"[0-9]|[{NUMERALS}元]年")
-_LONGEST = 60
+_FIGURE = r"[0-9]|${numeral_before_year}"
+_FIGURES_AT_START = re.compile(r"^[-\d.,\s]+")
+_LONGEST = 60  # a longer text is no number or date
 _FIRST_LIKELY_YEAR = 1500
 _LONGEST_LIKELY_SPAN = 120  # years
 
@@ -24,9 +25,10 @@ def parse(text: str, expect: Expect = "any", unit: str = "") -> Value:
     """Read a value, given what its header leads one to `expect`, and the header's unit."""
     if expect == "code" or len(text) > _LONGEST or "\n" in text.strip():
         return Text(text)
-    plain = " ".join(half_width(text).split())
-    if not _FIGURE.search(plain):
+    plain = half_width(text)
+    if not words.regex(_FIGURE).search(plain):
         return Text(text)
+    plain = " ".join(plain.split())
     dated = expect == "date"
     if date := parse_date(plain, dated):
         return date
@@ -51,8 +53,8 @@ def is_loose_time(text: str) -> bool:
 def _range(text: str, dated: bool, unit: str) -> Range | None:
     for dash in words.pattern("until").finditer(text, 1):
         left, right = text[: dash.start()].strip(), text[dash.end() :].strip()
-        if found := _period(left, right, dated, unit) or _interval(left, right, dash[0], unit):
-            return found
+        if ends := _period(left, right, dated, unit) or _interval(left, right, dash[0], unit):
+            return ends
     return None
 
 
@@ -66,9 +68,10 @@ def _period(left: str, right: str, dated: bool, unit: str) -> Range | None:
 
 
 def _interval(left: str, right: str, dash: str, unit: str) -> Range | None:
-    shared = re.sub(r"^[-\d.,\s]+", "", right)  # in 3-5万人 both ends are 万人
+    shared = _FIGURES_AT_START.sub("", right)  # in 3-5万人 both ends are 万人
     start, end = parse_number(left, shared or unit), parse_number(right, unit)
     if not start or not end or start.unit != end.unit:
         return None
-    score = not (shared or unit or "." in left + right) and dash.strip() in ("-", "–", "—")  # 2-3 may be a result
-    return Range(start, end) if start.amount < end.amount and not score else None
+    are_bare_integers = not (shared or unit or "." in left + right)
+    may_be_score = are_bare_integers and dash.strip() in ("-", "–", "—")  # such as 2-3
+    return Range(start, end) if start.amount < end.amount and not may_be_score else None

@@ -4,20 +4,21 @@ import re
 from functools import lru_cache
 
 from kgaug import words
-from kgaug.values.dates import in_digits, last_day, parse_date
+from kgaug.values.dates import MONTHS, in_digits, last_day, parse_date, valid_date
 from kgaug.values.model import Date, Period, Range
 from kgaug.values.names import half_width, simplified, split_bracket
 
-_LONGEST = 80
+_LONGEST = 80  # a longer text is prose
 _LONGEST_SEASON = 30  # years that `1939–45` may span; further apart, the second number is no year
-_SEASON = re.compile(r"([12]\d{3})年? ?([-–—/~]) ?(\d{4}|\d\d)", re.ASCII)
-_CLOCK = re.compile(r"(?<=[\d日])[T ]?(?:[上下]午)?(?<![\d:])\d\d?(?::\d\d(?::\d\d)?Z?|[时点](?:\d\d?分)?)$")
-_DECADE = re.compile(r"(?:(\d\d)世纪([1-9]0)|(\d{3}0))(?:年代|['’]?s)", re.ASCII)
-_CENTURY = re.compile(r"(前|公元前)?(\d\d?)(?:世纪|(?:st|nd|rd|th)[ -]century( BCE?)?)", re.ASCII | re.IGNORECASE)
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)年?", re.ASCII)
-_MONTH_OR_DAY = re.compile(r"(?:(\d\d?)月份?)?(?:(\d\d?)[日号])?", re.ASCII)
+_FIRST_LONG_YEAR = 1000
+_SEASON = r"(?a)([12]\d{3})${year_mark}? ?([-–—/~]) ?(\d{4}|\d\d)"
+_CLOCK = r"${clock_time}$"
+_YEAR = r"(?a)(?<!\d)([12]\d{3})(?!\d)${year_mark}?"
+_MARKED_YEAR = r"${year_mark}$"
+_ERA_NAME = r"\D+?(?=\d|${era_year_start})"
+_UNKNOWN = r"${unknown_date}"
 _DAYS_OF_MONTH = re.compile(r"([A-Za-z.]+) (\d\d?)–(\d\d?), (\d{4})")  # March 3–5, 2010
-_UNKNOWN = re.compile(r"[?？]+年?|不详|unknown")
+_AFTER_DAY = re.compile(r"\d\S?(?: |$)(.*)")  # the March 2010 of 5 March 2010
 
 
 @lru_cache(maxsize=2**14)
@@ -62,8 +63,8 @@ def _period(text: str) -> Period | None:
     text, opened = words.pattern("since").subn("", text)
     if span := _span(text):
         return Period(span.start, None, ongoing=True) if opened else span
-    if found := words.pattern("up_to").match(text):
-        span = _span(text[found.end() :])
+    if up_to := words.pattern("up_to").match(text):
+        span = _span(text[up_to.end() :])
         return Period(None, span.end) if span else None
     text = words.pattern("range_frame").sub("", text)
     for dash in words.pattern("until").finditer(text, 1):
@@ -81,9 +82,9 @@ def _between(left: str, right: str) -> Period | None:
     first, last = _span(left), _span(right)
     if first and (not right or words.has("ongoing", right)):
         return Period(first.start, None, ongoing=True)
-    if first and _UNKNOWN.fullmatch(right):
+    if first and words.regex(_UNKNOWN).fullmatch(right):
         return Period(first.start, None)
-    if last and _UNKNOWN.fullmatch(left):
+    if last and words.regex(_UNKNOWN).fullmatch(left):
         return Period(None, last.end)
     if first and last and first.start and last.end and first.start.parts <= last.end.parts:
         return Period(first.start, last.end)
@@ -92,54 +93,56 @@ def _between(left: str, right: str) -> Period | None:
 
 def _span(text: str) -> Period | None:
     """Read one date, season, part of a year, decade or century."""
-    text, seasonal = words.pattern("season_word").subn("", _CLOCK.sub("", text).strip())
-    if (found := _SEASON.fullmatch(text)) and (season := _season(found, bool(seasonal))):
+    text = words.regex(_CLOCK).sub("", text).strip()
+    text, is_seasonal = words.pattern("season_word").subn("", text)
+    if season := _season(text, bool(is_seasonal)):
         return season
     if date := parse_date(text, expected=True):
         return Period(_first(date), _last(date))
     digits = in_digits(text)
-    if found := _DECADE.fullmatch(digits):
-        year = int(found[3]) if found[3] else (int(found[1]) - 1) * 100 + int(found[2])
+    if decade := words.parts("decade", digits):
+        year = (int(decade.get("century", 1)) - 1) * 100 + int(decade["year"])
         return _years(year, year + 9) if year > 0 else None
-    if (found := _CENTURY.fullmatch(digits)) and (hundreds := int(found[2]) * 100):
-        return _years(-hundreds, 99 - hundreds) if found[1] or found[3] else _years(hundreds - 99, hundreds)
+    if (century := words.parts("century", digits)) and (hundreds := int(century["number"]) * 100):
+        return _years(-hundreds, 99 - hundreds) if century["before_era"] else _years(hundreds - 99, hundreds)
     return _part_of_year(text)
 
 
-def _season(found: re.Match[str], seasonal: bool) -> Period | None:
+def _season(text: str, is_seasonal: bool) -> Period | None:
     """Read `2013/14` or `1939–45`. With a hyphen, `2008-09` is a season but `2008-11` is a month."""
-    first, written = int(found[1]), int(found[3])
+    season = words.regex(_SEASON).fullmatch(text)
+    if not season:
+        return None
+    first, separator, written = int(season[1]), season[2], int(season[3])
     last = written
-    if len(found[3]) == 2:
+    if len(season[3]) == 2:
         last = first + (written - first) % 100
-        may_be_month = written <= 12 and found[2] in "-/" and not seasonal
+        may_be_month = written <= MONTHS and separator in "-/" and not is_seasonal
         if last - first > (1 if may_be_month else _LONGEST_SEASON):
             return None
-    if last <= first or (found[2] == "/" and last != first + 1):
+    if last <= first or (separator == "/" and last != first + 1):
         return None
     return _years(first, last)
 
 
 def _part_of_year(text: str) -> Period | None:
-    if not (year := _YEAR.search(text)):
+    if not (year := words.regex(_YEAR).search(text)):
         return None
     part = (text[: year.start()] + text[year.end() :]).strip(" ,-").lower()
     if not (months := words.table("parts_of_year").get(part)):
         return None
-    number = int(year[0][:4])
+    number = int(year[1])
     return Period(Date(number, months[0], 1), _last(Date(number, months[1])))
 
 
 def _end_like(start: Date, left: str, right: str) -> Date | None:
     """Read the end of `2016年7月8日-10日`, `民国38年-45年` or `前200年-9年`."""
-    found = _MONTH_OR_DAY.fullmatch(right)
-    if found and start.month and bool(found[2]) == bool(start.day):
-        month = found[1] or start.month
-        written = f"{abs(start.year)}年{month}月" + (f"{found[2]}日" if found[2] else "")
-        return parse_date(("公元前" if start.year < 0 else "公元") + written)
+    end = words.parts("month_or_day", right)
+    if end and start.month and bool(end["day"]) == bool(start.day):
+        return valid_date(start.year, int(end["month"] or start.month), int(end["day"]) if end["day"] else None)
     if start.year < 0:
-        return parse_date("公元" + right)
-    era = re.match(r"\D+?(?=[\d元一二三四五六七八九十])", left)
+        return parse_date(f"AD {right}")
+    era = words.regex(_ERA_NAME).match(left)
     return parse_date(era[0] + right) if era else None
 
 
@@ -147,10 +150,11 @@ def _start_like(end: Date, left: str, right: str) -> Date | None:
     """Read the start of `221–206 BC`, `25年-220年`, `3–5 March 2010` or `March–May 2010`."""
     if end.year < 0:
         return parse_date(f"{left} BC")
-    if left.isdigit() and end.day and right[0].isdigit() and not right.partition(" ")[0][2:]:
-        return parse_date(f"{left} {right.partition(' ')[2]}")
-    if left.endswith("年") and end.year < 1000:  # too late for a year of the Republic, and not of our own century
-        return parse_date("公元" + left)
+    if left.isdigit() and end.day and (month_and_year := _AFTER_DAY.fullmatch(right)):
+        return parse_date(f"{left} {month_and_year[1]}")
+    # Such an end is too late for a year of the Republic, and is not of our own century.
+    if words.regex(_MARKED_YEAR).search(left) and end.year < _FIRST_LONG_YEAR:
+        return parse_date(f"AD {left}")
     start = parse_date(f"{left} {end.year}") if left.isascii() and not left.isdigit() else None
     return start if start and len(start.parts) == len(end.parts) else None
 
@@ -164,5 +168,5 @@ def _first(date: Date) -> Date:
 
 
 def _last(date: Date) -> Date:
-    month = date.month or 12
+    month = date.month or MONTHS
     return Date(date.year, month, date.day or last_day(date.year, month))

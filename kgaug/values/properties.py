@@ -10,14 +10,15 @@ from kgaug import words
 from kgaug.values.names import fold, simplified, split_bracket
 from kgaug.values.parse import Expect
 from kgaug.values.units import ONE, read_unit, unit_of
-from kgaug.words import width
+from kgaug.words import UNSPACED_LETTER, width
 
-_PADDING = re.compile(r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff（(])")
-_LONGEST_NAME = 32
+_PADDING = re.compile(rf"(?<={UNSPACED_LETTER})\s+(?={UNSPACED_LETTER}|[（(])")
+_WIDEST_NAME = 32  # a wider one is a phrase or a sentence
 _LONGEST_HEADER = 200  # a longer text is no header, and is not searched for a unit
-_UNIT_AFTER_HAN = re.compile(r"(.*?[\u3400-\u9fff]) ?/? ?([a-zμ%℃].*)")
-_UNIT_APART = re.compile(r"([\u3400-\u9fff]{2,})(?<![单單]位)[ :：]+(\S+)")  # 人口 万人
-_UNIT_AFTER_WORD = re.compile(r"(.+?)(?:,| in | ?单位[:：]| ?單位[:：]) ?(.+)")
+_UNIT_IN_LATIN = re.compile(rf"(.*?{UNSPACED_LETTER}) ?/? ?([a-zμ%℃].*)")  # 面积km²
+_UNIT_APART = re.compile(rf"({UNSPACED_LETTER}{{2,}})[ :：]+(\S+)")  # 人口 万人
+_UNIT_AFTER_WORD = r"(.+?)${before_unit} ?(.+)"
+_NOT_IN_A_NAME = re.compile(r"[。，,；;！!？?：:《》“”【】=|←→]|\d{4}|\d{3}\W+\d|^\d+\W*$")
 
 
 class Header(Struct, frozen=True):
@@ -42,7 +43,9 @@ class Header(Struct, frozen=True):
     def expect(self) -> Expect:
         if self.unit:  # 时间（分钟） is a duration
             return "any"
-        return "date" if self.says("time_header") else "code" if self.says("code_header") else "any"
+        if self.says("time_header"):
+            return "date"
+        return "code" if self.says("code_header") else "any"
 
     @property
     def text(self) -> str:
@@ -52,9 +55,10 @@ class Header(Struct, frozen=True):
 
 @lru_cache(maxsize=2**16)
 def read_header(text: str) -> Header:
-    text = words.pattern("footnote").sub("", text).replace("(s)", "")
-    spaced = " ".join(text.split()).strip(" :：•·.*-–—")
-    text = _PADDING.sub("", spaced)
+    if "[" in text:
+        text = words.pattern("footnote").sub("", text)
+    spaced = " ".join(text.replace("(s)", "").split()).strip(" :：•·.*-–—")
+    text = _PADDING.sub("", spaced) if " " in spaced else spaced
     if len(text) > _LONGEST_HEADER:
         return Header(text)
     name, bracket = split_bracket(text, "）)]")
@@ -62,17 +66,33 @@ def read_header(text: str) -> Header:
         return Header(text)
     if bracket:
         return _with_bracket(name, bracket)
-    if (found := _UNIT_APART.fullmatch(spaced)) and (measure := unit_of(found[2])) and measure != ONE:
-        return Header(found[1], found[2])
-    if (found := _UNIT_AFTER_HAN.fullmatch(text)) and (unit := read_unit(found[2])):
-        return Header(found[1], unit)
-    if (found := _UNIT_AFTER_WORD.fullmatch(text)) and (unit := read_unit(found[2])):
-        return Header(found[1].strip(" ,，"), unit)
+    return _with_unit_apart(spaced) or _with_unit_at_end(text) or _with_unit_after_slash(text) or Header(text)
+
+
+def _with_unit_apart(spaced: str) -> Header | None:
+    parts = _UNIT_APART.fullmatch(spaced)
+    if not parts or words.has("unit_label_ending", parts[1]):
+        return None
+    return None if unit_of(parts[2]) in (None, ONE) else Header(parts[1], parts[2])
+
+
+def _with_unit_at_end(text: str) -> Header | None:
+    if (parts := _UNIT_IN_LATIN.fullmatch(text)) and (unit := read_unit(parts[2])):
+        return Header(parts[1], unit)
+    if (parts := words.regex(_UNIT_AFTER_WORD).fullmatch(text)) and (unit := read_unit(parts[2])):
+        return Header(parts[1].strip(" ,，"), unit)
+    return None
+
+
+def _with_unit_after_slash(text: str) -> Header | None:
+    """Read 面积/km² and 人口/万人, but not 村/户."""
+    if "/" not in text:
+        return None
     for name, _, last in (text.partition("/"), text.rpartition("/")):
         measure = unit_of(last)
-        if name and measure and (measure.base or measure.factor > 1):  # 面积/km² and 人口/万人, but not 村/户
+        if name and measure and (measure.base or measure.factor > 1):
             return Header(name, last.strip())
-    return Header(text)
+    return None
 
 
 def _with_bracket(name: str, bracket: str) -> Header:
@@ -104,11 +124,9 @@ def _unit(name: str, bracket: str) -> str:
 @lru_cache(maxsize=2**14)
 def is_property_name(name: str) -> bool:
     """Tell whether a text is fit to name a property: short, with letters, and no sentence or date."""
-    if not 1 < width(name) <= _LONGEST_NAME or not any(map(str.isalpha, name)):
+    if not 1 < width(name) <= _WIDEST_NAME or not any(map(str.isalpha, name)):
         return False
-    return not re.search(r"[。，,；;！!？?：:《》“”【】=|←→]|\d{4}|\d{3}\W+\d|^\d+\W*$", name) and not words.has(
-        "numbering", name
-    )
+    return not _NOT_IN_A_NAME.search(name) and not words.has("numbering", name)
 
 
 @lru_cache(maxsize=2**14)

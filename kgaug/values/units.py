@@ -6,15 +6,16 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgaug import words
-from kgaug.values.names import HAN, simplified
+from kgaug.values.names import simplified
+from kgaug.words import is_unspaced, script_of
 
-_LONGEST = 40
+_LONGEST = 40  # a longer text is no unit
 _QUOTIENT = Context(prec=18)  # digits that are kept of a factor such as 1/3600
-_PER = re.compile(r"/|每|\bper ")
+_PER = r"${per}"
 _POWER = re.compile(r"(.+?) ?\^?([²³23])")
-_POWER_WORD = re.compile(r"(?:(平方|square |sq\.? ?)|立方|cubic |cu\.? )(.+)")
+_POWER_WORD = r"(?:(${square_word})|${cubic_word})(.+)"
 _POWER_OF_TEN = re.compile(r"[×x]? ?(?:10([²³⁴⁵⁶⁷⁸⁹])|10\^([2-9])|['’,1]?((?:,?000)+|0{4})['’]?s?)(?!\d) ?")
-_TENS = re.compile(r"^1(0{1,3})(?=[万亿])")  # 10亿 is 十亿
+_FIGURED_SCALE = re.compile(r"^10{1,3}\D")  # such as 10亿
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SPEED = "km/h"  # the base unit of speeds, though it is no quotient of base units
 
@@ -69,8 +70,10 @@ def read_unit(text: str) -> str:
     if unit_of(text):
         return text
     text = words.pattern("unit_filler").sub(" ", simplified(text))
-    text = " ".join(text.replace(",", " ").split() if not _POWER_OF_TEN.search(text) else text.split())
-    text = _TENS.sub(lambda found: "十百千"[len(found[1]) - 1], text)
+    if not _POWER_OF_TEN.search(text):
+        text = text.replace(",", " ")
+    text = " ".join(text.split())
+    text = _FIGURED_SCALE.sub(lambda scale: words.table("figured_scales").get(scale[0], scale[0]), text)
     if unit_of(text):
         return text
     spelling = _from_power_of_ten(text) or _from_words(text)
@@ -79,19 +82,20 @@ def read_unit(text: str) -> str:
 
 def join_unit(figure: str, unit: str) -> str:
     """Put a unit after a figure, with a space where its language has one."""
-    tight = not unit or HAN.match(unit) or unit[0] in "%‰/"
+    tight = not unit or is_unspaced(unit[0]) or unit[0] in "%‰/"
     return figure + unit if tight else f"{figure} {unit}"
 
 
 def _unscaled(spelling: str) -> Unit | None:
     if unit := _simple(spelling):
         return unit
-    parts = [part.strip() for part in _PER.split(spelling)]
+    parts = words.regex(_PER).split(spelling)
     if len(parts) != 2:
         return None
-    above = _simple(parts[0]) if parts[0] else ONE
-    period = words.table("periods").get(parts[1])
-    below = Unit(period, Decimal(1)) if period else _simple(parts[1])
+    numerator, denominator = map(str.strip, parts)
+    above = _simple(numerator) if numerator else ONE
+    period = words.table("periods").get(denominator)
+    below = Unit(period, Decimal(1)) if period else _simple(denominator)
     if not above or not below or not (below.base or above.base):
         return None
     if (above.base, below.base) == ("m", "s"):
@@ -105,10 +109,10 @@ def _simple(spelling: str) -> Unit | None:
     units = words.table("units")
     if spelling in units:
         return Unit(units[spelling][0], Decimal(units[spelling][1]))
-    if found := _POWER.fullmatch(spelling):
-        length, squared = found[1], found[2] in "²2"
-    elif found := _POWER_WORD.fullmatch(spelling):
-        length, squared = found[2], bool(found[1])
+    if spelling.endswith(("²", "³", "2", "3")) and (power := _POWER.fullmatch(spelling)):
+        length, squared = power[1], power[2] in "²2"
+    elif power := words.regex(_POWER_WORD).fullmatch(spelling):
+        length, squared = power[2], bool(power[1])
     else:
         return None
     if length not in units or units[length][0] != "m":
@@ -135,26 +139,27 @@ def _scales() -> tuple[str, ...]:
 
 def _from_power_of_ten(text: str) -> str:
     """Respell `'000 t`, `$000` or `10⁴人`."""
-    found = _POWER_OF_TEN.search(text)
-    if not found or (found.start() and found.end() < len(text)):
+    power = _POWER_OF_TEN.search(text)
+    if not power or (power.start() and power.end() < len(text)):
         return ""
-    zeros = _RAISED.index(found[1]) if found[1] else int(found[2]) if found[2] else found[3].count("0")
-    rest = (text[: found.start()] + text[found.end() :]).strip(" ,")
+    raised, exponent, written_out = power.groups()
+    zeros = written_out.count("0") if written_out else int(exponent or _RAISED.index(raised))
+    rest = (text[: power.start()] + text[power.end() :]).strip(" ,")
     scales = [scale for scale, times in words.table("multipliers").items() if times == 10**zeros]
-    alike = [scale for scale in scales if bool(HAN.search(scale)) == bool(HAN.search(rest))]
+    alike = [scale for scale in scales if script_of(scale) is script_of(rest)]
     return join_unit((alike or scales)[0], rest) if scales else ""
 
 
 def _from_words(text: str) -> str:
     """Respell a scale and a unit that come in any order, as in `US$ millions`, `£bn` or `人民币万元`."""
-    if not (found := _scale_word().search(text)):
+    if not (word := _scale_word().search(text)):
         return ""
-    before, after = text[: found.start()].strip(), text[found.end() :].strip()
+    before, after = text[: word.start()].strip(), text[word.end() :].strip()
     unit = before or after
-    if before and after and after != "元":
+    if before and after and after not in words.table("money_words"):
         return ""
     measure = _unscaled(unit)
-    scale = found[0].lower().removesuffix("s")
+    scale = word[0].lower().removesuffix("s")
     if scale in words.table("multipliers"):
         return join_unit(scale, unit)
     if (measure and measure.is_money) or (not unit and scale in words.table("short_scales")):
@@ -165,6 +170,6 @@ def _from_words(text: str) -> str:
 @cache
 def _scale_word() -> re.Pattern[str]:
     scales = sorted([*words.table("multipliers"), *words.table("money_scales")], key=len, reverse=True)
-    latin = "|".join(scale for scale in scales if scale.isascii())
-    other = "|".join(scale for scale in scales if not scale.isascii())
-    return re.compile(rf"{other}|(?<![a-z])(?:{latin})s?(?![a-z$])", re.IGNORECASE)
+    spaced = "|".join(scale for scale in scales if not is_unspaced(scale))
+    unspaced = "|".join(filter(is_unspaced, scales))
+    return re.compile(rf"{unspaced}|(?<![a-z])(?:{spaced})s?(?![a-z$])", re.IGNORECASE)

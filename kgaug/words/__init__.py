@@ -6,7 +6,16 @@ with which values are read. A page in an added language has its values respelled
 its words never meet another page's.
 """
 
-from kgaug.words.language import COMMON_WORDS, Language, added_language, language_named, language_of, languages
+from kgaug.words.folders import VARIABLE
+from kgaug.words.language import (
+    COMMON_WORDS,
+    Language,
+    added_language,
+    knows_language,
+    language_named,
+    language_of,
+    languages,
+)
 from kgaug.words.lexicon import any_of
 from kgaug.words.scripts import (
     UNSPACED_LETTER,
@@ -21,20 +30,23 @@ from kgaug.words.scripts import (
 __all__ = [
     "UNSPACED_LETTER",
     "UNSPACED_LETTERS",
+    "VARIABLE",
     "Language",
     "Script",
     "added_language",
     "any_of",
-    "choices",
     "groups",
     "has",
     "is_unspaced",
+    "knows_language",
     "label_rank",
     "language_named",
     "language_of",
     "languages",
+    "parts",
     "pattern",
     "property_names",
+    "regex",
     "script_of",
     "synonym_groups",
     "table",
@@ -42,7 +54,7 @@ __all__ = [
     "width",
 ]
 
-pattern, choices = COMMON_WORDS.pattern, COMMON_WORDS.choices
+pattern, regex, parts = COMMON_WORDS.pattern, COMMON_WORDS.regex, COMMON_WORDS.parts
 table, groups = COMMON_WORDS.table, COMMON_WORDS.groups
 synonym_groups, property_names = COMMON_WORDS.synonym_groups, COMMON_WORDS.property_names
 

@@ -82,10 +82,14 @@ def language_named(code: str) -> Language:
 
 def added_language(tag: str) -> Language | None:
     """Return the added language for a tag such as `de-AT`: that of its region, or else the general one."""
-    code, folders = tag.lower().replace("_", "-"), _added_folders()
+    code, folders = tag.strip().lower().replace("_", "-"), _added_folders()
     while code and code not in folders:
         code = code.rpartition("-")[0]
     return _checked(code, folders[code]) if code else None
+
+
+def knows_language(tag: str) -> bool:
+    return tag.lower().partition("-")[0] in COMMON or added_language(tag) is not None
 
 
 _added_folders = cache(added_folders)

@@ -8,6 +8,7 @@ from typing import Any
 
 from kgaug.words.folders import WordLists, read_folder
 
+_SLOT = re.compile(r"\$\{(\w+)\}")
 _read_once = cache(read_folder)
 
 
@@ -17,7 +18,8 @@ class Lexicon:
     def __init__(self, *folders: Path) -> None:
         self._folders = folders
         self.pattern = cache(self._pattern)
-        self.choices = cache(self._choices)
+        self.regex = cache(self._regex)
+        self._apart = cache(self._compiled_apart)
         self.table = cache(self._table)
         self.groups = cache(self._groups)
 
@@ -29,9 +31,19 @@ class Lexicon:
         """Return all the regular expressions under a name as one."""
         return any_of(self._expressions(name))
 
-    def _choices(self, name: str) -> tuple[re.Pattern[str], ...]:
-        """Return them apart, for a caller that reads their groups. Here case matters."""
-        return tuple(map(re.compile, self._expressions(name)))
+    def _regex(self, grammar: str) -> re.Pattern[str]:
+        """Compile a regular expression in which `${name}` stands for a pattern. Here case matters."""
+        return re.compile(_SLOT.sub(lambda slot: f"(?:{'|'.join(self._expressions(slot[1]))})", grammar))
+
+    def parts(self, name: str, text: str) -> dict[str, str] | None:
+        """Return the named groups of the first expression under a name that matches a whole text."""
+        for expression in self._apart(name):
+            if match := expression.fullmatch(text):
+                return match.groupdict(default="")
+        return None
+
+    def _compiled_apart(self, name: str) -> list[re.Pattern[str]]:
+        return [re.compile(expression, re.ASCII | re.IGNORECASE) for expression in self._expressions(name)]
 
     def _expressions(self, name: str) -> list[str]:
         expressions = [expression for lists in self.lists for expression in lists.patterns.get(name, ())]

@@ -70,9 +70,10 @@ _OTHER = next(script for script in SCRIPTS.values() if not script.letters)
 
 def script_of(text: str) -> Script:
     """Return the script that any letter of a text belongs to. One Chinese character makes a text Chinese."""
-    for letters, script in _LETTERED:
-        if letters.search(text):
-            return script
+    if not text.isascii():
+        for letters, script in _LETTERED:
+            if letters.search(text):
+                return script
     return _OTHER
 
 

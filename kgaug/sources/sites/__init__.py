@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborHTMLParser as Tree
 
 from kgaug.sources.sites.baike import Baike
-from kgaug.sources.sites.generic import Role, Site, declared_url, serves
+from kgaug.sources.sites.generic import Site, TableRole, declared_url, serves
 from kgaug.sources.sites.markup import Markup, overlaid, packaged, read_site
 from kgaug.sources.sites.mediawiki import MediaWiki
 
-__all__ = ["Markup", "Role", "Site", "read_site", "site_of"]
+__all__ = ["Markup", "Site", "TableRole", "read_site", "site_of"]
 
 _ADAPTERS: dict[str, type[Site]] = {"baike": Baike, "hudong": Site, "mediawiki": MediaWiki}
 

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode as Node
 
 from kgaug.sources.page import Subject, Target
 from kgaug.sources.sites import baike_data, baike_modules
-from kgaug.sources.sites.generic import Role, Site, text_of
+from kgaug.sources.sites.generic import Site, TableRole, text_of
 from kgaug.sources.sites.markup import css
 
 # Where the pages of different years state their lemma id: a selector, an attribute, and the id within it.
@@ -44,7 +44,7 @@ class Baike(Site):
     def rewrite(self, node: Node) -> str:
         return baike_modules.rewrite(node) if self._is_coded(node) else super().rewrite(node)
 
-    def module_role(self, node: Node) -> Role:
+    def module_role(self, node: Node) -> TableRole:
         return "" if self._is_coded(node) else super().module_role(node)
 
     def owner(self, table: Node) -> str:
@@ -76,9 +76,12 @@ class Baike(Site):
 
     def _fill_infobox(self) -> None:
         """Some pages leave their infobox for a script to draw."""
-        if any(box.css_first(css(self.markup.key)) for box in self.tree.css(self.infoboxes)) or not self._data.card:
+        first, keys = self.tree.css_first(self.infoboxes), css(self.markup.key)
+        if first and first.css_first(keys):  # on most pages, and then the rest need not be searched
             return
-        if box := self.tree.css_first(self.infoboxes) or self._new_infobox():
+        if any(box.css_first(keys) for box in self.tree.css(self.infoboxes)) or not self._data.card:
+            return
+        if box := first or self._new_infobox():
             box.inner_html = baike_data.definition_list(self._data.card)
 
     def _new_infobox(self) -> Node | None:
@@ -91,6 +94,6 @@ class Baike(Site):
     def _lemma_id(self) -> str:
         for selector, attribute, pattern in _LEMMA_IDS:
             node = self.tree.css_first(selector)
-            if node and (found := re.search(pattern, node.attributes[attribute] or "")):
-                return found[1]
+            if node and (lemma := re.search(pattern, node.attributes[attribute] or "")):
+                return lemma[1]
         return str(self._data.id or "")

@@ -8,15 +8,18 @@ from urllib.parse import unquote, urljoin, urlsplit
 from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import LexborNode as Node
 
+from kgaug import words
 from kgaug.identity import public_url
 from kgaug.sources.page import Subject, Target
-from kgaug.sources.sites.markup import Markup, Module, css, each, packaged
+from kgaug.sources.sites.markup import Markup, Module, css, packaged, strings_of
 from kgaug.values import split_bracket
 
-Role = Literal["", "infobox", "furniture"]
-Record = dict[str, str]  # each header, and the HTML of its cell
+TableRole = Literal["", "infobox", "furniture"]
+HtmlRecord = dict[str, str]  # each header, and the HTML of its cell
 
-_SITE_NAME = re.compile(r"\s[-–—|]\s|[_|]|-(?=\w{0,12}百科)")
+_SITE_NAME = r"\s[-–—|]\s|[_|]|-(?=\w{0,12}${encyclopedia})"
+_HOST = re.compile(r"(?:https?:)?//(?:[^/@]*@)?(?:www\.)?([\w.:-]+)(?:[/?#]|$)", re.IGNORECASE)
+_DECLARED_URLS = {"link[rel=canonical]": "href", 'meta[property="og:url"]': "content"}
 _TRACKING = re.compile("utm_|fr=|from=|prd=")
 
 
@@ -30,7 +33,7 @@ class Site:
         self.markup = markup
         self.host = host(url)
         if markup.articles and markup.hosts:  # mirrors go by the site's first host, so that their links meet
-            self.host = each(markup.hosts)[0].lower().removeprefix("www.")
+            self.host = strings_of(markup.hosts)[0].lower().removeprefix("www.")
         common = packaged("generic")
         self.noise = css(common.noise, markup.noise)
         self.pictures = css(common.pictures, markup.pictures)
@@ -51,6 +54,12 @@ class Site:
         """Tell an article from the site's other pages, such as those for talk."""
         return True
 
+    def language(self) -> str:
+        """Return the language tag that a site file gives, or else that the page declares."""
+        root = self.tree.root
+        declared = root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))
+        return self.markup.language or declared or ""
+
     def subject(self) -> Subject:
         """Return what the page is about."""
         title = self.title()
@@ -65,7 +74,7 @@ class Site:
         if self.markup.title and (given := text_of(self.tree.css_first(self.markup.title))):
             return given
         window = self.window_title()
-        own = _SITE_NAME.split(window)[0].strip()
+        own = words.regex(_SITE_NAME).split(window)[0].strip()
         headings = [text_of(node) for node in self.tree.css("h1")]
         heading = next((text for text in headings if text and (window.startswith(text) or not window)), "")
         return own if not heading or split_bracket(own)[0] == heading else heading
@@ -73,7 +82,7 @@ class Site:
     def window_title(self) -> str:
         """Return the window's title, without an ending that the site is known by."""
         title = text_of(self.tree.css_first("title"))
-        for ending in each(self.markup.title_endings):
+        for ending in strings_of(self.markup.title_endings):
             title = title.removesuffix(ending).rstrip()
         return title
 
@@ -82,7 +91,7 @@ class Site:
         href = anchor.attributes.get("href") or ""
         if not href or "#" in href:
             return None
-        if host(href) not in ("", self.host) and not is_within(host(href), each(self.markup.hosts)):
+        if host(href) not in ("", self.host) and not is_within(host(href), strings_of(self.markup.hosts)):
             return None
         if self.markup.articles and href.startswith(("/", "http")):  # most links, and joining is slow
             return self.address(href, text_of(anchor))
@@ -95,9 +104,9 @@ class Site:
         """Return the article at an address. `name` stands in where the address has no title."""
         if not self.markup.articles:
             return _any_page(url, name)
-        for pattern in each(self.markup.articles):
-            if found := re.search(pattern, url):
-                parts = found.groupdict(default="")
+        for pattern in strings_of(self.markup.articles):
+            if match := re.search(pattern, url):
+                parts = match.groupdict(default="")
                 title = unquote(parts.get("title", ""))
                 return Target(self.host or "site", title or name, parts.get("id", ""))
         return None
@@ -108,7 +117,7 @@ class Site:
             return _listing(node, module)
         return "".join(f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in self._pairs(node))
 
-    def module_role(self, node: Node) -> Role:
+    def module_role(self, node: Node) -> TableRole:
         return "" if self._module(node) else "infobox"
 
     def owner(self, table: Node) -> str:
@@ -116,7 +125,7 @@ class Site:
         return ""
 
     def _links_by_title(self) -> bool:
-        return any("title" in re.compile(pattern).groupindex for pattern in each(self.markup.articles))
+        return any("title" in re.compile(pattern).groupindex for pattern in strings_of(self.markup.articles))
 
     def _module(self, node: Node) -> Module | None:
         for module in self.markup.modules:
@@ -144,14 +153,14 @@ class Site:
 
 def serves(markup: Markup, tree: Tree, url: str) -> bool:
     """Tell whether a page is of the site that a file describes."""
-    if is_within(host(url), each(markup.hosts)):
+    if is_within(host(url), strings_of(markup.hosts)):
         return True
-    if text_of(tree.css_first("title")).endswith(each(markup.title_endings)):
+    if text_of(tree.css_first("title")).endswith(strings_of(markup.title_endings)):
         return True
     return bool(markup.marks) and tree.css_first(css(markup.marks)) is not None
 
 
-def table_of(records: list[Record], caption: str = "") -> str:
+def table_of(records: list[HtmlRecord], caption: str = "") -> str:
     """Return the inside of a table with a row for each record, as HTML."""
     names = list(dict.fromkeys(name for record in records for name in record))
     if not names:
@@ -164,15 +173,17 @@ def table_of(records: list[Record], caption: str = "") -> str:
 
 def declared_url(tree: Tree) -> str:
     """Return the address that a page gives for itself."""
-    for selector, attribute in (("link[rel=canonical]", "href"), ('meta[property="og:url"]', "content")):
+    if not tree.css_first(css(*_DECLARED_URLS)):  # one walk through a page that has neither
+        return ""
+    for selector, attribute in _DECLARED_URLS.items():
         if (node := tree.css_first(selector)) and host(url := (node.attributes.get(attribute) or "").strip()):
             return "https:" + url if url.startswith("//") else url
     return ""
 
 
 def host(url: str) -> str:
-    found = re.match(r"(?:https?:)?//(?:[^/@]*@)?(?:www\.)?([\w.:-]+)(?:[/?#]|$)", url, re.IGNORECASE)
-    return found[1].lower() if found else ""
+    match = _HOST.match(url)
+    return match[1].lower() if match else ""
 
 
 def is_within(name: str, domains: tuple[str, ...]) -> bool:
@@ -188,13 +199,13 @@ def text_of(node: Node | None) -> str:
 
 def definitions(term: Node) -> list[Node]:
     """Return the `dd` elements that belong to a `dt`."""
-    found = []
+    values = []
     node = term.next
     while node and node.tag != "dt":
         if node.tag == "dd":
-            found.append(node)
+            values.append(node)
         node = node.next
-    return found
+    return values
 
 
 def _listing(box: Node, module: Module) -> str:

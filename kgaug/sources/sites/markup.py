@@ -11,6 +11,7 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser as Tree
 from selectolax.lexbor import SelectolaxError
 
+from kgaug import words
 from kgaug.errors import InputError, one_line
 
 Several = str | tuple[str, ...]  # a file may give one string in place of a list
@@ -35,6 +36,7 @@ class Markup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     title_endings: Several = ()
     marks: Several = ()
 
+    language: str = ""
     title: str = ""
     articles: Several = ()
     content: Several = ()
@@ -79,17 +81,18 @@ def packaged(name: str) -> Markup:
 
 def overlaid(base: Markup, own: Markup) -> Markup:
     """Add a user's file to what is known of a site. Its hosts, its title and its articles come first."""
-    lists = {key: each(getattr(own, key)) + each(getattr(base, key)) for key in _LISTS}
+    lists = {key: strings_of(getattr(own, key)) + strings_of(getattr(base, key)) for key in _LISTS}
     merged = msgspec.structs.replace(base, **lists)
     return msgspec.structs.replace(
         merged,
+        language=own.language or base.language,
         title=own.title or base.title,
         folds_rows=own.folds_rows or base.folds_rows,
         modules=own.modules + base.modules,
     )
 
 
-def each(given: Several) -> tuple[str, ...]:
+def strings_of(given: Several) -> tuple[str, ...]:
     """Return a key's strings, whether the file gave one or a list."""
     if isinstance(given, str):
         return (given,) if given else ()
@@ -98,19 +101,21 @@ def each(given: Several) -> tuple[str, ...]:
 
 def css(*keys: Several) -> str:
     """Join the selectors of some keys into one."""
-    return ", ".join(selector for key in keys for selector in each(key))
+    return ", ".join(selector for key in keys for selector in strings_of(key))
 
 
 def _check(markup: Markup) -> None:
+    if markup.language and not words.knows_language(markup.language):
+        raise ValueError(f"`language` is {markup.language!r}, which has no folder in ${words.VARIABLE}")
     for key in ("title", *_SELECTORS):
-        for selector in each(getattr(markup, key)):
+        for selector in strings_of(getattr(markup, key)):
             _check_selector(selector, key)
     for module in markup.modules:
         for selector in (module.box, module.row, *module.columns.values()):
             _check_selector(selector, "modules")
-    if not each(markup.key) or not each(markup.value):
+    if not strings_of(markup.key) or not strings_of(markup.value):
         raise ValueError("`key` and `value` cannot be empty")
-    for pattern in each(markup.articles):
+    for pattern in strings_of(markup.articles):
         try:
             groups = re.compile(pattern).groupindex
         except re.error as error:

@@ -17,6 +17,7 @@ from kgaug.values import split_bracket
 
 _ARTICLE_PATH = re.compile(r"(?:^\./|/(?:wiki|zh|zh-\w+|index\.php)/)(.+)$")
 _OWN_MARKS = 'meta[content^=MediaWiki], [class^="mw-"], [id^="mw-"], [rel^="mw:"], body.mediawiki'
+_LINK_TO_WIKIPEDIA = 'a[href^="//"][href*=".wikipedia.org/wiki/"]'
 _NAMESPACE_CLASS = re.compile(r"\bns-(-?\d+)\b")
 _OTHER_ACTION_CLASS = re.compile(r"\baction-(?!view\b|render\b|purge\b)")
 _ARTICLE_ACTIONS = ("view", "render", "purge")
@@ -39,8 +40,7 @@ class MediaWiki(Site):
 
     def prepare(self) -> None:
         # An article's body, saved alone, shows its site only in its links.
-        base = self.tree.css_first("base[href]") or self.tree.css_first('a[href^="//"][href*=".wikipedia.org/wiki/"]')
-        if base and not self.host:
+        if not self.host and (base := self.tree.css_first("base[href]") or self.tree.css_first(_LINK_TO_WIKIPEDIA)):
             self.host = host(base.attributes["href"] or "")
         self.host = self.host.replace(".m.", ".")
         # The last is filled first, since filling one frees the nodes inside it.
@@ -51,9 +51,14 @@ class MediaWiki(Site):
         classes = (self.tree.body.attributes.get("class") or "") if self.tree.body else ""
         if _OTHER_ACTION_CLASS.search(classes) or _is_tool(self.url) or _is_tool(self.fetched_from):
             return False
-        if found := _NAMESPACE_CLASS.search(classes):
-            return is_article_namespace(int(found[1]))
+        if namespace := _NAMESPACE_CLASS.search(classes):
+            return is_article_namespace(int(namespace[1]))
         return not words.has("namespace", _title(self.url) or self.title())
+
+    def language(self) -> str:
+        """The page declares the language of the reader's menus, and the article its own."""
+        article = self.tree.css_first("#mw-content-text[lang], .mw-parser-output[lang]")
+        return self.markup.language or (article and article.attributes["lang"]) or super().language()
 
     def subject(self) -> Subject:
         if not self._goes_by_titles:
@@ -83,8 +88,8 @@ def is_article_namespace(number: int) -> bool:
 def _title(url: str) -> str:
     """Return the title in an address of one of the usual forms."""
     path, _, query = url.partition("#")[0].partition("?")
-    if found := _ARTICLE_PATH.search(path):
-        return _normal(unquote(found[1]))
+    if article := _ARTICLE_PATH.search(path):
+        return _normal(unquote(article[1]))
     return _normal(parse_qs(query).get("title", [""])[0])
 
 
@@ -103,6 +108,8 @@ def _normal(title: str) -> str:
 
 def _is_tool(url: str) -> bool:
     """Tell whether an address asks for something other than the article, such as its history."""
+    if "?" not in url:
+        return False
     query = parse_qs(url.partition("#")[0].partition("?")[2])
     return "diff" in query or query.get("action", ["view"])[0] not in _ARTICLE_ACTIONS
 

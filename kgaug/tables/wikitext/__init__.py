@@ -20,6 +20,8 @@ __all__ = ["to_html"]
 def to_html(wikitext: str, title: str = "", url: str = "", sites: Sequence[Markup] = ()) -> str:
     """Render an article. The user's `sites` may define templates."""
     text = without_extensions(wikitext)
-    text = Expander(text, title, url, sites).expand(text)
+    expander = Expander(text, title, url, sites)
+    text = expander.expand(text)
     html = blocks_to_html(links_to_html(text))
-    return f'<h1 id="firstHeading">{escape(title)}</h1><div class="mw-parser-output">{html}</div>'
+    article = f'<div class="mw-parser-output" lang="{escape(expander.language.code)}">{html}</div>'
+    return f'<h1 id="firstHeading">{escape(title)}</h1>{article}'

@@ -110,7 +110,7 @@ def _cell(tag: str, text: str) -> _Cell:
 def _attributes(text: str) -> dict[str, str]:
     if "=" not in text:
         return {}
-    return {found[1].lower(): found[2] or found[3] or found[4] or "" for found in _ATTRIBUTE.finditer(text)}
+    return {name.lower(): "".join(values) for name, *values in _ATTRIBUTE.findall(text)}
 
 
 def _table(table: _Table) -> str:
@@ -176,9 +176,10 @@ def _paragraphs(lines: list[str]) -> str:
     in_paragraph = False
     for line in map(with_bold, lines):
         block = _block(line)
-        if in_paragraph == (block is not None):
-            html.append("</p>" if in_paragraph else "<p>")
-            in_paragraph = not in_paragraph
+        is_text = block is None
+        if is_text != in_paragraph:
+            html.append("<p>" if is_text else "</p>")
+            in_paragraph = is_text
         html.append(line + " " if block is None else block)
     return "".join(html) + ("</p>" if in_paragraph else "")
 

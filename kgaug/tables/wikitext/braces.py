@@ -62,7 +62,8 @@ class _Scanner:
             self._close_shield("[[")
         else:
             self._open.append(_Opening(token[:2], len(self._pieces), len(self._separators), len(token)))
-            self._open_templates += token[0] == "{"
+            if token.startswith("{{"):
+                self._open_templates += 1
 
     def _close_shield(self, kind: str) -> None:
         """The pipes inside a link or a language variant do not divide a template."""

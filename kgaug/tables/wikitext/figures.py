@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from kgaug import words
 from kgaug.tables.cells import UNKNOWN
+from kgaug.values.dates import MONTHS, month_name
+from kgaug.words import Language
 
 _NUMBER = re.compile(r"[-−+]?(?:\d[\d,]{0,24}(?:\.\d{1,12})?|\.\d{1,12})(?:e[-+]?\d\d?)?", re.ASCII)
 _FRACTION = re.compile(r"(?:(\d{1,9})\+)?(\d{1,9}/\d{1,9})")
@@ -20,24 +22,25 @@ _JOINS = {
     "or": "or",
     "+/-": "±",
     "±": "±",
+    **dict.fromkeys(("x", "×", "by", "*", "xx"), "×"),
 }
-_JOINS |= {"x": "×", "×": "×", "by": "×", "*": "×", "xx": "×"}
 _UNITS = {"sqmi": "sq mi", "sqft": "sq ft", "sqkm": "km2", "cuft": "cu ft", "C": "°C", "F": "°F", "l": "L", "MT": "t"}
 _SCALES = {"3": "thousand", "6": "million", "9": "billion", "12": "trillion"}
+_YEAR_DIGITS = 4
 _DEGREE_SIGNS = ("°", "′", "″")
 
 
 class Call(NamedTuple):
     arguments: dict[str, str]
-    chinese: bool  # the page's language
+    language: Language  # the page's
 
     @property
     def values(self) -> list[str]:
         """The arguments that have no name."""
-        found: list[str] = []
-        while (value := self.arguments.get(str(len(found) + 1))) is not None:
-            found.append(value)
-        return found
+        values: list[str] = []
+        while (value := self.arguments.get(str(len(values) + 1))) is not None:
+            values.append(value)
+        return values
 
 
 def _date(call: Call) -> str:
@@ -45,18 +48,18 @@ def _date(call: Call) -> str:
     year, month, day = (*call.values, "", "", "")[:3]
     if not re.fullmatch(r"-?[0-9]{1,4}", year):
         return year
-    months = words.table("months")
-    number = int(month) if re.fullmatch("[0-9]{1,2}", month) else months.get(month.lower(), 0)
-    if not 1 <= number <= 12:
-        number, day = 0, ""
+    number = int(month) if re.fullmatch("[0-9]{1,2}", month) else words.table("months").get(month.lower(), 0)
     day = day.lstrip("0") if re.fullmatch("[0-9]{1,2}", day) else ""
-    before, year = year[0] == "-", year.lstrip("-0")
-    early = len(year) < 4  # so it needs its era to be told from a short form
-    if call.chinese:
-        era = "公元前" if before else "公元" if early else ""
-        return era + "".join(f"{part}{sign}" for part, sign in ((year, "年"), (number, "月"), (day, "日")) if part)
-    name = next((spelling.title() for spelling, value in months.items() if value == number), "")
-    return " ".join(filter(None, (day, name, year, "BC" if before else "AD" if early else "")))
+    is_before_era, year = year[0] == "-", year.lstrip("-0")
+    if 1 <= number <= MONTHS:
+        form = "day_of_year" if day else "month_of_year"
+        date = call.language.form(form, year=year, month=number, month_name=month_name(number), day=day)
+    else:
+        date = call.language.form("year", year=year)
+    if is_before_era:
+        return call.language.form("before_era", date=date)
+    is_early = len(year) < _YEAR_DIGITS  # so it needs its era to be told from a short form
+    return call.language.form("common_era", date=date) if is_early else date
 
 
 def _convert(call: Call) -> str:
@@ -82,10 +85,10 @@ def _figure(text: str) -> str:
 
 
 def _unit(code: str) -> str:
-    if not (found := _UNIT.fullmatch(code)):
+    if not (parts := _UNIT.fullmatch(code)):
         return UNKNOWN
-    unit = _UNITS.get(found[2], found[2])
-    return f"{_SCALES[found[1]]} {unit}" if found[1] else unit
+    power, unit = parts[1], _UNITS.get(parts[2], parts[2])
+    return f"{_SCALES[power]} {unit}" if power else unit
 
 
 def _change(call: Call) -> str:

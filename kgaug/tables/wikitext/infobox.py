@@ -52,11 +52,11 @@ def _labels(fields: dict[str, str]) -> tuple[dict[str, str], set[str]]:
     """Return the key that the page gives for some parameters, and the parameters that give those keys."""
     labels, used = {}, set()
     for name, value in fields.items():
-        found = _LABEL.fullmatch(name)
-        if not found or not words.has("label_parameter", name):
+        label = _LABEL.fullmatch(name)
+        if not label or not words.has("label_parameter", name):
             continue
         used.add(name)
-        others = ((found[1] + ending).rstrip("_") + found[2] for ending in _LABELLED)
+        others = ((label[1] + ending).rstrip("_") + label[2] for ending in _LABELLED)
         if other := next((other for other in others if other in fields and other != name), ""):
             labels[other] = value
     return labels, used
@@ -66,19 +66,19 @@ def _times(fields: dict[str, str], used: set[str]) -> dict[str, str]:
     """Return the time of each group of figures, as `population_as_of` or `revenue_year` gives it."""
     times = {}
     for name, value in fields.items():
-        found = _TIME.fullmatch(name)
-        if found and (name.endswith("_as_of") or found[1] in fields) and len(value) <= _LONGEST_NAME:
-            times[found[1]] = value
+        dated = _TIME.fullmatch(name)
+        if dated and (name.endswith("_as_of") or dated[1] in fields) and len(value) <= _LONGEST_NAME:
+            times[dated[1]] = value
             used.add(name)
     return times
 
 
 def _measured(name: str, value: str, fields: dict[str, str]) -> tuple[str, str]:
     """Move a unit from a name such as `area_km2` to its figure. Inches go with their feet."""
-    found = _UNIT.fullmatch(name)
-    if not found or not re.fullmatch(r"-?[\d,.]+", value) or not words.has("measure_parameter", found[1]):
+    measure = _UNIT.fullmatch(name)
+    if not measure or not re.fullmatch(r"-?[\d,.]+", value) or not words.has("measure_parameter", measure[1]):
         return name.replace("_", " "), value
-    stem, unit = found[1], found[2].replace("_", " ")
+    stem, unit = measure[1], measure[2].replace("_", " ")
     if unit == "in" and fields.get(f"{stem}_ft"):
         return "", ""
     if unit == "ft" and (inches := fields.get(f"{stem}_in")):

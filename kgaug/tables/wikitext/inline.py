@@ -18,6 +18,7 @@ _NO_TITLE = re.compile(rf"[<>\[\]{{}}\n{UNKNOWN}]")
 _OTHER_WIKI = re.compile(r"[a-z]{2,3}(?:-[a-z]{2,10}){0,2}:")
 _LONGEST_TITLE = 255
 _QUOTES = re.compile(r"('{2,})")
+_BOLD, _BOLD_ITALIC = "'" * 3, "'" * 5
 
 _CODE = r"(?:zh|gan|wuu|yue|sr|kk|uz|ku|tg|iu|crh|shi)(?:-[a-z]{2,4})?"
 _FLAGS = re.compile(rf"(?:\s*+(?:{_CODE}|[AHTDRNS-])\s*+;?)*+")
@@ -52,18 +53,18 @@ def with_bold(line: str) -> str:
         return line
     pieces, bold = [], False
     for piece in _QUOTES.split(line):
-        if piece.startswith("'''"):
+        if piece.startswith(_BOLD):
             bold = not bold
-            extra = 1 if len(piece) == 4 else max(len(piece) - 5, 0)
-            pieces.append("'" * extra + ("<b>" if bold else "</b>"))
+            markup = _BOLD_ITALIC if piece.startswith(_BOLD_ITALIC) else _BOLD
+            pieces.append(piece.removeprefix(markup) + ("<b>" if bold else "</b>"))
         elif piece != "''":
             pieces.append(piece)
     return "".join(pieces) + ("</b>" if bold else "")
 
 
-def _external(found: re.Match[str]) -> str:
-    url = found[1].replace("|", "%7C")
-    return f'<a href="{url}">{found[2]}</a>' if found[2] else url
+def _external(link: re.Match[str]) -> str:
+    url, label = link[1].replace("|", "%7C"), link[2]
+    return f'<a href="{url}">{label}</a>' if label else url
 
 
 def _link(inside: str) -> str:
@@ -102,10 +103,11 @@ def _rules(text: str) -> dict[str, str]:
     rules: dict[str, list[str]] = {}
     current: list[str] = []
     for piece in text.rstrip("; \n").split(";"):
-        if found := _RULE.match(piece):
-            current = rules[found[2].lower()] = [piece[found.end() :]]
-            if found[1]:  # a rule for one variant leaves the others with the original
-                rules.setdefault("*", [found[1]])
+        if rule := _RULE.match(piece):
+            original, code = rule.groups()
+            current = rules[code.lower()] = [piece[rule.end() :]]
+            if original:  # a rule for one variant leaves the others with the original
+                rules.setdefault("*", [original])
         else:
             current.append(piece)
     return {code: ";".join(pieces) for code, pieces in rules.items()}

@@ -23,21 +23,22 @@ def without_extensions(wikitext: str) -> str:
     pieces = []
     never_closed: set[str] = set()  # so that the rest is searched only once for each
     position = 0
-    while found := _ANGLE.search(text, position):
-        pieces.append(text[position : found.start()])
-        position = found.end()
-        name = (found[3] or "").lower()
-        opens = not found[2] and not (found[4] or "").endswith("/")
-        if found[1]:
+    while tag := _ANGLE.search(text, position):
+        pieces.append(text[position : tag.start()])
+        position = tag.end()
+        comment, closing, name, attributes = tag.groups(default="")
+        name = name.lower()
+        opens = not closing and not attributes.endswith("/")
+        if comment:
             end = text.find("-->", position)
             position = end + len("-->") if end >= 0 else len(text)
         elif _HTML.fullmatch(name):
-            pieces.append(found[0])
+            pieces.append(tag[0])
         elif name == "poem" or name in _TRANSPARENT:
             continue
         elif name not in _SILENT and name not in _LITERAL and name not in _DRAWN:
             # An end tag shows an extension that we do not know. `List<T>` is only text.
-            pieces.append(UNKNOWN if found[2] else "&lt;" + found[0][1:])
+            pieces.append(UNKNOWN if closing else "&lt;" + tag[0][1:])
         elif opens:
             closer = None if name in never_closed else re.compile(rf"</{name}\s*>", re.I).search(text, position)
             if closer:

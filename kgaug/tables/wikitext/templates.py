@@ -9,19 +9,19 @@ from importlib.resources import files
 from kgaug import limits, words
 from kgaug.sources.sites import Markup
 from kgaug.sources.sites.generic import host, is_within
-from kgaug.sources.sites.markup import each, packaged
+from kgaug.sources.sites.markup import packaged, strings_of
 from kgaug.tables.cells import UNKNOWN
 from kgaug.tables.wikitext.braces import Part, replace_braces
 from kgaug.tables.wikitext.figures import COMPUTED, Call
 from kgaug.tables.wikitext.infobox import infobox
-from kgaug.values import HAN, simplified
+from kgaug.values import simplified
+from kgaug.words import Language
 
-_PREFIX = re.compile(r"(?:(?:safe)?subst:|template:|模板:){1,2}", re.IGNORECASE)
-_CHINESE_WIKI = re.compile(r"(?:zh|gan|wuu|yue)[.-]")
+_PREFIX = r"(?i)(?:(?:safe)?subst:|${template_namespace}:){1,2}"
 _LONGEST_NAME = 255  # as in MediaWiki
 _SAMPLE = 5_000  # characters that tell a page's language
-_CHINESE_SHARE = 0.05  # markup is in Latin letters, so this much is a Chinese page
-_LEAST_ROOM = 2**20
+_TELLING_SHARE = 0.05  # markup is in Latin letters, so this much of another script tells the language
+_LEAST_ROOM = 2**20  # characters that even the shortest page's templates may give
 
 
 class Definitions:
@@ -41,12 +41,11 @@ class Expander:
     """Expands the templates of one page."""
 
     def __init__(self, text: str, title: str, url: str, sites: Sequence[Markup]) -> None:
-        own = [site for site in sites if not site.hosts or not url or is_within(host(url), each(site.hosts))]
+        own = [site for site in sites if not site.hosts or not url or is_within(host(url), strings_of(site.hosts))]
         self._own = Definitions({names: body for site in own for names, body in site.templates.items()})
-        self._infoboxes = Definitions({name: "" for site in own for name in each(site.infobox_templates)})
+        self._infoboxes = Definitions({name: "" for site in own for name in strings_of(site.infobox_templates)})
         self._title = title
-        sample = text[:_SAMPLE]
-        self._chinese = bool(_CHINESE_WIKI.match(host(url))) or len(HAN.findall(sample)) > _CHINESE_SHARE * len(sample)
+        self.language = _language_of(text, url)
         self._room = min(max(len(text) * limits.TEMPLATE_GROWTH, _LEAST_ROOM), limits.TEMPLATE_TEXT)
         self._spent = 0
         self._calling: list[str] = []
@@ -64,7 +63,7 @@ class Expander:
 
     def _template(self, parts: list[Part]) -> str:
         name = parts[0].text.strip()
-        if prefix := _PREFIX.match(name):
+        if prefix := words.regex(_PREFIX).match(name):
             name = name[prefix.end() :]
         function, colon, first = name.partition(":")
         if colon:
@@ -82,11 +81,11 @@ class Expander:
         if name in ("PAGENAME", "FULLPAGENAME"):
             return self._title or UNKNOWN
         if name == "CONTENTLANGUAGE":
-            return "zh" if self._chinese else "en"
+            return self.language.code
         if name in _countries():
             return f"[[{self._country(name)}]]"
         if key in COMPUTED:
-            return COMPUTED[key](Call(arguments, self._chinese))
+            return COMPUTED[key](Call(arguments, self.language))
         if (body := _packaged().get(key)) is not None:
             return self._from_body(key, body, arguments)
         if words.has("infobox_template", key):
@@ -107,12 +106,14 @@ class Expander:
             return ""
         if UNKNOWN in first:
             return UNKNOWN
-        rest = [part.text.strip() for part in parts[:3]] + ["", "", ""]
+        second, third, fourth, *_ = [part.text.strip() for part in parts[:3]] + ["", "", ""]
         match name:
             case "#if":
-                return rest[0] if first else rest[1]
+                return second if first else third
             case "#ifeq":
-                return UNKNOWN if UNKNOWN in rest[0] else rest[1] if first == rest[0] else rest[2]
+                if UNKNOWN in second:
+                    return UNKNOWN
+                return third if first == second else fourth
             case "#switch":
                 return _switch(first, parts)
             case "formatnum" | "#formatdate" | "#dateformat":
@@ -125,9 +126,20 @@ class Expander:
 
     def _country(self, name: str) -> str:
         """Return the country that a code stands for. Any other name is its own."""
-        if name in _countries():
-            return _countries()[name][self._chinese]
+        if names := _countries().get(name):
+            return names.get(self.language.code, names["en"])
         return UNKNOWN if re.fullmatch("[A-Z]{3}", name) else name
+
+
+def _language_of(text: str, url: str) -> Language:
+    """Go by the code that a wiki's host starts with, and else by the page's letters."""
+    subdomain = host(url).partition(".")[0]
+    if code := words.table("wikis").get(subdomain.partition("-")[0]):
+        return words.language_named(code)
+    sample = text[:_SAMPLE]
+    letters = "".join(words.unspaced_letters(sample))
+    is_telling = len(letters) > _TELLING_SHARE * len(sample)
+    return words.added_language(subdomain) or words.language_of(letters if is_telling else "")
 
 
 def _key(name: str) -> str:
@@ -175,11 +187,11 @@ def _packaged() -> Definitions:
 
 
 @cache
-def _countries() -> dict[str, list[str]]:
+def _countries() -> dict[str, dict[str, str]]:
     listed = tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
     return {code: names for codes, names in listed.items() for code in codes.split("|")}
 
 
 @cache
 def _country_names() -> set[str]:
-    return {name for names in _countries().values() for name in names}
+    return {name for names in _countries().values() for name in names.values()}

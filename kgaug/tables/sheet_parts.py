@@ -8,14 +8,17 @@ from msgspec.structs import replace
 
 from kgaug import limits, words
 from kgaug.tables.model import Cell, Table
-from kgaug.tables.shapes import SAMPLE, distinct, shape, usual_shape
+from kgaug.tables.shapes import SAMPLE, distinct, shape, share, usual_shape
 from kgaug.values import fold, is_common_noun, read_header, simplified
 
 _FIGURES = ("number", "time", "ordinal")
 _DEEPEST = 4  # cuts within cuts
-_ENOUGH_SIGNS = 2  # that a row after a gap is a new header, and not an odd record
+# The evidence that a row after a gap is a new header, and not an odd record. Each hint counts 1.
+_ENOUGH = 2
+_RULED_OUT = -1  # so that a title above the row does not make up for it
+_HALF = 0.5
 _STAMP_ROWS = 5  # at the top and at the foot
-_LONGEST_STAMP = 80
+_LONGEST_STAMP = 80  # a longer text says more than when the file was made
 _KNOWN_HEADERS = ("name", "time", "money", "length", "area", "people", "attribute")
 
 
@@ -118,7 +121,10 @@ class _Splitter:
             start = self._first_title(gaps[0], row, columns)
             below = [self._cells(line, columns) for line in self._until_gap(records[place : place + SAMPLE])]
             earlier = [self._cells(line, columns) for line in records[header : min(place, header + SAMPLE)]]
-            if _header_signs(self._cells(row, columns), below, earlier) + (start < row) >= _ENOUGH_SIGNS:
+            evidence = _header_evidence(self._cells(row, columns), below, earlier)
+            if start < row:  # it has a title
+                evidence += 1
+            if evidence >= _ENOUGH:
                 starts.append(start)
                 header = place
         return [range(start, stop) for start, stop in pairwise([rows.start, *starts, rows.stop])]
@@ -128,12 +134,12 @@ class _Splitter:
 
     def _until_gap(self, records: list[int]) -> list[int]:
         """Return the records after the first, up to a gap that follows one of them."""
-        found = records[1:2]
+        before_gap = records[1:2]
         for above, row in pairwise(records[1:]):
             if row > above + 1:
                 break
-            found.append(row)
-        return found
+            before_gap.append(row)
+        return before_gap
 
     def _first_title(self, gap: int, header: int, columns: range) -> int:
         """Return where the titles above a header start. A note belongs to the table before."""
@@ -146,31 +152,32 @@ class _Splitter:
         return start
 
 
-def _header_signs(row: Sequence[Cell], below: list[Sequence[Cell]], earlier: list[Sequence[Cell]]) -> int:
-    """Count the signs that a row heads the rows `below`, and does not go on with the `earlier` table."""
+def _header_evidence(row: Sequence[Cell], below: list[Sequence[Cell]], earlier: list[Sequence[Cell]]) -> int:
+    """Weigh the evidence that a row heads the rows `below`, and does not go on with the `earlier` table."""
     filled = [(column, cell) for column, cell in enumerate(row) if cell.text]
-    repeats = sum(cell.text == earlier[0][column].text for column, cell in filled)
+    repeats_header = any(cell.text == earlier[0][column].text for column, cell in filled)
     if any(cell.text == other[column].text for column, cell in filled for other in (*earlier[1:], *below)):
-        return -1
-    if repeats:
-        return _ENOUGH_SIGNS
+        return _RULED_OUT
+    if repeats_header:
+        return _ENOUGH
     if any(shape(cell.text) in ("number", "ordinal", "prose") for _, cell in filled):
-        return -1
+        return _RULED_OUT
     if _are_pairs(earlier[1:]) and _are_pairs([row, *below]):
-        return -1
+        return _RULED_OUT
     known = [_is_header_word(cell.text) for _, cell in filled]
     changes = any(_changes_column(cell, column, below, earlier) for column, cell in filled)
     is_bold = all(cell.bold for _, cell in filled) and not all(cell.bold for cell in distinct(earlier[-1]))
     is_generic = _has_only_common_nouns(row) and not any(map(_has_only_common_nouns, (earlier[-1], *below[:1])))
     if changes or is_bold or is_generic:
-        return _ENOUGH_SIGNS
+        return _ENOUGH
     is_wider = any(not any(other[column].text for other in earlier) for column, _ in filled)
-    return any(known[1:]) + (2 * sum(known) > len(known)) + is_wider
+    hints = [any(known[1:]), share(known) > _HALF, is_wider]
+    return hints.count(True)
 
 
 def _are_pairs(rows: Sequence[Sequence[Cell]]) -> bool:
     """Tell whether rows mostly start with a key, as those of a form do. Its sections have no headers."""
-    return 2 * sum(_is_header_word(distinct(row)[0].text) for row in rows) >= len(rows)
+    return not rows or share(_is_header_word(distinct(row)[0].text) for row in rows) >= _HALF
 
 
 def _changes_column(cell: Cell, column: int, below: list[Sequence[Cell]], earlier: list[Sequence[Cell]]) -> bool:
