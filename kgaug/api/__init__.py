@@ -58,8 +58,8 @@ def augment(
     `kb` is a file, a folder, an endpoint's URL, several of those, or an `rdflib.Graph`.
     `Workspace.augment` has more options.
     """
-    place = Workspace(workspace, workers=workers)
-    run = place.augment(inputs, kb, profile=profile, graphs=graphs, subject=subject, threshold=threshold)
+    opened = Workspace(workspace, workers=workers)
+    run = opened.augment(inputs, kb, profile=profile, graphs=graphs, subject=subject, threshold=threshold)
     if remarks := remarks_on(run):
         logging.getLogger("kgaug").warning("\n".join(remarks))  # which a notebook shows under the cell
-    return Result(run, place)
+    return Result(run, opened)

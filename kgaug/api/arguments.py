@@ -22,29 +22,30 @@ _Choice = TypeVar("_Choice")
 
 def paths_of(given: Paths) -> tuple[str, ...]:
     paths = []
-    for each in _one_or_several(given):
-        if not isinstance(each, str | os.PathLike):
-            raise UsageError(f"expected a file or a folder, but got {type(each).__name__}")
-        paths.append(os.fspath(each))
+    for path in _one_or_several(given):
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"expected a file or a folder, but got {type(path).__name__}")
+        paths.append(os.fspath(path))
     return tuple(paths)
 
 
 def inputs_of(given: Inputs, subject: str, urls_too: bool = False) -> list[Input]:
     """Take files, folders, tables in memory, and dictionaries of such tables by name."""
     inputs = []
-    for each in _one_or_several(given):
-        if isinstance(each, str | os.PathLike):
-            path = os.fspath(each)
-            if not (urls_too and "://" in path) and not Path(path).exists():
+    for item in _one_or_several(given):
+        if isinstance(item, str | os.PathLike):
+            path = os.fspath(item)
+            is_allowed_url = urls_too and "://" in path
+            if not is_allowed_url and not Path(path).exists():
                 raise InputError(f"{path}: no such file or folder")
             inputs.append(Input(path, subject))
-        elif dataframes.is_table(each):
-            inputs.append(dataframes.saved(each, subject))
-        elif isinstance(each, Mapping) and all(map(dataframes.is_table, each.values())):
-            inputs += [dataframes.saved(table, subject, str(name)) for name, table in each.items()]
+        elif dataframes.is_table(item):
+            inputs.append(dataframes.saved(item, subject))
+        elif isinstance(item, Mapping) and all(map(dataframes.is_table, item.values())):
+            inputs += [dataframes.saved(table, subject, str(name)) for name, table in item.items()]
         else:
             advice = "give files, folders, DataFrames, a list of rows or of records, or such tables in a dict by name"
-            raise UsageError(f"this {type(each).__name__} is no input; {advice}")
+            raise UsageError(f"this {type(item).__name__} is no input; {advice}")
     return inputs
 
 

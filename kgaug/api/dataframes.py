@@ -22,6 +22,7 @@ from kgaug.sources import Input
 _FOLDER = "dataframes"
 _MISSING = ("nan", "NaN", "NaT", "<NA>", "None")  # as they print
 _SURE_DIGITS = 15  # of a float; past them, 0.1 + 0.2 shows its binary error
+_DIGEST_LETTERS = 12  # in the name of a table that has none
 _LONGEST_NAME = 60  # a character may take four of the 255 bytes that a file's name has
 
 Rows = list[list[str]]
@@ -43,7 +44,7 @@ def saved(table: Any, subject: str, name: str = "") -> Input:  # noqa: ANN401
     rows = _rows(table)
     if len(name) > _LONGEST_NAME:
         raise UsageError(f"{name}: a table's name has at most {_LONGEST_NAME} characters")
-    name = name or digest(subject, msgspec.json.encode(rows))[:12]
+    name = name or digest(subject, msgspec.json.encode(rows))[:_DIGEST_LETTERS]
     file = Path(_scratch().name, f"table-{segment(name).replace('/', '%2F')}.jsonl")
     file.write_bytes(msgspec.json.encode({"id": name, "rows": rows}) + b"\n")
     return Input(str(file), subject, name=f"{_FOLDER}/{file.name}")
@@ -98,7 +99,8 @@ def _pandas_rows(frame: Any) -> list[Sequence[object]]:  # noqa: ANN401
     columns = []
     for level, name in enumerate(frame.index.names):
         labels = frame.index.get_level_values(level)
-        if name is not None or labels.dtype.kind not in "iu":
+        only_numbers_rows = name is None and labels.dtype.kind in ("i", "u")
+        if not only_numbers_rows:
             headers.append((name,) * levels)
             columns.append(labels.array)
     for number, name in enumerate(frame.columns):

@@ -32,15 +32,17 @@ Format = Literal["jsonl", "nt", "nq", "ttl", "csv", "cndbpedia", "decisions", "s
 PatchFormat = Literal["update", "patch"]
 
 
-class _Plain:
+class _CountingFacts:
     """Passes facts on, and counts those that have no plain triple."""
 
     def __init__(self, facts: Iterable[Fact]) -> None:
-        self._facts, self.left_out = facts, 0
+        self._facts = facts
+        self.left_out = 0
 
     def __iter__(self) -> Iterator[Fact]:
         for fact in self._facts:
-            self.left_out += not fact.holds_alone
+            if not fact.holds_alone:
+                self.left_out += 1
             yield fact
 
 
@@ -64,7 +66,7 @@ def write_facts(
             facts = only_latest(ledger, facts)
         if latest and form not in ("jsonl", "csv"):  # whose records have a place for the time
             facts = map(flattened, facts)
-        plain = _Plain(facts)
+        counting = _CountingFacts(facts)
         kb = folder.part("kb", ledger.state.published_kb or ledger.state.kb.name)
         match form:
             case "jsonl":
@@ -72,19 +74,20 @@ def write_facts(
             case "csv":
                 export.write_csv(facts, out)
             case "cndbpedia":
-                export.write_dump(plain, open_kb(kb) if whole else None, out, overruled(ledger))
+                export.write_dump(counting, open_kb(kb) if whole else None, out, overruled(ledger))
             case "decisions":
                 with folder.decisions() as decisions:
-                    out.writelines(msgspec.json.encode(each) + b"\n" for each in decisions.since(0))
+                    out.writelines(msgspec.json.encode(decision) + b"\n" for decision in decisions.since(0))
             case "sssom":
                 with folder.decisions() as decisions:
                     write_mappings(_mappings(decisions.standing(), open_kb(kb)), out)
             case "removals":
                 export.write_removals(overruled(ledger), open_kb(kb), out)
             case _:
-                blocks = _with_provenance(folder, ledger, facts) if provenance else _triples(ledger, plain, whole)
-                export.write_rdf(blocks, export.kb_triples(open_kb(kb), overruled(ledger)) if whole else (), form, out)
-    return plain.left_out
+                blocks = _with_provenance(folder, ledger, facts) if provenance else _triples(ledger, counting, whole)
+                kb_triples = export.kb_triples(open_kb(kb), overruled(ledger)) if whole else ()
+                export.write_rdf(blocks, kb_triples, form, out)
+    return counting.left_out
 
 
 def write_changes(folder: Folder, out: IO[bytes], since: int, form: PatchFormat) -> None:
@@ -97,13 +100,13 @@ def write_changes(folder: Folder, out: IO[bytes], since: int, form: PatchFormat)
 def write_new_properties(properties: Iterable[NewProperty], overrides: dict[str, str], out: IO[bytes]) -> None:
     """Write a row without effect for each property that is undecided, and then the user's mappings so far."""
     decided = list(mappings_in(overrides))
-    settled = {each.new_property for each in decided}
+    settled = {mapping.new_property for mapping in decided}
     rows = []
-    for each in properties:
-        if not each.ruling and each.iri not in settled:
-            nearest, comment = each.nearest or NO_TERM, f"facts: {each.facts}, such as {each.example}"
+    for minted in properties:
+        if not minted.ruling and minted.iri not in settled:
+            nearest, comment = minted.nearest or NO_TERM, f"facts: {minted.facts}, such as {minted.example}"
             rows.append(
-                HeaderMapping(each.label, nearest, "header", 0.0, "none", each.iri, each.nearest_label, comment)
+                HeaderMapping(minted.label, nearest, "header", 0.0, "none", minted.iri, minted.nearest_label, comment)
             )
     write_vocabulary(rows + decided, out)
 
@@ -138,8 +141,10 @@ def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> I
 
 
 def _mappings(decisions: Sequence[Decision], kb: KnowledgeBase) -> Iterator[HeaderMapping]:
-    for each in (each for each in decisions if each.property):
-        name = expanded(each.property)
+    for decision in decisions:
+        if not decision.property:
+            continue
+        name = expanded(decision.property)
         named = [name] if is_iri(name) else kb.properties.named(name)
         iri = next(iter(named), new_property(name, kb.profile).iri)
-        yield HeaderMapping(each.wording or each.header, iri, "user", 1.0)
+        yield HeaderMapping(decision.wording or decision.header, iri, "user", 1.0)

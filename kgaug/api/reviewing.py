@@ -2,8 +2,8 @@
 
 import getpass
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from contextlib import AbstractContextManager, contextmanager
+from typing import Literal, Protocol
 
 from kgaug.api.arguments import one_of
 from kgaug.corpus.corrections import Describes, Ruling
@@ -11,6 +11,7 @@ from kgaug.errors import BusyError, UsageError
 from kgaug.interpret.model import ColumnRole, EntityClass, Holds
 from kgaug.messages import message
 from kgaug.pipeline import reviewing
+from kgaug.pipeline.job import Job
 from kgaug.review import columns, entities, linking, properties, table_changes, tables, verdicts
 from kgaug.review.context import ReviewContext
 from kgaug.review.effects import Effect, effect_of
@@ -18,11 +19,15 @@ from kgaug.review.table_changes import ReadAs, TableChanges
 from kgaug.review.verdicts import Conflict, Judgement, Keep
 from kgaug.workspace import browse
 from kgaug.workspace.decisions import Decision, undoing
+from kgaug.workspace.folder import Folder
 from kgaug.workspace.queue import QueuedSignature, queue
 from kgaug.workspace.runs import Run
 
-if TYPE_CHECKING:
-    from kgaug.api.workspace import Workspace
+
+class JobOpener(Protocol):
+    """Holds the workspace for one run."""
+
+    def __call__(self, action: str, *, brief: bool = False) -> AbstractContextManager[Job]: ...
 
 
 class Review:
@@ -31,9 +36,11 @@ class Review:
     A fact is given by its id. With `everywhere`, a decision holds for all tables of its table's signature.
     """
 
-    def __init__(self, workspace: "Workspace", author: str = "", dry_run: bool = False) -> None:
-        self._workspace, self._folder = workspace, workspace.folder
-        self.author, self.dry_run = author or _user(), dry_run
+    def __init__(self, folder: Folder, open_job: JobOpener, author: str = "", dry_run: bool = False) -> None:
+        self._folder = folder
+        self._open_job = open_job
+        self.author = author or _login_name()
+        self.dry_run = dry_run
 
     # What there is to review
 
@@ -78,10 +85,9 @@ class Review:
 
     def resolve(self, fact: str, keep: Keep = "this") -> list[Decision]:
         """End a conflict in `this` fact's value or in the `kb`'s, or say that `both` hold."""
+        keep = one_of(keep, Keep, "value to keep")
         with self.context() as context:
-            return self._record(
-                *verdicts.resolve(context, context.live_fact(fact), one_of(keep, Keep, "value to keep"))
-            )
+            return self._record(*verdicts.resolve(context, context.live_fact(fact), keep))
 
     def correct_column(
         self, fact: str, *, property: str = "", describes: Describes = "", header: str = "", everywhere: bool = False
@@ -92,8 +98,8 @@ class Review:
         """
         describes = one_of(describes, Describes, "thing that a column describes")
         with self.context() as context:
-            found = context.live_fact(fact)
-            made = columns.correct_column(context, found, property.strip(), describes, header, everywhere)
+            live = context.live_fact(fact)
+            made = columns.correct_column(context, live, property.strip(), describes, header, everywhere)
         return self._record(made)[0]
 
     def correct_table(
@@ -167,14 +173,18 @@ class Review:
         With a number, take back that decision, or the whole `action` that made it.
         """
         standing, author = self.decisions(), of or self.author
-        found = [each for each in standing if (each.id == number if number else each.author == author)]
-        if not found and number:
-            raise UsageError(message("there is no decision {number} in force", number=number))
-        if not found:
-            raise UsageError(message("there is no decision by {author} to undo", author=author))
+        if number:
+            chosen = [decision for decision in standing if decision.id == number]
+            if not chosen:
+                raise UsageError(message("there is no decision {number} in force", number=number))
+        else:
+            chosen = [decision for decision in standing if decision.author == author]
+            if not chosen:
+                raise UsageError(message("there is no decision by {author} to undo", author=author))
         if action or not (number or everything):
-            found = [each for each in standing if each.batch == found[-1].batch]
-        return self._record(*undoing(found, self.author))
+            last_batch = chosen[-1].batch
+            chosen = [decision for decision in standing if decision.batch == last_batch]
+        return self._record(*undoing(chosen, self.author))
 
     # Decisions, and the graph
 
@@ -197,14 +207,14 @@ class Review:
     def apply(self) -> Run | None:
         """Put the decisions in force. This returns None if that is left to a run that is going on or is due."""
         try:
-            with self._workspace.job("review", brief=True) as job:
+            with self._open_job("review", brief=True) as job:
                 return reviewing.apply_decisions(job)
         except BusyError:
             return None
 
     def recalibrate(self) -> Run:
         """Bend all confidences to fit the verdicts so far."""
-        with self._workspace.job("recalibrate") as job:
+        with self._open_job("recalibrate") as job:
             return reviewing.recalibrate(job)
 
     @contextmanager
@@ -218,8 +228,8 @@ class Review:
             facts = [context.live_fact(name) for name in names]
             if not column and not everywhere:
                 return self._record(*verdicts.judge(context, judgement, facts))
-            one_of_each = {browse.column_key(fact): fact for fact in facts}.values()
-            return self._record(*(columns.judge_column(context, judgement, fact, everywhere) for fact in one_of_each))
+            one_a_column = {browse.column_key(fact): fact for fact in facts}.values()
+            return self._record(*(columns.judge_column(context, judgement, fact, everywhere) for fact in one_a_column))
 
     def _record(self, *made: Decision) -> list[Decision]:
         if self.dry_run:
@@ -232,7 +242,7 @@ def _column(name: str | int) -> str:
     return f"#{name}" if isinstance(name, int) else name.strip()
 
 
-def _user() -> str:
+def _login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -28,6 +29,7 @@ from kgaug.kb import Census, KnowledgeBase, read_census
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation
 from kgaug.match.sssom import read_overrides
+from kgaug.messages import message
 from kgaug.pipeline import evaluating, inspecting, reviewing
 from kgaug.pipeline.job import Job, Losses, Settings
 from kgaug.pipeline.loading import KbChoice, current_kb, ensure_kb
@@ -70,14 +72,16 @@ class Workspace:
         scheduler: str = "",
         progress: Progress | None = None,
     ) -> None:
-        self.folder, self.progress = Folder(Path(path)), progress or Progress()
-        self._workers = workers, scheduler
+        self.folder = Folder(Path(path))
+        self.progress = progress or Progress()
+        self._start_workers = partial(Workers, workers, scheduler)
 
     # Changing it
 
     def load(self, kb: KbSource = (), *, profile: str = "", graphs: Paths = (), replace: bool = False) -> Census:
         """Load and index a KB, copying an endpoint anew. The next `augment` brings the facts up to date with it."""
-        return read_census(self._load(kb, KbChoice((), profile, paths_of(graphs), replace, remirror=True)))
+        choice = KbChoice(profile=profile, graphs=paths_of(graphs), replace=replace, remirror=True)
+        return read_census(self._load(kb, choice))
 
     def augment(
         self,
@@ -104,24 +108,27 @@ class Workspace:
         With `ask`, a language model is asked how to read the tables in doubt. That is not remembered.
         """
         if ask and not dry_run:
-            ask.check_client()
-        lessons = self._lessons(interpretations, patterns)
+            from kgaug.asking.client import check_setup  # which needs the `ask` extra
+
+            check_setup(ask)
+        own = self._own_readings(interpretations, patterns)
         settings = Settings(
-            threshold and probability(threshold),
-            method and one_of(method, Method, "method"),
-            read_overrides(Path(mappings)) if mappings else None,
-            str(Path(mappings).absolute()) if mappings else "",
-            paths_of(sites) or None,
-            relearn,
-            Losses(accept_losses) if isinstance(accept_losses, bool) else Losses.of(paths_of(accept_losses)),
-            lessons.pins if interpretations else None,
-            lessons.patterns if patterns else None,
-            tuple(str(Path(each).absolute()) for each in (interpretations, patterns) if each),
-            ask,
+            threshold=None if threshold is None else probability(threshold),
+            method=one_of(method, Method, "method") if method else None,
+            overrides=read_overrides(Path(mappings)) if mappings else None,
+            mappings=str(Path(mappings).absolute()) if mappings else "",
+            sites=paths_of(sites) or None,
+            relearn=relearn,
+            losses=Losses(accept_losses) if isinstance(accept_losses, bool) else Losses.of(paths_of(accept_losses)),
+            pins=own.pins if interpretations else None,
+            patterns=own.patterns if patterns else None,
+            guides=tuple(str(Path(file).absolute()) for file in (interpretations, patterns) if file),
+            ask=ask,
         )
         given = inputs_of(inputs, subject, urls_too=True)
         with self.job("augment", dry_run, create=True) as job:
-            given = given if dry_run else kept_in(self.folder.path, given)
+            if not dry_run:
+                given = kept_in(self.folder.path, given)
             choice = KbChoice(kb_sources(kb, self.folder.path), profile, paths_of(graphs))
             return pipeline.augment(job, given, choice, settings)
 
@@ -137,13 +144,13 @@ class Workspace:
         dry_run: bool = False,
     ) -> "tuple[Run, list[PaperResult]]":
         """Read the results out of LaTeX papers and record them. With `everything`, those of cited models too."""
-        from kgaug.api.results import read_papers
+        from kgaug.api.results import read_papers  # most runs have no papers, and need not load their code
         from kgaug.papers import Method as PaperMethod
         from kgaug.pipeline.papers import PaperOptions
 
         file = str(Path(taxonomy).absolute()) if taxonomy else ""
         options = PaperOptions(file, everything, one_of(method, PaperMethod, "method"), probability(threshold))
-        paths = [each.path for each in inputs_of(papers, "")]
+        paths = [paper.path for paper in inputs_of(papers, "")]
         with self.job("results", dry_run, create=True) as job:
             return read_papers(job, paths, options, KbChoice(kb_sources(kb, self.folder.path)))
 
@@ -164,7 +171,7 @@ class Workspace:
 
         In a `dry_run` it returns each decision without recording it, for `Review.effect` to weigh.
         """
-        return Review(self, author, dry_run)
+        return Review(self.folder, self.job, author, dry_run)
 
     def push(
         self,
@@ -217,7 +224,7 @@ class Workspace:
             if not (model := self._corpus_model()):
                 raise WorkspaceError(f"{self.folder.path}: this kgaug has read no pages here; run `kgaug augment`")
             keys = Pages(ledger).sample(pages)
-            articles = ((key, found) for key in counted(keys, advance) if (found := Pages(ledger).article(key)))
+            articles = ((key, article) for key in counted(keys, advance) if (article := Pages(ledger).article(key)))
             figures = evaluating.evaluate(articles, self.loaded_kb(), model, policy_of(ledger))
             figures.coverage = evaluating.coverage(read_facts(ledger, ["accepted"]), self.loaded_kb())
             return figures
@@ -236,10 +243,9 @@ class Workspace:
         With `latest`, a figure by year has only its newest value, and that has a plain triple.
         """
         form = one_of(form, exporting.Format, "format")
+        wanted = _statuses(statuses)
         with Outputs(self.folder).recorded(out) as recorded:
-            left_out = exporting.write_facts(
-                self.folder, recorded, form, _statuses(statuses), provenance, whole, latest
-            )
+            left_out = exporting.write_facts(self.folder, recorded, form, wanted, provenance, whole, latest)
         if left_out:
             facts = "1 fact is" if left_out == 1 else f"{left_out:,} facts are"
             advice = "jsonl, csv, and RDF with --provenance have all"
@@ -253,7 +259,8 @@ class Workspace:
         """Return what `export` writes, as an `rdflib.Graph`."""
         import rdflib
 
-        exporting.write_facts(self.folder, out := io.BytesIO(), "nt", ["accepted"], provenance, whole)
+        out = io.BytesIO()
+        exporting.write_facts(self.folder, out, "nt", ["accepted"], provenance, whole)
         graph = rdflib.Graph().parse(data=out.getvalue(), format="nt")
         for prefix, namespace in rdf.PREFIXES.items():
             graph.bind(prefix, namespace)
@@ -283,9 +290,11 @@ class Workspace:
         state = self.folder.state()
         pages = find_pages(inputs_of(inputs, subject), self.folder.path.resolve())
         setup = self._setup(kb, profile) if kb or state.kb.name else None
-        markups = [read_site(Path(each)) for each in paths_of(sites) or state.sites]
-        with Workers(*self._workers) as workers:
-            yield from inspecting.readings(pages, setup, self._lessons(interpretations, patterns), workers, markups)
+        markups = [read_site(Path(file)) for file in paths_of(sites) or state.sites]
+        with self._start_workers() as workers:
+            yield from inspecting.readings(
+                pages, setup, self._own_readings(interpretations, patterns), workers, markups
+            )
 
     def match(
         self,
@@ -300,15 +309,15 @@ class Workspace:
     ) -> Iterator[Annotation | Skipped]:
         """Yield each table's entities, properties and class. Nothing is written back."""
         given, own = inputs_of(inputs, subject), self.folder.path.resolve()
-        lessons = msgspec.structs.replace(
-            self._lessons(interpretations, None),
+        summary = msgspec.structs.replace(
+            self._own_readings(interpretations, None),
             method=one_of(method, Method, "method"),
             overrides=read_overrides(Path(mappings)) if mappings else {},
         )
         loaded = self._setup(kb, profile).kb
-        markups = [read_site(Path(each)) for each in self.folder.state().sites]
-        with Workers(*self._workers) as workers:
-            yield from inspecting.annotations(lambda: find_pages(given, own), loaded, lessons, workers, markups)
+        markups = [read_site(Path(file)) for file in self.folder.state().sites]
+        with self._start_workers() as workers:
+            yield from inspecting.annotations(lambda: find_pages(given, own), loaded, summary, workers, markups)
 
     def knowledge_base(self, kb: KbSource = (), *, profile: str = "") -> KnowledgeBase:
         """Return a KB for look-ups, loading it if need be. It holds nothing that kgaug has added."""
@@ -319,18 +328,19 @@ class Workspace:
     def loaded_kb(self) -> KnowledgeBase:
         """Return the KB as it was last loaded, whatever has become of its files."""
         if not (name := self.folder.state().kb.name):
-            raise WorkspaceError(f"{self.folder.path}: no KB has been loaded; run `kgaug load`")
+            raise WorkspaceError(message("{path}: no KB has been loaded; run `kgaug load`", path=str(self.folder.path)))
         return open_kb(self.folder.part("kb", name))
 
     @contextmanager
     def job(self, action: str, dry_run: bool = False, create: bool = False, brief: bool = False) -> Iterator[Job]:
         """Hold the workspace for one run."""
         if not create and not self.folder.state().snapshot:
-            raise WorkspaceError(f"{self.folder.path}: no run has been made here; run `kgaug augment`")
+            path = str(self.folder.path)
+            raise WorkspaceError(message("{path}: no run has been made here; run `kgaug augment`", path=path))
         with (
             self.folder.writing(dry_run, brief) as ledger,
             self.folder.decisions() as decisions,
-            Workers(*self._workers) as workers,
+            self._start_workers() as workers,
         ):
             yield Job(action, self.folder, ledger, decisions, workers, self.progress)
 
@@ -347,7 +357,7 @@ class Workspace:
         model = self.folder.part("corpus", state.corpus)
         return model if state.corpus_code == code_version() and model.is_file() else None
 
-    def _lessons(self, interpretations: PathLike | None, patterns: PathLike | None) -> CorpusSummary:
+    def _own_readings(self, interpretations: PathLike | None, patterns: PathLike | None) -> CorpusSummary:
         """Read the user's interpretations and patterns. Those that are not given are as the workspace remembers."""
         state = self.folder.state()
         own = read_patterns(Path(patterns)) if patterns else state.patterns
@@ -368,4 +378,4 @@ def _in_english(fact: Fact) -> Fact:
 
 
 def _statuses(given: tuple[Status, ...]) -> list[Status]:
-    return [one_of(each, Status, "status") for each in given] or ["accepted"]
+    return [one_of(status, Status, "status") for status in given] or ["accepted"]

@@ -71,9 +71,10 @@ def schema() -> dict[str, Any]:
 def parse(text: str) -> ModelAnswer:
     """Read the JSON object in a reply, which may stand after the model's thoughts or in a code fence."""
     text = text.rpartition("</think>")[2]
+    start, end = text.find("{"), text.rfind("}")
     try:
-        found = msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1])
-        return msgspec.convert(_without_nulls(found), ModelAnswer, str_keys=True)
+        fields = msgspec.json.decode(text[start : end + 1])
+        return msgspec.convert(_without_nulls(fields), ModelAnswer, str_keys=True)
     except msgspec.ValidationError as error:
         raise BadAnswerError(f"it does not fit the schema ({one_line(error)})") from None
     except (ValueError, RecursionError):
@@ -106,8 +107,8 @@ def check_reading(pin: Pin, reading: Reading) -> None:
 def _without_nulls(value: object) -> object:
     """Models write null for a field that does not apply."""
     if isinstance(value, dict):
-        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
-    return [_without_nulls(each) for each in value] if isinstance(value, list) else value
+        return {name: _without_nulls(part) for name, part in value.items() if part is not None}
+    return [_without_nulls(part) for part in value] if isinstance(value, list) else value
 
 
 def _structure(said: AnsweredStructure, table: Table) -> Structure:

@@ -14,22 +14,32 @@ from kgaug.tables.shapes import share
 from kgaug.workspace.pages import Stake, TableYield
 
 _SURE_READING = 0.85  # a fact whose reading gives it less is held, or nearly, once its value has been weighed too
-_CELLS_A_FACT = 2
+_CELLS_A_FACT = 2  # a guess at what a table without facts would give: a key and a value make one
 
 
 class DoubtfulTables(Struct, frozen=True):
-    """What one question would settle: the tables of a signature, or a table that has no kind."""
+    """What one question would settle: the tables of a signature, or one table whose signature says too little."""
 
     name: str  # the signature, or else the table's
-    facts: float  # that are in doubt
+    facts: float  # how many are in doubt
     tables: tuple[tuple[str, int], ...]  # by their pages' keys and their positions, the best to show first
     is_shared: bool
+
+
+class _TableAtStake(Struct, frozen=True):
+    stake: Stake
+    place: tuple[str, int]
+
+    @property
+    def facts_in_doubt(self) -> float:
+        return self.stake.facts * self.stake.doubt
 
 
 def stake_of(reading: Reading, claims: Sequence[Claim]) -> Stake:
     """Return what a better reading of a table could gain."""
     table = reading.table
-    if table.role == "furniture" or (table.role == "infobox" and table.index is None):  # the site's markup settles it
+    is_settled_by_markup = table.role == "furniture" or (table.role == "infobox" and table.index is None)
+    if is_settled_by_markup:
         return Stake()
     if claims:
         return Stake(len(claims), round(share(map(_is_in_doubt, claims)), 3), _is_of_a_kind(reading))
@@ -42,34 +52,36 @@ def tables_in_doubt(
     tables: Iterable[tuple[str, int, TableYield]], least: float, asked: Container[str] = ()
 ) -> list[DoubtfulTables]:
     """List what has at `least` some share of its facts in doubt, with the most such facts first."""
-    by_name: dict[str, list[tuple[Stake, str, int]]] = defaultdict(list)
+    by_name: dict[str, list[_TableAtStake]] = defaultdict(list)
     for key, position, table in tables:
         name = table.signature if table.stake.is_of_a_kind else table_name(key, position)
         is_wanted = table.stake.is_of_a_kind or table.stake.doubt >= least
         if is_wanted and table.stake.facts and not table.reviewer and name not in asked:
-            by_name[name].append((table.stake, key, position))
-    found = []
+            by_name[name].append(_TableAtStake(table.stake, (key, position)))
+    doubtful = []
     for name, alike in by_name.items():
-        if share(stake.doubt for stake, _, _ in alike) >= least:
-            alike.sort(key=lambda each: (-_facts_in_doubt(each[0]), each[1:]))
-            facts = round(sum(_facts_in_doubt(stake) for stake, _, _ in alike), 3)
-            places = tuple((key, position) for _, key, position in alike)
-            found.append(DoubtfulTables(name, facts, places, alike[0][0].is_of_a_kind))
-    return sorted(found, key=lambda each: (-each.facts, each.name))
+        if share(table.stake.doubt for table in alike) >= least:
+            doubtful.append(_together(name, alike))
+    return sorted(doubtful, key=lambda group: (-group.facts, group.name))
 
 
 def table_name(key: str, position: int) -> str:
     return f"{key} {position}"
 
 
-def _facts_in_doubt(stake: Stake) -> float:
-    return stake.facts * stake.doubt
+def _together(name: str, alike: Sequence[_TableAtStake]) -> DoubtfulTables:
+    best_first = sorted(alike, key=lambda table: (-table.facts_in_doubt, table.place))
+    facts = round(sum(table.facts_in_doubt for table in best_first), 3)
+    places = tuple(table.place for table in best_first)
+    return DoubtfulTables(name, facts, places, best_first[0].stake.is_of_a_kind)
 
 
 def _is_in_doubt(claim: Claim) -> bool:
     if claim.standing == "known" or claim.confidence >= _SURE_READING:
         return False
-    of_reading = {name: each for name, each in claim.candidate.evidence.items() if name not in OF_ONE_VALUE}
+    of_reading = {
+        name: probability for name, probability in claim.candidate.evidence.items() if name not in OF_ONE_VALUE
+    }
     return shipped_confidence().of(of_reading) < _SURE_READING
 
 

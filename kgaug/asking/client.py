@@ -61,8 +61,10 @@ class ChatClient:
 
     def __init__(self, ask: Ask) -> None:
         self.requests = self.tokens = 0
-        self._ask, self._login, self._lock = ask, Login("ASK"), threading.Lock()
-        self._is_plain = False
+        self._ask = ask
+        self._login = Login("ASK")
+        self._lock = threading.Lock()
+        self._is_plain = False  # the server has refused the options of a request, and takes it without them
         # What the environment holds for OpenAI's own service is not for whichever server this is.
         headers: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
         self._openai = openai.OpenAI(
@@ -94,8 +96,9 @@ class ChatClient:
             return self._refusal(error)
         except (msgspec.DecodeError, UnicodeDecodeError):
             return Failure("the server's reply is no chat completion", "server")
-        with self._lock:
-            self.tokens += completion.usage.total_tokens if completion.usage else 0
+        if completion.usage:
+            with self._lock:
+                self.tokens += completion.usage.total_tokens
         if not completion.choices:
             return Failure("the server's reply has no answer", "server")
         choice = completion.choices[0]
@@ -137,3 +140,9 @@ class ChatClient:
 
     def _quoted(self, said: object) -> str:
         return one_line(Exception(self._login.redacted(str(said), self._ask.url)))
+
+
+def check_setup(ask: Ask) -> None:
+    """Fail now if the key is unfit, and not after hours of reading. Importing this module checks for the extra."""
+    with ChatClient(ask):
+        pass

@@ -62,5 +62,6 @@ def _plausibility(recorder: CaseRecorder) -> float:
             least[name] = min(least.get(name, 1.0), heard.probabilities[heard.number])
     plausibility = 1.0
     for probability in least.values():
-        plausibility *= probability * _WEIGHT_OF_ANSWER / (probability * _WEIGHT_OF_ANSWER + 1 - probability)
+        raised = probability * _WEIGHT_OF_ANSWER
+        plausibility *= raised / (raised + 1 - probability)
     return plausibility

@@ -27,18 +27,11 @@ class Ask(Struct, frozen=True):
             raise UsageError(f"the URL for --ask holds a login or a key; give the key in {TOKEN_VARIABLE}")
         if not self.model.strip():
             raise UsageError("--ask needs --model, the name by which the server knows the model")
-        if self.limit < 0 or self.parallel < 1 or not self.timeout > 0 or not 0 <= self.doubt <= 1:
+        if not (self.limit >= 0 and self.parallel >= 1 and self.timeout > 0 and 0 <= self.doubt <= 1):
             raise UsageError(
                 "--ask-limit takes 0 or more, --ask-parallel 1 or more, --ask-timeout more than 0,"
                 " and --ask-doubt from 0 to 1"
             )
-
-    def check_client(self) -> None:
-        """Fail now if the `ask` extra is missing or the key is unfit, and not after hours of reading."""
-        from kgaug.asking.client import ChatClient
-
-        with ChatClient(self):
-            pass
 
     @property
     def base_url(self) -> str:

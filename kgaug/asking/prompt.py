@@ -10,14 +10,17 @@ from kgaug.sources import Subject
 from kgaug.tables import Cell, Table
 from kgaug.tables.model import Row
 from kgaug.tables.shapes import distinct
-from kgaug.values import HAN
+from kgaug.words import is_unspaced
 
 _MOST_CELLS = 1500  # that are shown. A prompt then stays under 20,000 tokens or so
 _FIRST_ROWS = 36  # enough for nearly every box of pairs, whose rows each need a look
 _LAST_ROWS = 4  # where totals and sources stand
 _TABLE_CHARACTERS = 4000  # of text, shared among the cells that are shown
 _SHORTEST_CUT, _LONGEST_CUT = 12, 80  # characters of a cell
+_CUT_STEP = 4  # characters by which cells are shortened at a time
 _LONGEST_TITLE = 120
+_HEADINGS = 3  # the innermost that are shown
+_TOP_ROWS = 3  # among which are the headers that a long table may repeat
 _LETTERS_A_TOKEN = 3.5  # of ASCII. Any other character is taken for a token
 
 
@@ -35,7 +38,7 @@ class Prompt(NamedTuple):
 
 def instructions(patterns: Patterns) -> str:
     text = files(__package__).joinpath("instructions.txt").read_text("utf-8")
-    return text.replace("{patterns}", "\n".join(_pattern_line(name, each) for name, each in patterns.items()))
+    return text.replace("{patterns}", "\n".join(_pattern_line(name, pattern) for name, pattern in patterns.items()))
 
 
 def can_be_shown(table: Table) -> bool:
@@ -47,7 +50,9 @@ def table_text(table: Table, subject: Subject) -> str:
     """Write a table with what stands around it. Texts are quoted as JSON, so that none can pass for the layout."""
     around = {
         "Page": subject.title,
-        "Headings, the outermost first": " > ".join(_cut(each, _LONGEST_TITLE) for each in table.headings[-3:]),
+        "Headings, the outermost first": " > ".join(
+            _cut(heading, _LONGEST_TITLE) for heading in table.headings[-_HEADINGS:]
+        ),
         "The site's markup says that it is about": table.owner,
         "Text before it": table.lead[-_LONGEST_TITLE:],
         "Caption": _cut(table.caption, _LONGEST_TITLE),
@@ -69,10 +74,13 @@ def table_text(table: Table, subject: Subject) -> str:
 
 
 def _pattern_line(name: str, pattern: Pattern) -> str:
-    forward = [each for each in pattern.properties if not each.startswith(REVERSED)]
-    chinese = [each for each in forward if HAN.search(each)]
-    other = [each for each in forward if not HAN.search(each)]
-    meaning = ", ".join(chinese[:1] + other[:1]) or f"the inverse of {pattern.properties[0].removeprefix(REVERSED)}"
+    """Describe a pattern by its classes, and by the name of a property in each script."""
+    forward = [label for label in pattern.properties if not label.startswith(REVERSED)]
+    unspaced = next((label for label in forward if is_unspaced(label)), "")
+    spaced = next((label for label in forward if not is_unspaced(label)), "")
+    meaning = ", ".join(filter(None, (unspaced, spaced)))
+    if not meaning:
+        meaning = f"the inverse of {pattern.properties[0].removeprefix(REVERSED)}"
     return f"{name}: {'/'.join(pattern.subject) or 'any'} → {'/'.join(pattern.row)}: {meaning}"
 
 
@@ -81,7 +89,7 @@ def _shown_rows(table: Table) -> list[int]:
     grid = table.grid
     layouts = [_layout(row) for row in grid]
     usual = Counter(layouts).most_common(1)[0][0]
-    top = {_texts(row) for row in grid[:3]}
+    top = {_texts(row) for row in grid[:_TOP_ROWS]}
     shown = []
     for number, row in enumerate(grid):
         is_at_an_end = number < _FIRST_ROWS or number >= len(grid) - _LAST_ROWS
@@ -102,7 +110,7 @@ def _texts(row: Row) -> tuple[str, ...]:
 
 def _cell_length(cells: list[Cell]) -> int:
     """Return the greatest length to which cells can be cut and fit the prompt."""
-    for length in range(_LONGEST_CUT, _SHORTEST_CUT, -4):
+    for length in range(_LONGEST_CUT, _SHORTEST_CUT, -_CUT_STEP):
         if sum(min(len(cell.text), length) for cell in cells) <= _TABLE_CHARACTERS:
             return length
     return _SHORTEST_CUT

@@ -7,15 +7,33 @@ from typing import Annotated
 
 import typer
 
-from kgaug.cli import augment, config, inspect, operate, quality, read, results, review, runs, verify, vocabulary
+from kgaug.cli import augment, exits, inspect, operate, quality, read, results, review, runs, verify, vocabulary
 from kgaug.errors import KgaugError, UsageError, one_line
 
+_SETTINGS_FILE = Path("kgaug.toml")
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (
-    *(augment.augment, augment.load, read.query, read.export, quality.explain, vocabulary.vocabulary),
-    *(inspect.tables, inspect.match, quality.evaluate, verify.verify, results.results),
-    *(operate.crawl, runs.runs, runs.report, operate.undo, operate.forget, operate.push, review.serve),
-):
+_COMMANDS = (  # in the order of `--help`
+    augment.augment,
+    augment.load,
+    read.query,
+    read.export,
+    quality.explain,
+    vocabulary.vocabulary,
+    inspect.tables,
+    inspect.match,
+    quality.evaluate,
+    verify.verify,
+    results.results,
+    operate.crawl,
+    runs.runs,
+    runs.report,
+    operate.undo,
+    operate.forget,
+    operate.push,
+    review.serve,
+)
+for _command in _COMMANDS:
     app.command()(_command)
 app.add_typer(review.app)
 
@@ -32,15 +50,21 @@ def _version(wanted: bool) -> None:
 def _about(
     context: typer.Context,
     file: Annotated[
-        Path | None, typer.Option("--config", metavar="FILE", help=f"Settings. ./{config.NAME} if it exists.")
+        Path | None, typer.Option("--config", metavar="FILE", help=f"Settings. ./{_SETTINGS_FILE} if it exists.")
     ] = None,
     _: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
     """Turn the tables of encyclopedia pages into new facts for an RDF knowledge base."""
-    if (command := context.invoked_subcommand) and (file or Path(config.NAME).exists()):
-        given = config.defaults(file or Path(config.NAME), command)
-        inner = {each.name or getattr(each.callback, "__name__", ""): given for each in review.app.registered_commands}
-        context.default_map = {command: inner if command == "review" else given}
+    command = context.invoked_subcommand
+    if not command or not (file or _SETTINGS_FILE.exists()):
+        return
+    from kgaug.cli import config
+
+    defaults = config.defaults(file or _SETTINGS_FILE, command)
+    if command == "review":  # a group hands the defaults on by the names of its own commands
+        names = (inner.name or getattr(inner.callback, "__name__", "") for inner in review.app.registered_commands)
+        defaults = dict.fromkeys(names, defaults)
+    context.default_map = {command: defaults}
 
 
 def main() -> None:
@@ -55,4 +79,4 @@ def main() -> None:
     except (KgaugError, OSError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         print(f"kgaug: {cause or one_line(error)}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        sys.exit(exits.WRONG_USAGE if isinstance(error, UsageError) else exits.FAILED)

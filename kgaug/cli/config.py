@@ -4,79 +4,132 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict
+
+from kgaug.cli.options import DEFAULT_CRAWL_FOLDER, DEFAULT_FOLDER
 from kgaug.errors import UsageError, one_line
 
-NAME = "kgaug.toml"
+_OneOrMore = str | list[str] | None
 
-_SHARED = {"workspace": "folder", "workers": "workers"}
-# The parameters that are not named as the last part of their key is.
-_RENAMED = {"ask.url": "ask"} | {f"ask.{name}": f"ask_{name}" for name in ("limit", "doubt", "timeout", "parallel")}
-_WITH_KB = ("augment", "load", "match", "tables", "results", "verify")
-# For each key: its type, and the commands that take it.
-_KEYS: dict[str, tuple[type | tuple[type, ...], tuple[str, ...]]] = {
-    "workspace": (str, ()),
-    "workers": (int, ()),
-    "inputs": (list, ("augment",)),
-    "kb": (list, _WITH_KB),
-    "profile": (str, _WITH_KB),
-    "graphs": (list, ("augment", "load")),
-    "threshold": ((int, float), ("augment",)),
-    "method": (str, ("augment", "match")),
-    "mappings": (str, ("augment", "match")),
-    "interpretations": (str, ("augment", "tables", "match", "verify")),
-    "patterns": (str, ("augment", "tables", "verify")),
-    "sites": (list, ("augment", "tables", "verify")),
-    "scheduler": (str, ("augment",)),
-    "report": (str, ("augment",)),
-    "language": (str, ("augment", "report")),
-    "ask.url": (str, ("augment",)),
-    "ask.model": (str, ("augment",)),
-    "ask.limit": (int, ("augment",)),
-    "ask.doubt": ((int, float), ("augment",)),
-    "ask.timeout": ((int, float), ("augment",)),
-    "ask.parallel": (int, ("augment",)),
-    "crawl.urls": (list, ("crawl",)),
-    "crawl.sitemaps": (list, ("crawl",)),
-    "crawl.entities": (str, ("crawl",)),
-    "crawl.follow": (int, ("crawl",)),
-    "crawl.delay": ((int, float), ("crawl",)),
-    "crawl.contact": (str, ("crawl",)),
-    "crawl.out": (str, ("crawl",)),
-    "push.url": (str, ("push",)),
-    "push.query_url": (str, ("push",)),
+
+class _AskSection(Struct, forbid_unknown_fields=True):
+    url: str | None = None
+    model: str | None = None
+    limit: int | None = None
+    doubt: float | None = None
+    timeout: float | None = None
+    parallel: int | None = None
+
+
+class _CrawlSection(Struct, forbid_unknown_fields=True):
+    urls: _OneOrMore = None
+    sitemaps: _OneOrMore = None
+    entities: str | None = None
+    follow: int | None = None
+    delay: float | None = None
+    contact: str | None = None
+    out: str = str(DEFAULT_CRAWL_FOLDER)
+
+
+class _PushSection(Struct, forbid_unknown_fields=True):
+    url: str | None = None
+    query_url: str | None = None
+
+
+class _SettingsFile(Struct, forbid_unknown_fields=True):
+    """None stands for a key that the file does not set."""
+
+    workspace: str = str(DEFAULT_FOLDER)
+    workers: int | None = None
+    inputs: _OneOrMore = None
+    kb: _OneOrMore = None
+    profile: str | None = None
+    graphs: _OneOrMore = None
+    threshold: float | None = None
+    method: str | None = None
+    mappings: str | None = None
+    interpretations: str | None = None
+    patterns: str | None = None
+    sites: _OneOrMore = None
+    scheduler: str | None = None
+    report: str | None = None
+    language: str | None = None
+    ask: _AskSection = field(default_factory=_AskSection)
+    crawl: _CrawlSection = field(default_factory=_CrawlSection)
+    push: _PushSection = field(default_factory=_PushSection)
+
+
+# What each command takes of the keys outside the sections, besides `workspace` and `workers`.
+_KEYS_OF_COMMAND = {
+    "augment": (
+        *("inputs", "kb", "profile", "graphs", "threshold", "method", "mappings"),
+        *("interpretations", "patterns", "sites", "scheduler", "report", "language"),
+    ),
+    "load": ("kb", "profile", "graphs"),
+    "match": ("kb", "profile", "method", "mappings", "interpretations"),
+    "tables": ("kb", "profile", "interpretations", "patterns", "sites"),
+    "verify": ("kb", "profile", "interpretations", "patterns", "sites"),
+    "results": ("kb", "profile"),
+    "report": ("language",),
 }
-_PATHS = ("workspace", "inputs", "kb", "mappings", "interpretations", "patterns", "sites", "report", "crawl.out")
+_LISTS = ("inputs", "kb", "graphs", "sites", "urls", "sitemaps")
+_PATHS = ("folder", "inputs", "kb", "mappings", "interpretations", "patterns", "sites", "report", "out")
 
 
 def defaults(file: Path, command: str) -> dict[str, Any]:
-    """Return the defaults that a file gives a command's parameters."""
+    """Return the defaults that a file gives a command, by the names of the command's parameters."""
+    given = _parameters(_read(file), command)
+    return {name: _as_argument(name, value, file.parent) for name, value in given.items() if value is not None}
+
+
+def _read(file: Path) -> _SettingsFile:
     try:
-        given = tomllib.loads(file.read_text("utf-8-sig"))
+        return msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), _SettingsFile)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("`$.", "`").replace(" | null", "")  # TOML has no null
+        raise UsageError(f"{file}: {cause}; the settings are {', '.join(_keys())}") from None
     except ValueError as error:
         raise UsageError(f"{file}: {one_line(error)}") from None
-    flat = {
-        f"{name}.{key}": each for name, table in given.items() if isinstance(table, dict) for key, each in table.items()
-    }
-    found = {}
-    for key, value in (flat | {name: each for name, each in given.items() if not isinstance(each, dict)}).items():
-        if key not in _KEYS:
-            raise UsageError(f"{file}: {key} is not a setting; the settings are {', '.join(_KEYS)}")
-        kind, commands = _KEYS[key]
-        value = [value] if kind is list and isinstance(value, str) else value
-        if not isinstance(value, kind) or (
-            isinstance(value, list) and not all(isinstance(each, str) for each in value)
-        ):
-            raise UsageError(f"{file}: {key} cannot be {value!r}")
-        if key in _PATHS or (key == "profile" and str(value).endswith(".toml")):
-            value = [_beside(file, each) for each in value] if isinstance(value, list) else _beside(file, str(value))
-        if key in _SHARED or command in commands:
-            found[(_SHARED | _RENAMED).get(key, key.rpartition(".")[2])] = value
-    return (
-        {"folder": _beside(file, "kgaug-workspace")}
-        | ({"out": _beside(file, "crawl")} if command == "crawl" else {})
-        | found
-    )
 
 
-def _beside(file: Path, path: str) -> str:
-    return path if "://" in path else str(file.parent / Path(path).expanduser())
+def _keys() -> list[str]:
+    keys = []
+    for key, value in asdict(_SettingsFile()).items():
+        if isinstance(value, Struct):
+            keys += [f"{key}.{inner}" for inner in asdict(value)]
+        else:
+            keys.append(key)
+    return keys
+
+
+def _parameters(settings: _SettingsFile, command: str) -> dict[str, Any]:
+    parameters: dict[str, Any] = {"folder": settings.workspace, "workers": settings.workers}
+    for key in _KEYS_OF_COMMAND.get(command, ()):
+        parameters[key] = getattr(settings, key)
+    if command == "augment":
+        ask = asdict(settings.ask)
+        parameters |= {"ask": ask.pop("url"), "model": ask.pop("model")}
+        parameters |= {f"ask_{key}": value for key, value in ask.items()}
+    elif command == "crawl":
+        parameters |= asdict(settings.crawl)
+    elif command == "push":
+        parameters |= asdict(settings.push)
+    return parameters
+
+
+def _as_argument(name: str, value: object, folder: Path) -> object:
+    """Make a list of a single value where one is wanted, and put relative paths in the file's `folder`."""
+    if name in _LISTS and isinstance(value, str):
+        value = [value]
+    is_path = name in _PATHS or (name == "profile" and str(value).endswith(".toml"))
+    if not is_path:
+        return value
+    if isinstance(value, list):
+        return [_inside(folder, path) for path in value]
+    return _inside(folder, str(value))
+
+
+def _inside(folder: Path, path: str) -> str:
+    return path if "://" in path else str(folder / Path(path).expanduser())

@@ -1,4 +1,7 @@
-"""The terminal: progress and messages go to standard error, results to standard output."""
+"""The terminal: progress and messages go to standard error, results to standard output.
+
+Every command imports this module, so it leaves what is slow to import to the functions that need it.
+"""
 
 import os
 import re
@@ -6,22 +9,28 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-import msgspec
 import typer
 
+from kgaug.cli import exits
 from kgaug.progress import Progress
-from kgaug.sources import Skipped
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from kgaug.api import Workspace
+    from kgaug.sources import Skipped
 
 _Result = TypeVar("_Result")
-_PLURAL = re.compile(r"(?<=\w\w)(?:ies|s)\b")
+_PLURAL_IN_IES = re.compile(r"(?<=\w\w)ies\b")
+_PLURAL_IN_S = re.compile(r"(?<=\w\w)s\b")
+_SECONDS_WORTH_LOGGING = 1
+_WIDTH_IN_A_FILE = 200  # characters, where no terminal gives a width
+_ROWS_AT_A_TIME = 1000  # of a long table, since rich lays out all rows before it prints one
+_TOLERATED_SKIPS = 0.25  # for each input that was read, which is a fifth of all
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -38,7 +47,7 @@ class Bars(Messages):
         if not sys.stderr.isatty():
             started = time.monotonic()
             yield lambda _: None
-            if (seconds := time.monotonic() - started) >= 1:
+            if (seconds := time.monotonic() - started) >= _SECONDS_WORTH_LOGGING:
                 say(f"{name}: {seconds:.0f} s")
             return
         from rich import progress
@@ -57,7 +66,9 @@ def say(message: str) -> None:
 
 def count_of(count: int, things: str) -> str:
     """Return `1,200 new entities`, or `1 new entity`."""
-    return f"{count:,} {things if count != 1 else _PLURAL.sub(lambda found: 'y' * (found[0] == 'ies'), things)}"
+    if count == 1:
+        things = _PLURAL_IN_S.sub("", _PLURAL_IN_IES.sub("y", things))
+    return f"{count:,} {things}"
 
 
 def listed(counts: Mapping[Any, int]) -> str:
@@ -69,14 +80,24 @@ def printable(text: object) -> str:
     return _CONTROLS.sub("\ufffd", str(text))
 
 
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def print_json(record: object) -> None:
+    import msgspec
+
     sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")
 
 
 def console() -> "Console":
     from rich.console import Console
 
-    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE)
+
+
+def print_heading(text: str) -> None:
+    console().print(printable(text), style="bold")
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -95,8 +116,17 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     console().print(table)
 
 
-def reporting(results: Iterable[_Result | Skipped]) -> Iterator[_Result]:
+def print_long_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    rest = iter(rows)
+    print_table(headers, islice(rest, _ROWS_AT_A_TIME))
+    while part := list(islice(rest, _ROWS_AT_A_TIME)):
+        print_table(headers, part)
+
+
+def reporting(results: "Iterable[_Result | Skipped]") -> Iterator[_Result]:
     """Pass results on and list what was skipped. End with status 3 if that was much, and 1 if it was all."""
+    from kgaug.sources import Skipped
+
     done = skipped = 0
     for result in results:
         if isinstance(result, Skipped):
@@ -105,8 +135,8 @@ def reporting(results: Iterable[_Result | Skipped]) -> Iterator[_Result]:
         else:
             done += 1
             yield result
-    if skipped * 4 > done:
-        raise typer.Exit(3 if done else 1)
+    if skipped > done * _TOLERATED_SKIPS:
+        raise typer.Exit(exits.NEEDS_A_LOOK if done else exits.FAILED)
 
 
 @contextmanager
@@ -123,8 +153,12 @@ def output(path: Path | None, workspace: "Workspace") -> Iterator[IO[bytes]]:
 @contextmanager
 def _opened(path: Path | None) -> Iterator[IO[bytes]]:
     """A file replaces any earlier one only when it is whole."""
-    if path is None or (path.exists() and not path.is_file()):
-        with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as out:
+    if path is None:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as out:
+            yield out
+        return
+    if path.exists() and not path.is_file():  # a pipe or a device
+        with path.open("wb") as out:
             yield out
         return
     scratch = path.with_name(f".{path.name}.{os.getpid()}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Option
 
 from kgaug.cli import options
+from kgaug.cli.console import output, print_heading, print_json, print_table, printable, reporting, shortened
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from kgaug.pipeline.inspecting import InspectedTable
     from kgaug.tables import Frame
 
-_WORTH_SHOWING = 0.95  # a row whose roles are likelier than this is not listed among the doubts
+_WORTH_SHOWING = 0.95  # a row whose roles are likelier than this is not listed
+_WIDEST_CELL = 40
 
 
 def tables(
@@ -31,19 +33,16 @@ def tables(
     json: options.Json = False,
 ) -> None:
     """Show what each table is taken to say, and how sure that is."""
-    from kgaug.cli.console import print_json, reporting
-
-    for shown in reporting(
-        options.workspace(folder, workers).tables(
-            inputs,
-            kb or (),
-            profile=profile,
-            subject=subject,
-            sites=sites or (),
-            interpretations=interpretations,
-            patterns=patterns,
-        )
-    ):
+    results = options.workspace(folder, workers).tables(
+        inputs,
+        kb or (),
+        profile=profile,
+        subject=subject,
+        sites=sites or (),
+        interpretations=interpretations,
+        patterns=patterns,
+    )
+    for shown in reporting(results):
         if json:
             print_json(_reading_record(shown))
         else:
@@ -71,7 +70,6 @@ def match(
     json: options.Json = False,
 ) -> None:
     """Annotate tables with entities, properties and a class. Nothing is written back."""
-    from kgaug.cli.console import output, print_json, reporting
     from kgaug.match.semtab import Submission
     from kgaug.match.sssom import HeaderMapping, write_mappings
     from kgaug.workspace.outputs import require_free
@@ -96,17 +94,17 @@ def match(
     aligned: set[HeaderMapping] = set()
     with ExitStack() as files:
         submission = files.enter_context(Submission(semtab, targets or (), row_first)) if semtab else None
-        for found in reporting(results):
+        for annotation in reporting(results):
             if submission:
-                submission.add(found)
+                submission.add(annotation)
             if json:
-                print_json(_annotation_record(found))
+                print_json(_annotation_record(annotation))
             elif not submission:
-                _print_annotation(found)
-            aligned |= {
-                HeaderMapping(found.headers[n], each.iri, each.by, round(each.score, 2))
-                for n, each in found.properties.items()
-            }
+                _print_annotation(annotation)
+            for column, alignment in annotation.properties.items():
+                aligned.add(
+                    HeaderMapping(annotation.headers[column], alignment.iri, alignment.by, round(alignment.score, 2))
+                )
     if sssom:
         with output(sssom, workspace) as out:
             write_mappings(aligned, out)
@@ -128,86 +126,72 @@ def _reading_record(shown: "InspectedTable") -> dict[str, object]:
     about = {"file": shown.file, "table": table.index, "position": shown.position, "signature": reading.signature}
     kind = {"kind": reading.kind, "probability": round(reading.probability, 3)}
     around = {"subject": shown.subject, "headings": table.headings, "caption": table.caption, "titles": reading.titles}
-    doubts = {row: each for row, each in reading.structure.certainties.items() if min(each) < _WORTH_SHOWING}
-    structure = replace(reading.structure, probability=round(reading.probability, 3), certainties=doubts)
+    certainties = reading.structure.certainties
+    uncertain = {row: of_row for row, of_row in certainties.items() if min(of_row) < _WORTH_SHOWING}
+    structure = replace(reading.structure, probability=round(reading.probability, 3), certainties=uncertain)
     meaning = {"structure": structure, "interpretations": reading.interpretations}
-    return (
-        ({"id": table.id} if table.id else {})
-        | about
-        | kind
-        | around
-        | meaning
-        | {"grid": table.texts, "frames": frames}
-    )
+    named = {"id": table.id} if table.id else {}
+    return {**named, **about, **kind, **around, **meaning, "grid": table.texts, "frames": frames}
 
 
 def _print_reading(shown: "InspectedTable", rows: int) -> None:
-    from kgaug.cli import console
     from kgaug.interpret.sentences import region_in_words, shape_in_words
 
     reading, table = shown.reading, shown.reading.table
-    name = table.id or (table.role or "module" if table.index is None else f"table {table.index}")
+    numbered = "" if table.index is None else f"table {table.index}"
+    name = table.id or numbered or table.role or "module"
     around = " › ".join(filter(None, (shown.subject, *table.headings, table.caption, *reading.titles)))
-    console.console().print(console.printable(f"{shown.file}, {name}: {reading.kind}  {around}"), style="bold")
+    print_heading(f"{shown.file}, {name}: {reading.kind}  {around}")
     print(f"  {shape_in_words(reading)}")
     for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
         for sentence in region_in_words(frame, meaning, shown.subject):
-            print(f"  {console.printable(sentence)}")
+            print(f"  {printable(sentence)}")
         if rows:
             _print_frame(frame, rows, is_keyed=reading.kind == "relational")
     print()
 
 
 def _print_frame(frame: "Frame", rows: int, is_keyed: bool) -> None:
-    from kgaug.cli import console
-
     headers = [header.text for header in frame.headers]
     if is_keyed and frame.key is not None:
         headers[frame.key] = f"{headers[frame.key]} [key]".strip()
-    lines = [[_short(cell.text) for cell in record.cells] for record in frame.records[:rows]]
+    lines = [[_on_one_line(cell.text) for cell in record.cells] for record in frame.records[:rows]]
     if any(record.group for record in frame.records):
         headers.insert(0, "[group]")
         for line, record in zip(lines, frame.records, strict=False):
-            line.insert(0, _short(record.group.text) if record.group else "")
-    console.print_table(headers, lines)
+            line.insert(0, _on_one_line(record.group.text) if record.group else "")
+    print_table(headers, lines)
     if len(frame.records) > rows:
         print(f"… {len(frame.records):,} records")
 
 
-def _annotation_record(found: "Annotation") -> dict[str, object]:
-    links = sorted(found.cells.items())
+def _annotation_record(annotation: "Annotation") -> dict[str, object]:
+    links = sorted(annotation.cells.items())
     return {
-        "id": found.id,
-        "file": found.file,
-        "table": found.table,
-        "class": found.concept,
-        "key_column": found.key_column,
-        "properties": {str(column): each.iri for column, each in sorted(found.properties.items())},
+        "id": annotation.id,
+        "file": annotation.file,
+        "table": annotation.table,
+        "class": annotation.concept,
+        "key_column": annotation.key_column,
+        "properties": {str(column): alignment.iri for column, alignment in sorted(annotation.properties.items())},
         "cells": [[row, column, link.iri] for (row, column), link in links],
-        "column_classes": {str(column): concept for column, concept in sorted(found.concepts.items())},
+        "column_classes": {str(column): concept for column, concept in sorted(annotation.concepts.items())},
         "links": [{"score": round(link.score, 3), "reasons": link.reasons} for _, link in links],
     }
 
 
-def _print_annotation(found: "Annotation") -> None:
-    from kgaug.cli import console
-
-    console.console().print(console.printable(f"{found.id}: {found.concept or 'no class'}"), style="bold")
-    for column, each in sorted(found.properties.items()):
-        print(
-            console.printable(
-                f"column {column} ({found.headers[column]}): {each.iri}  {each.score:.2f}, by its {each.by}"
-            )
-        )
-    if found.cells:
-        rows = (
-            (*place, link.iri, f"{link.score:.2f}", ", ".join(link.reasons))
-            for place, link in sorted(found.cells.items())
-        )
-        console.print_table(["row", "column", "entity", "score", "reasons"], rows)
+def _print_annotation(annotation: "Annotation") -> None:
+    print_heading(f"{annotation.id}: {annotation.concept or 'no class'}")
+    for column, alignment in sorted(annotation.properties.items()):
+        header = annotation.headers[column]
+        print(printable(f"column {column} ({header}): {alignment.iri}  {alignment.score:.2f}, by its {alignment.by}"))
+    rows = []
+    for (row, column), link in sorted(annotation.cells.items()):
+        rows.append((row, column, link.iri, f"{link.score:.2f}", ", ".join(link.reasons)))
+    if rows:
+        print_table(["row", "column", "entity", "score", "reasons"], rows)
     print()
 
 
-def _short(text: str) -> str:
-    line = text.replace("\n", " ⏎ ")
-    return line if len(line) <= 40 else line[:39] + "…"
+def _on_one_line(text: str) -> str:
+    return shortened(text.replace("\n", " ⏎ "), _WIDEST_CELL)

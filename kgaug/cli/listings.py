@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from kgaug.cli import options
+from kgaug.cli.console import count_of, print_json, print_table, printable, say
 
 if TYPE_CHECKING:
     from kgaug.fuse import Fact
@@ -22,7 +23,6 @@ _SHOWN_RECORDS = 5
 
 def queue(rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER, json: options.Json = False) -> None:
     """List the kinds of table whose review settles the most doubt."""
-    from kgaug.cli.console import count_of, print_json, print_table, say
     from kgaug.review.tables import caption_of
 
     review = options.workspace(folder).review()
@@ -46,7 +46,6 @@ def queue(rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER, json
 
 def show(name: TableName, rows: Rows = 20, folder: options.Folder = options.DEFAULT_FOLDER) -> None:
     """Show how a table is read, and the facts that follow."""
-    from kgaug.cli.console import count_of, printable, say
     from kgaug.review.sentences import describe_action
 
     table = options.workspace(folder).review().table(name)
@@ -66,13 +65,11 @@ def show(name: TableName, rows: Rows = 20, folder: options.Folder = options.DEFA
 
 def conflicts(folder: options.Folder = options.DEFAULT_FOLDER) -> None:
     """List the conflicts, each with the values that stand against one another."""
-    from kgaug.cli.console import print_table, say
-
     lines = []
     for conflict in options.workspace(folder).review().conflicts():
         fact = conflict.fact
         in_kb = ", ".join(value.label for value in conflict.in_kb if not value.is_overruled)
-        rivals = ", ".join(each.object_label for each in conflict.other_values if each.status != "rejected")
+        rivals = ", ".join(rival.object_label for rival in conflict.other_values if rival.status != "rejected")
         values = (text[:_WIDEST] for text in (fact.object_label, in_kb, rivals))
         lines.append([fact.id, fact.subject.label, fact.predicate.label, *values])
     if not lines:
@@ -88,16 +85,14 @@ def search(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Find entities, the KB's and new ones."""
-    from kgaug.cli.console import print_table
     from kgaug.review.linking import name_with_sense
 
-    found = options.workspace(folder).review().search(text, rows)
-    if not found:
+    hits = options.workspace(folder).review().search(text, rows)
+    if not hits:
         print("No entity has this in its name.")
         return
     lines = (
-        (name_with_sense(each.node), "new" if each.node.new else "KB", each.node.iri, "; ".join(each.hints))
-        for each in found
+        (name_with_sense(hit.node), "new" if hit.node.new else "KB", hit.node.iri, "; ".join(hit.hints)) for hit in hits
     )
     print_table(["name", "from", "IRI", "known for"], lines)
 
@@ -108,22 +103,28 @@ def entity(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Show what the KB and the pages say of an entity."""
-    from kgaug.cli.console import print_table, printable
     from kgaug.review.linking import name_with_sense
 
     review = options.workspace(folder).review()
-    found = review.entity(iri)
-    print(printable(f"{name_with_sense(found.node)}  {found.node.iri}  ({'new' if found.node.new else 'in the KB'})"))
+    description = review.entity(iri)
+    node = description.node
+    print(printable(f"{name_with_sense(node)}  {node.iri}  ({'new' if node.new else 'in the KB'})"))
     with review.context() as context:
-        pages = [context.page_label(key) for key in list(found.pages)[:rows]]
-    for label, names in (("Also called", found.aliases), ("Of the type", found.concepts), ("Named on", pages)):
+        pages = [context.page_label(key) for key in list(description.pages)[:rows]]
+    for label, names in (
+        ("Also called", description.aliases),
+        ("Of the type", description.concepts),
+        ("Named on", pages),
+    ):
         if names:
             print(printable(f"{label}: {', '.join(names)}"))
-    if found.in_kb:
+    if description.in_kb:
         print()
-        lines = ((each.property, each.value[:_WIDEST], "overruled" * each.is_overruled) for each in found.in_kb[:rows])
+        lines = []
+        for statement in description.in_kb[:rows]:
+            lines.append([statement.property, statement.value[:_WIDEST], "overruled" if statement.is_overruled else ""])
         print_table(["in the KB", "value", ""], lines)
-    _print_facts(found.facts, rows)
+    _print_facts(description.facts, rows)
 
 
 def decisions(folder: options.Folder = options.DEFAULT_FOLDER) -> None:
@@ -132,14 +133,14 @@ def decisions(folder: options.Folder = options.DEFAULT_FOLDER) -> None:
 
 
 def print_decisions(made: Sequence["Decision"]) -> None:
-    from kgaug.cli.console import print_table
-
-    lines = ((each.id, each.time, each.author, each.action, each.about[:_WIDEST], _outcome(each)) for each in made)
+    lines = (
+        (decision.id, decision.time, decision.author, decision.action, decision.about[:_WIDEST], _outcome(decision))
+        for decision in made
+    )
     print_table(["decision", "time", "author", "action", "about", "to"], lines)
 
 
 def print_effect(effect: "Effect") -> None:
-    from kgaug.cli.console import printable
     from kgaug.review.context import in_words
     from kgaug.review.sentences import describe_effect
 
@@ -152,13 +153,17 @@ def print_effect(effect: "Effect") -> None:
 def _outcome(decision: "Decision") -> str:
     entity = decision.node.iri if decision.node else decision.entity
     target = decision.property or decision.describes or decision.ruling or entity
-    is_column_verdict = decision.column and not target
-    scope = f"column {decision.header}" if is_column_verdict else "", "everywhere" if decision.everywhere else ""
-    return ", ".join(filter(None, (target, *scope)))
+    parts = []
+    if target:
+        parts.append(target)
+    elif decision.column:  # a verdict on a whole column
+        parts.append(f"column {decision.header}")
+    if decision.everywhere:
+        parts.append("everywhere")
+    return ", ".join(parts)
 
 
 def _print_reading(table: "ReviewedTable") -> None:
-    from kgaug.cli.console import print_table, printable
     from kgaug.interpret.sentences import region_in_words, shape_in_words
 
     reading = table.reading
@@ -175,17 +180,15 @@ def _print_reading(table: "ReviewedTable") -> None:
 
 
 def _print_facts(facts: Sequence["Fact"], most: int) -> None:
-    from kgaug.cli.console import count_of, print_table
-
     print()
     lines = []
     for fact in facts[:most]:
-        said = fact.subject.label, fact.predicate.label, fact.object_label[:_WIDEST], _qualifiers(fact)[:_WIDEST]
+        said = fact.subject.label, fact.predicate.label, fact.object_label[:_WIDEST], qualifiers_of(fact)[:_WIDEST]
         lines.append([fact.id, fact.status, f"{fact.confidence:.2f}", *said])
     if lines:
         print_table(["fact", "status", "confidence", "subject", "property", "value", "qualifiers"], lines)
     print(count_of(len(facts), "facts") + (" in all" if len(facts) > most else ""))
 
 
-def _qualifiers(fact: "Fact") -> str:
+def qualifiers_of(fact: "Fact") -> str:
     return "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())

@@ -5,9 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from kgaug.cli import options
-from kgaug.cli.augment import summarise
+from kgaug.cli import exits, options
+from kgaug.cli.console import Bars, count_of, listed, print_json, say
+from kgaug.cli.summary import print_summary
 from kgaug.errors import UsageError, needs_extra
+
+_SHOWN_PROBLEMS = 10
 
 
 def crawl(
@@ -26,14 +29,13 @@ def crawl(
     contact: Annotated[
         str, Option(metavar="ADDRESS", help="How a site's keeper can reach you. It is sent with each request.")
     ] = "",
-    out: Annotated[Path, Option(metavar="FOLDER", help="Where the WARC files go.")] = Path("crawl"),
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where the WARC files go.")] = options.DEFAULT_CRAWL_FOLDER,
     folder: options.Folder = options.DEFAULT_FOLDER,
     json: options.Json = False,
 ) -> None:
     """Fetch pages politely into WARC files. Only new and changed pages are written."""
     if not (urls or sitemaps or entities):
         raise UsageError("give URLs, --sitemap or --entities")
-    from kgaug.cli.console import Bars, listed, print_json, say
     from kgaug.workspace.outputs import require_free
 
     with needs_extra("crawl"):
@@ -41,29 +43,25 @@ def crawl(
     workspace = options.workspace(folder)
     require_free(workspace.folder, out)
     more = seeds.entity_urls(workspace.loaded_kb(), entities) if entities else ()
-    done = spider.crawl(
-        spider.CrawlPlan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact), more, out, Bars()
-    )
-    for problem in done.problems[:10]:
+    plan = spider.CrawlPlan(tuple(urls or ()), tuple(sitemaps or ()), follow, delay, contact)
+    report = spider.crawl(plan, more, out, Bars())
+    for problem in report.problems[:_SHOWN_PROBLEMS]:
         say(f"Not fetched: {problem.file}: {problem.reason}")
+    counts = {
+        "new or changed": report.fetched,
+        "unchanged": report.unchanged,
+        "gone": report.gone,
+        "disallowed": report.disallowed,
+        "failed": report.failed,
+    }
     if json:
-        print_json(done)
+        print_json(report)
     else:
-        print(
-            listed(
-                {
-                    "new or changed": done.fetched,
-                    "unchanged": done.unchanged,
-                    "gone": done.gone,
-                    "disallowed": done.disallowed,
-                    "failed": done.failed,
-                }
-            )
-            or "No pages"
-        )
-    if not done.finished:
+        print(listed(counts) or "No pages")
+    if not report.finished:
         say("The crawl was interrupted. The same command resumes it.")
-    raise Exit(1 if not done.finished else 3 if done.needs_attention else 0)
+        raise Exit(exits.FAILED)
+    raise Exit(exits.NEEDS_A_LOOK if report.needs_attention else exits.DONE)
 
 
 def undo(
@@ -72,7 +70,7 @@ def undo(
     json: options.Json = False,
 ) -> None:
     """Take back what a run added and removed. Later runs do not apply it again."""
-    summarise(options.workspace(folder).undo(run), folder, json)
+    print_summary(options.workspace(folder).undo(run), folder, json)
 
 
 def forget(
@@ -83,7 +81,7 @@ def forget(
     json: options.Json = False,
 ) -> None:
     """Remove sources, and retract the facts that only they support."""
-    summarise(options.workspace(folder).forget(sources or (), missing=missing, dry_run=dry_run), folder, json)
+    print_summary(options.workspace(folder).forget(sources or (), missing=missing, dry_run=dry_run), folder, json)
 
 
 def push(
@@ -98,7 +96,6 @@ def push(
     json: options.Json = False,
 ) -> None:
     """Bring the accepted facts and their provenance up to date in a live KB, in two named graphs of their own."""
-    from kgaug.cli.console import count_of, print_json, say
     from kgaug.remote.push import LargeRemovalError
 
     workspace = options.workspace(folder)
@@ -106,7 +103,7 @@ def push(
         sent = workspace.push(url, query_url=query_url, replace=replace, accept_losses=accept_losses, dry_run=dry_run)
     except LargeRemovalError as error:
         say(f"kgaug: {error}")
-        raise Exit(3) from None
+        raise Exit(exits.NEEDS_A_LOOK) from None
     if sent.needs_acceptance:
         say("This removes a large share of what was pushed, and so needs --accept-losses.")
     if json:

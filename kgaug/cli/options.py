@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from kgaug.cli.console import Bars, Messages
+
 if TYPE_CHECKING:
     from kgaug.api import Workspace
 
 DEFAULT_FOLDER = Path("kgaug-workspace")
+DEFAULT_CRAWL_FOLDER = Path("crawl")
 
 Folder = Annotated[Path, Option("--workspace", "-w", envvar="KGAUG_WORKSPACE", metavar="FOLDER", help="The workspace.")]
 Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Pages and tables: files, folders or archives.")]
@@ -35,11 +38,11 @@ Sites = Annotated[
     list[str] | None,
     Option("--site", metavar="FILE", help="A TOML file that describes a site's markup or templates. May be repeated."),
 ]
+SHORT_ID = 10  # the letters of a fact's id that a listing shows, which are enough to name it
 METHODS = "default, t2k, t2k+m, t2k+c or t2k+mc."
 
 
 def workspace(folder: Path, workers: int | None = None, scheduler: str = "", bars: bool = True) -> "Workspace":
     from kgaug.api import Workspace
-    from kgaug.cli.console import Bars, Messages
 
     return Workspace(folder, workers=workers, scheduler=scheduler, progress=Bars() if bars else Messages())

@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from kgaug.cli import options
+from kgaug.cli.console import count_of, output, print_json, print_table, printable, say, shortened
+from kgaug.cli.listings import qualifiers_of
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
     from kgaug.fuse import Fact
     from kgaug.pipeline.evaluating import Evaluation
-    from kgaug.workspace.explain import Support
+    from kgaug.workspace.explain import Explanation, Support
 
 _SHOWN_FACTS = 20
 _WIDEST_TEXT = 40
+_WIDEST_SOURCE_CELL = 60
+_WIDEST_OTHER_CELL = 30
 _ADVICE = """
 Only a sample tells how many of the added facts are right. For a figure, judge a larger one:
   kgaug evaluate --sample sample.csv
@@ -32,34 +36,12 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """Show the cell, the evidence and the score behind a fact."""
-    from kgaug.cli.console import print_json, printable
-    from kgaug.workspace.export import record
-
-    found = options.workspace(folder).explain(fact)
-    fields = record(found.fact)
+    explanation = options.workspace(folder).explain(fact)
     if json:
-        supports = [
-            {
-                "reasons": each.claim and list(map(str, each.claim.candidate.reasons)),
-                "weights": each.weights,
-                "excerpt": each.excerpt,
-            }
-            for each in found.supports
-        ]
-        print_json(fields | {"supports": supports})
+        print_json(_explanation_record(explanation))
         return
-    lines = [f"{fields['subject_label']} · {fields['predicate_label']} · {fields['object_label']}"]
-    lines += [f"  {name}: {text}" for name, text in found.fact.qualifiers.items()]
-    lines += [f"  {end:<10} {fields[end]}" for end in ("subject", "predicate", "object")]
-    why = found.fact.why or "it is new and confident enough"
-    lines += [f"  {found.fact.status}, with confidence {found.fact.confidence:.2f}: {why}"]
-    lines += (
-        []
-        if found.fact.holds_alone
-        else ["  It is true only with its qualifiers, so its plain triple is not asserted."]
-    )
-    print(printable("\n".join(lines)))
-    for support in found.supports:
+    _print_fact(explanation.fact)
+    for support in explanation.supports:
         _print_support(support)
 
 
@@ -79,7 +61,6 @@ def evaluate(
     """Show a sample of the accepted facts, and what can be measured without labels."""
     from msgspec.structs import asdict
 
-    from kgaug.cli.console import output, print_json, say
     from kgaug.pipeline.evaluating import Share
     from kgaug.workspace.export import record
     from kgaug.workspace.sample_sheets import read_judgements, write_sample
@@ -100,25 +81,47 @@ def evaluate(
             print(f"Precision: {share}")
     else:
         workspace = options.workspace(folder)
-        found, facts = workspace.evaluate(pages), workspace.sample(min(size, _SHOWN_FACTS), seed)
+        figures, facts = workspace.evaluate(pages), workspace.sample(min(size, _SHOWN_FACTS), seed)
         if json:
-            print_json({"sample": [record(fact) for fact in facts]} | asdict(found))
+            print_json({"sample": [record(fact) for fact in facts]} | asdict(figures))
         else:
             _print_sample(facts)
-            _print_figures(found)
+            _print_figures(figures)
+
+
+def _explanation_record(explanation: "Explanation") -> dict[str, object]:
+    from kgaug.workspace.export import record
+
+    supports = []
+    for support in explanation.supports:
+        reasons = list(map(str, support.claim.candidate.reasons)) if support.claim else None
+        supports.append({"reasons": reasons, "weights": support.weights, "excerpt": support.excerpt})
+    return record(explanation.fact) | {"supports": supports}
+
+
+def _print_fact(fact: "Fact") -> None:
+    from kgaug.workspace.export import record
+
+    fields = record(fact)
+    lines = [f"{fields['subject_label']} · {fields['predicate_label']} · {fields['object_label']}"]
+    lines += [f"  {name}: {text}" for name, text in fact.qualifiers.items()]
+    lines += [f"  {end:<10} {fields[end]}" for end in ("subject", "predicate", "object")]
+    why = fact.why or "it is new and confident enough"
+    lines.append(f"  {fact.status}, with confidence {fact.confidence:.2f}: {why}")
+    if not fact.holds_alone:
+        lines.append("  It is true only with its qualifiers, so its plain triple is not asserted.")
+    print(printable("\n".join(lines)))
 
 
 def _print_sample(facts: "list[Fact]") -> None:
-    from kgaug.cli.console import count_of, print_table
-
     if not facts:
         print("No fact has been accepted, so there is no sample.\n")
         return
     rows = []
     for fact in facts:
-        qualifiers = "; ".join(f"{name}: {text}" for name, text in fact.qualifiers.items())
-        texts = (fact.subject.label, fact.predicate.label, fact.object_label, qualifiers)
-        rows.append([*(_short(text) for text in texts), fact.sources[0].file, fact.id[:10]])
+        texts = (fact.subject.label, fact.predicate.label, fact.object_label, qualifiers_of(fact))
+        cells = [shortened(text, _WIDEST_TEXT) for text in texts]
+        rows.append([*cells, fact.sources[0].file, fact.id[: options.SHORT_ID]])
     print(
         f"{count_of(len(facts), 'accepted facts')}, drawn across tables. `kgaug explain FACT` shows one in its table."
     )
@@ -126,31 +129,23 @@ def _print_sample(facts: "list[Fact]") -> None:
     print(_ADVICE)
 
 
-def _print_figures(found: "Evaluation") -> None:
-    from kgaug.cli.console import count_of
-
-    print(f"Automatic figures on {count_of(found.pages, 'pages')}, with 95% intervals.")
+def _print_figures(figures: "Evaluation") -> None:
+    print(f"Automatic figures on {count_of(figures.pages, 'pages')}, with 95% intervals.")
     print("With the editors' links hidden:")
-    print(f"  links that are right      {found.link_precision}")
-    print(f"  links that come back      {found.link_recall}")
+    print(f"  links that are right      {figures.link_precision}")
+    print(f"  links that come back      {figures.link_recall}")
     print("With a third of each entity's properties hidden:")
-    print(f"  facts that come back      {found.recovered}")
-    print(f"  accepted facts that agree {found.agreement}")
-    for name, share in found.by_confidence.items():
+    print(f"  facts that come back      {figures.recovered}")
+    print(f"  accepted facts that agree {figures.agreement}")
+    for name, share in figures.by_confidence.items():
         if share.of:
             print(f"    confidence {name:<12} {share}")
     print(_CAVEAT)
-    unchecked = found.coverage.of - found.coverage.right
-    print(f"Accepted facts of sorts that they leave out: {unchecked:,} of {found.coverage.of:,}.")
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _WIDEST_TEXT else text[: _WIDEST_TEXT - 1] + "…"
+    unchecked = figures.coverage.of - figures.coverage.right
+    print(f"Accepted facts of sorts that they leave out: {unchecked:,} of {figures.coverage.of:,}.")
 
 
 def _print_support(support: "Support") -> None:
-    from kgaug.cli.console import print_table, printable
-
     source = support.source
     table = "" if source.table is None else f"table {source.table}, "
     print(printable(f"\n{source.url or source.file}, {table}row {source.row}, column {source.column}"))
@@ -158,13 +153,12 @@ def _print_support(support: "Support") -> None:
         print(printable(f"The page no longer has it. The cell said: {source.text}"))
         return
     print(printable(" › ".join(support.excerpt.titles)))
-    rows = [
-        [
-            f"▶ {text[:60]} ◀" if (number, n) == (source.row, source.column) else text[:30]
-            for n, text in enumerate(cells)
-        ]
-        for number, cells in support.excerpt.rows
-    ]
+    rows = []
+    for number, cells in support.excerpt.rows:
+        row = [text[:_WIDEST_OTHER_CELL] for text in cells]
+        if number == source.row and source.column < len(cells):
+            row[source.column] = f"▶ {cells[source.column][:_WIDEST_SOURCE_CELL]} ◀"
+        rows.append(row)
     print_table([""] * len(rows[0]), rows)
     print(printable("\n".join(f"- {reason}" for reason in support.claim.candidate.reasons)))
     if support.weights:

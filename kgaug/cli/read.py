@@ -8,6 +8,7 @@ from typing import Annotated, Any, cast, get_args
 from typer import Argument, Option
 
 from kgaug.cli import options
+from kgaug.cli.console import output
 from kgaug.errors import UsageError
 
 
@@ -54,10 +55,11 @@ def export(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Write facts out."""
-    from kgaug.cli.console import output
     from kgaug.fuse import Status
 
-    statuses = get_args(Status) if "all" in (status or ()) else status or ()
+    statuses = status or []
+    if "all" in statuses:
+        statuses = list(get_args(Status))
     if since is not None and (status or provenance or whole or latest):
         raise UsageError("--since writes the changes to the new triples alone, and takes no other choice of facts")
     workspace = options.workspace(folder)

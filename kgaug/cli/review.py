@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Option, Typer
 
 from kgaug.cli import listings, options
-from kgaug.cli.augment import summarise
+from kgaug.cli.console import say
+from kgaug.cli.summary import print_summary
 from kgaug.errors import UsageError, needs_extra
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ Author = Annotated[str, Option(metavar="NAME", help="Who decides. The login name
 OneFact = Annotated[str, Argument(metavar="FACT", help="A fact's id.")]
 Facts = Annotated[list[str], Argument(metavar="FACT...", help="Facts' ids.")]
 Entity = Annotated[str, Argument(metavar="IRI", help="An entity of the KB, or a new one.")]
-Whole = Annotated[bool, Option("--column", help="All that the fact's column gives, now and later.")]
+WholeColumn = Annotated[bool, Option("--column", help="All that the fact's column gives, now and later.")]
 Everywhere = Annotated[bool, Option("--everywhere", help="In all tables of the same signature, now and later.")]
 Preview = Annotated[bool, Option("--dry-run", help="Say how many facts on how many pages would change, and stop.")]
 
@@ -42,7 +43,9 @@ def serve(
     """Open the workspace: the review page at /, SPARQL at /sparql, and reconciliation at /reconcile."""
     with needs_extra("serve"):
         from kgaug.server import app, guard
-    access = guard.Access(os.environ.get("KGAUG_SERVE_TOKEN", ""), tuple(each.rstrip("/") for each in origins or ()))
+    access = guard.Access(
+        os.environ.get("KGAUG_SERVE_TOKEN", ""), tuple(origin.rstrip("/") for origin in origins or ())
+    )
     app.serve(options.workspace(folder, workers=1, bars=False), host, port, access, timeout, author)
 
 
@@ -80,7 +83,7 @@ def table(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Confirm or correct how a table is read."""
-    if any("=" not in each for each in roles or ()):
+    if any("=" not in role for role in roles or ()):
         raise UsageError("give --role a column and its role, as in 国家=attribute")
     review = options.workspace(folder).review(author, dry_run=dry_run)
     made = review.correct_table(
@@ -92,7 +95,7 @@ def table(
         pattern=pattern,
         relation=relation,
         measure=measure,
-        roles=cast(Any, dict(each.rsplit("=", 1) for each in roles or ())),
+        roles=cast(Any, dict(role.rsplit("=", 1) for role in roles or ())),
         holds=cast(Any, holds),
         region=region,
         confirm=confirm,
@@ -104,7 +107,7 @@ def table(
 @app.command()
 def accept(
     facts: Facts,
-    column: Whole = False,
+    column: WholeColumn = False,
     everywhere: Everywhere = False,
     dry_run: Preview = False,
     author: Author = "",
@@ -118,7 +121,7 @@ def accept(
 @app.command()
 def reject(
     facts: Facts,
-    column: Whole = False,
+    column: WholeColumn = False,
     everywhere: Everywhere = False,
     dry_run: Preview = False,
     author: Author = "",
@@ -207,7 +210,7 @@ def split(
 ) -> None:
     """Split an entity by its pages. Without pages, take back its merges."""
     review = options.workspace(folder).review(author, dry_run=dry_run)
-    _conclude(review, review.split(entity, *pages or ()))
+    _conclude(review, review.split(entity, *(pages or ())))
 
 
 @app.command("property")
@@ -224,7 +227,10 @@ def rule_property(
     if approve and forbid:
         raise UsageError("give --approve or --forbid, not both")
     review = options.workspace(folder).review(author, dry_run=dry_run)
-    made = review.rule_property(name, to=to, ruling="approved" if approve else "forbidden" if forbid else "")
+    if approve or forbid:
+        made = review.rule_property(name, to=to, ruling="approved" if approve else "forbidden")
+    else:
+        made = review.rule_property(name, to=to)
     _conclude(review, [made])
 
 
@@ -250,12 +256,11 @@ app.command("list")(listings.decisions)
 @app.command()
 def recalibrate(folder: options.Folder = options.DEFAULT_FOLDER, json: options.Json = False) -> None:
     """Bend all confidences to fit the facts accepted and rejected so far."""
-    summarise(options.workspace(folder).review().recalibrate(), folder, json)
+    print_summary(options.workspace(folder).review().recalibrate(), folder, json)
 
 
 def _conclude(review: "Review", made: Sequence["Decision"]) -> None:
     """Say what was decided, and then put it in force or say what that would change."""
-    from kgaug.cli.console import say
     from kgaug.review import sentences
 
     with review.context() as context:

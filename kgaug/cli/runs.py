@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kgaug.cli import options
+from kgaug.cli.console import count_of, listed, output, print_json, print_long_table, print_table, printable
+from kgaug.cli.options import SHORT_ID
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 Language = Annotated[str, Option(metavar="en|zh", help="The report's language. That of the locale if not given.")]
 
-_SHOWN = 10
-_ROWS_AT_A_TIME = 1000
+_SHOWN = 10  # problems, or pages
+_PROPERTIES_A_PAGE = 3
 _WIDEST_TEXT = 40
 
 
@@ -60,8 +61,6 @@ def report(
     folder: options.Folder = options.DEFAULT_FOLDER,
 ) -> None:
     """Write one HTML page about the last refresh and the workspace."""
-    from kgaug.cli.console import output
-
     workspace = options.workspace(folder)
     html = workspace.report(report_language(language))
     with output(out, workspace) as stream:
@@ -78,37 +77,38 @@ def report_language(given: str) -> str:
     return language_for(given)
 
 
-def _print_runs(listed: "Iterable[Run]", json: bool) -> None:
-    from kgaug.cli.console import print_json, print_table
-
+def _print_runs(runs: "Iterable[Run]", json: bool) -> None:
     if json:
-        for run in listed:
+        for run in runs:
             print_json(run)
         return
     rows = []
-    for run in listed:
+    for run in runs:
         action = f"{run.action} (undone)" if run.undone else run.action
         problems = f"{run.problem_count} (needs a look)" if run.needs_attention else run.problem_count
         rows.append((run.id, run.started, action, run.pages_read, run.added, run.removed, problems))
     print_table(["run", "started", "action", "pages read", "added", "removed", "problems"], rows)
 
 
-def _print_glance(night: "Glance", now: "Overview", json: bool) -> None:
-    from kgaug.cli.console import listed, print_json
+def _print_glance(glance: "Glance", now: "Overview", json: bool) -> None:
     from kgaug.views.glance import action_of
     from kgaug.views.render import local_time
 
-    run = night.run
+    run = glance.run
     if json:
         pages = [
-            {"title": each.title, "file": each.file, "url": each.url, "added": each.added, "removed": each.removed}
-            for each in night.pages
+            {"title": page.title, "file": page.file, "url": page.url, "added": page.added, "removed": page.removed}
+            for page in glance.pages
         ]
         silent = {cause.why: cause.tables for cause in now.causes}
         print_json({"run": run, "needs_attention": run.needs_attention, "pages": pages, "silent_tables": silent})
         return
-    remarks = {"It is undone.": run.undone, "It needs a look.": run.needs_attention}
-    print(f"Run {run.id}: {action_of(run)}, {local_time(run.started)}.", *(text for text in remarks if remarks[text]))
+    sentences = [f"Run {run.id}: {action_of(run)}, {local_time(run.started)}."]
+    if run.undone:
+        sentences.append("It is undone.")
+    if run.needs_attention:
+        sentences.append("It needs a look.")
+    print(*sentences)
     figures = {
         "pages read": run.pages_read,
         "facts added": run.added,
@@ -117,44 +117,38 @@ def _print_glance(night: "Glance", now: "Overview", json: bool) -> None:
         "new properties": run.new_properties,
     }
     print(listed(figures) or "Nothing changed.")
-    _print_trouble(night)
-    _print_pages(night)
+    _print_trouble(glance)
+    _print_pages(glance)
     _print_standing(now)
 
 
-def _print_trouble(night: "Glance") -> None:
-    from kgaug.cli.console import printable
-
-    run = night.run
-    if run.problems or night.advice:
+def _print_trouble(glance: "Glance") -> None:
+    run = glance.run
+    if run.problems or glance.advice:
         print("\nTrouble in this run")
     for problem in run.problems[:_SHOWN]:
         title = f" ({problem.title})" if problem.title else ""
         print(printable(f"  {problem.page or problem.file}{title}: {problem.reason}"))
     if run.problem_count > _SHOWN:
         print(f"  … and {run.problem_count - _SHOWN:,} more; --json lists them")
-    for advice in night.advice:
+    for advice in glance.advice:
         print(printable(f"  {advice.text} {advice.command}".rstrip()))
 
 
-def _print_pages(night: "Glance") -> None:
-    from kgaug.cli.console import count_of, print_table
-
-    if not night.pages:
+def _print_pages(glance: "Glance") -> None:
+    if not glance.pages:
         return
-    print(f"\nWhat changed, on {count_of(len(night.pages), 'pages')} (kgaug runs {night.run.id} --facts)")
+    print(f"\nWhat changed, on {count_of(len(glance.pages), 'pages')} (kgaug runs {glance.run.id} --facts)")
     rows = []
-    for page in night.pages[:_SHOWN]:
-        properties = ", ".join(name for name, _ in page.properties.most_common(3))
+    for page in glance.pages[:_SHOWN]:
+        properties = ", ".join(name for name, _ in page.properties.most_common(_PROPERTIES_A_PAGE))
         rows.append((page.title, page.added, page.removed, properties))
     print_table(["page", "added", "removed", "properties"], rows)
-    if len(night.pages) > _SHOWN:
-        print(f"… and {len(night.pages) - _SHOWN:,} more; --json lists them")
+    if len(glance.pages) > _SHOWN:
+        print(f"… and {len(glance.pages) - _SHOWN:,} more; --json lists them")
 
 
 def _print_standing(now: "Overview") -> None:
-    from kgaug.cli.console import count_of
-
     waiting = [
         (now.statuses.get("conflict", 0), "facts in conflict", "kgaug export --format csv --status conflict"),
         (now.statuses.get("held", 0), "facts held", "kgaug export --format csv --status held"),
@@ -172,23 +166,21 @@ def _print_standing(now: "Overview") -> None:
 
 
 def _print_facts(changes: "Iterable[ChangedFact]", json: bool) -> None:
-    from kgaug.cli.console import print_json
     from kgaug.workspace.export import record
 
     def row(change: "ChangedFact") -> list[str]:
         fact = change.fact
         said = [fact.subject.label, fact.predicate.label, fact.object_label[:_WIDEST_TEXT]]
-        return ["+" if change.is_added else "-", *said, fact.status, fact.sources[0].file, fact.id[:10]]
+        return ["+" if change.is_added else "-", *said, fact.status, fact.sources[0].file, fact.id[:SHORT_ID]]
 
     if json:
         for change in changes:
             print_json({"change": "added" if change.is_added else "removed"} | record(change.fact))
     else:
-        _print_long_table(["", "subject", "property", "object", "status now", "file", "fact"], map(row, changes))
+        print_long_table(["", "subject", "property", "object", "status now", "file", "fact"], map(row, changes))
 
 
 def _print_silent(tables: "Iterable[SilentTable]", json: bool) -> None:
-    from kgaug.cli.console import print_json
 
     def row(table: "SilentTable") -> list[str]:
         start = " | ".join(table.start)[:_WIDEST_TEXT].replace("\n", " ")
@@ -198,13 +190,4 @@ def _print_silent(tables: "Iterable[SilentTable]", json: bool) -> None:
         for table in tables:
             print_json(table)
     else:
-        _print_long_table(["file", "position", "headings", "starts with", "why"], map(row, tables))
-
-
-def _print_long_table(headers: list[str], rows: Iterable[list[str]]) -> None:
-    from kgaug.cli.console import print_table
-
-    rest = iter(rows)
-    print_table(headers, islice(rest, _ROWS_AT_A_TIME))
-    while part := list(islice(rest, _ROWS_AT_A_TIME)):
-        print_table(headers, part)
+        print_long_table(["file", "position", "headings", "starts with", "why"], map(row, tables))

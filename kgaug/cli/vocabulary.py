@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from kgaug.cli import options
+from kgaug.cli.console import count_of, output, print_json, print_table, say
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
@@ -29,8 +30,6 @@ def vocabulary(
     json: options.Json = False,
 ) -> None:
     """List the new properties by use, each with the KB's nearest."""
-    from kgaug.cli.console import output, print_json, say
-
     workspace = options.workspace(folder)
     if sssom:
         if sssom.is_file():
@@ -39,24 +38,22 @@ def vocabulary(
             workspace.vocabulary(out)
         say(_ADVICE.format(file=sssom))
     elif json:
-        for each in workspace.vocabulary():
-            print_json(each)
+        for minted in workspace.vocabulary():
+            print_json(minted)
     else:
         _print_properties(workspace.vocabulary(), rows)
 
 
 def _print_properties(properties: "list[NewProperty]", most: int) -> None:
-    from kgaug.cli.console import count_of, print_table, say
-
     if not properties:
         print("No fact has a new property.")
         return
     rows = []
-    for each in properties[:most]:
-        name = f"{each.label} ({each.ruling})" if each.ruling else each.label
-        wordings = ", ".join([text for text in each.wordings if text != each.label][:_SHOWN_WORDINGS])
-        counts = f"{each.facts:,}", f"{each.accepted:,}", f"{each.pages:,}"
-        rows.append([name, *counts, each.nearest_label, wordings, each.example[:_WIDEST_EXAMPLE]])
+    for minted in properties[:most]:
+        name = f"{minted.label} ({minted.ruling})" if minted.ruling else minted.label
+        wordings = ", ".join([text for text in minted.wordings if text != minted.label][:_SHOWN_WORDINGS])
+        counts = f"{minted.facts:,}", f"{minted.accepted:,}", f"{minted.pages:,}"
+        rows.append([name, *counts, minted.nearest_label, wordings, minted.example[:_WIDEST_EXAMPLE]])
     print_table(["property", "facts", "accepted", "pages", "the KB's nearest", "also worded", "example"], rows)
     if len(properties) > most:
         print(f"… {count_of(len(properties), 'new properties')} in all")

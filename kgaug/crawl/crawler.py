@@ -55,7 +55,10 @@ class CrawlReport(Struct):
 
 class Crawler:
     def __init__(self, plan: CrawlPlan, hosts: set[str], state: CrawlState, advance: Callable[[int], None]) -> None:
-        self._plan, self._hosts, self._state, self._advance = plan, hosts, state, advance
+        self._plan = plan
+        self._hosts = hosts
+        self._state = state
+        self._advance = advance
         self._clients: dict[str, tuple[SiteClient, Robots]] = {}
         self._closed: set[str] = set()
         self._redirected_from: dict[str, list[str]] = {}
@@ -86,11 +89,11 @@ class Crawler:
             self.report.problems.append(Skipped(site, str(error)))
 
     async def _attempt(self, queued: QueuedUrl, client: SiteClient, robots: Robots) -> None:
-        known = self._state.known(queued.url)
+        last = self._state.last_fetch(queued.url)
         try:
-            response = await self._fetch(queued, known, client, robots)
+            response = await self._fetch(queued, last, client, robots)
             if response:
-                self._handle(queued, known, response)
+                self._handle(queued, last, response)
             else:
                 self.report.disallowed += 1
         except OverloadError as error:
@@ -100,47 +103,47 @@ class Crawler:
             self.report.failed += 1
             self._note(queued, str(error))
 
-    async def _fetch(self, queued: QueuedUrl, known: LastFetch, client: SiteClient, robots: Robots) -> Response | None:
+    async def _fetch(self, queued: QueuedUrl, last: LastFetch, client: SiteClient, robots: Robots) -> Response | None:
         """Ask for a URL, unless robots.txt disallows it. A redirect that only adds a session's key is the same task."""
         url = self._state.address(queued)
         for _ in range(_REDIRECTS):
             if not await robots.allows(url):
                 return None
-            response = await client.fetch(url, self._conditions(queued, known))
+            response = await client.fetch(url, self._conditions(queued, last))
             target = redirect_target(response) if _is_redirect(response) else ""
             if target == url or public_url(target) != queued.url:
                 return response
             url = target
         raise FetchError("it redirects without end")
 
-    def _conditions(self, queued: QueuedUrl, known: LastFetch) -> dict[str, str]:
-        if self._follows(queued) and known.links is None:  # its links are needed, so "not modified" would not do
+    def _conditions(self, queued: QueuedUrl, last: LastFetch) -> dict[str, str]:
+        if self._follows(queued) and last.links is None:  # its links are needed, so "not modified" would not do
             return {}
-        conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.modified}
+        conditions = {"If-None-Match": last.etag, "If-Modified-Since": last.modified}
         return {name: value for name, value in conditions.items() if value}
 
-    def _handle(self, queued: QueuedUrl, known: LastFetch, response: Response) -> None:
+    def _handle(self, queued: QueuedUrl, last: LastFetch, response: Response) -> None:
         if _is_redirect(response):
             self._redirect(queued, redirect_target(response))
         elif response.status in _GONE and queued.depth != SITEMAP:
-            self._record_gone(queued, known, response.status)
-        elif response.status == 304 and self._conditions(queued, known):
+            self._record_gone(queued, last, response.status)
+        elif response.status == 304 and self._conditions(queued, last):
             self.report.unchanged += 1
-            self._state.remember(queued, known)
-            self._follow(queued, known.links or [])
+            self._state.remember(queued, last)
+            self._follow(queued, last.links or [])
         elif response.status != 200:
             raise FetchError(f"HTTP {response.status}")
         elif queued.depth == SITEMAP:
             self._queue_sitemap(queued, response)
         elif isinstance(response, HtmlResponse):
-            self._record_page(queued, known, response)
+            self._record_page(queued, last, response)
         else:
             raise FetchError("it is not an HTML page")
 
-    def _record_page(self, queued: QueuedUrl, known: LastFetch, response: HtmlResponse) -> None:
+    def _record_page(self, queued: QueuedUrl, last: LastFetch, response: HtmlResponse) -> None:
         body = body_without_secrets(response)
         content = hashlib.sha1(body).hexdigest()
-        if content == known.digest and not known.gone:
+        if content == last.digest and not last.gone:
             self.report.unchanged += 1
         else:
             headers = [(name, header(response, name)) for name in _KEPT_HEADERS if header(response, name)]
@@ -154,11 +157,11 @@ class Crawler:
             queued, LastFetch(header(response, "ETag"), header(response, "Last-Modified"), content, links)
         )
 
-    def _record_gone(self, queued: QueuedUrl, known: LastFetch, status: int) -> None:
+    def _record_gone(self, queued: QueuedUrl, last: LastFetch, status: int) -> None:
         """Write the answer each time, since a run retracts a page's facts only after several."""
         self._state.write(queued.url, status, [], b"")
-        self._state.remember(queued, LastFetch(digest=known.digest, gone=True))
-        if not known.digest:
+        self._state.remember(queued, LastFetch(digest=last.digest, gone=True))
+        if not last.digest:
             raise FetchError(f"HTTP {status}")
         self._state.count_failure(queued)
         self.report.gone += 1

@@ -63,10 +63,10 @@ def leads_inward(site: str, target: str) -> bool:
 
 def _is_private(url: str) -> bool:
     try:
-        found = socket.getaddrinfo(urlsplit(url).hostname, None)
+        addresses = socket.getaddrinfo(urlsplit(url).hostname, None)
     except (OSError, UnicodeError):  # behind a proxy, only the proxy resolves names
         return False
-    return any(not ipaddress.ip_address(address[0]).is_global for *_, address in found)
+    return any(not ipaddress.ip_address(address[0]).is_global for *_, address in addresses)
 
 
 def _parsed(text: str) -> Protego:

@@ -67,7 +67,8 @@ class SiteClient:
             if response.status != 429 and response.status < 500:
                 self._note_answer(response)
                 return response
-            failure = (OverloadError if response.status in _OVERLOADED else FetchError)(f"HTTP {response.status}")
+            cause = f"HTTP {response.status}"
+            failure = OverloadError(cause) if response.status in _OVERLOADED else FetchError(cause)
             self._slow_down(response, backoff)
         self._note_refusal(str(failure))
         raise failure

@@ -48,7 +48,7 @@ def _from_xml(body: bytes) -> Sitemap:
         root = etree.fromstring(body, etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True))
     except SyntaxError:
         raise FetchError(_NO_SITEMAP) from None
-    sort = "" if root is None else str(root.tag).rpartition("}")[2]
-    if sort not in ("sitemapindex", "urlset"):
+    tag = "" if root is None else str(root.tag).rpartition("}")[2]
+    if tag not in ("sitemapindex", "urlset"):
         raise FetchError(_NO_SITEMAP)
-    return Sitemap([(each.text or "").strip() for each in root.iterfind("*/{*}loc")], sort == "sitemapindex")
+    return Sitemap([(location.text or "").strip() for location in root.iterfind("*/{*}loc")], tag == "sitemapindex")

@@ -134,24 +134,24 @@ class CrawlState:
 
     # What is known of each page
 
-    def known(self, url: str) -> LastFetch:
+    def last_fetch(self, url: str) -> LastFetch:
         row = self._db.execute("SELECT etag, modified, digest, links, gone FROM known WHERE url = ?", [url]).fetchone()
         if not row:
             return LastFetch()
         etag, modified, digest, links, gone = row
         return LastFetch(etag, modified, digest, json.loads(links), bool(gone))
 
-    def remember(self, queued: QueuedUrl, known: LastFetch) -> None:
-        links = known.links
+    def remember(self, queued: QueuedUrl, last: LastFetch) -> None:
+        links = last.links
         if links and any(public_url(link) != link for link in links):
             links = None
         seed = None if queued.url in self._with_secrets else queued.seed
         self._db.execute("INSERT OR IGNORE INTO known (url) VALUES (?)", [queued.url])
         self._db.execute(
             "UPDATE known SET (etag, modified, digest, links, gone, seed, depth) = (?, ?, ?, ?, ?, ?, ?) WHERE url = ?",
-            [known.etag, known.modified, known.digest, json.dumps(links), known.gone, seed, queued.depth, queued.url],
+            [last.etag, last.modified, last.digest, json.dumps(links), last.gone, seed, queued.depth, queued.url],
         )
-        if not known.gone:
+        if not last.gone:
             self._db.execute("UPDATE known SET failed_nights = 0, failed_on = '' WHERE url = ?", [queued.url])
 
     def count_failure(self, queued: QueuedUrl) -> None:

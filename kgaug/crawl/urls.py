@@ -57,7 +57,7 @@ def redirect_target(response: Response) -> str:
 
 
 def without_secrets(message: str) -> str:
-    return _URL.sub(lambda found: public_url(found[0]), message)
+    return _URL.sub(lambda url: public_url(url[0]), message)
 
 
 def body_without_secrets(response: Response) -> bytes:

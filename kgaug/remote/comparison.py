@@ -66,14 +66,16 @@ class GraphComparison:
         for triple in self._copy():
             key = self._key(triple)
             is_fact = self.graph == FACTS or triple.object == _STATEMENT
-            self.facts_held += is_fact
+            if is_fact:
+                self.facts_held += 1
             if key in self._missing:
                 held.add(key)
                 if self._remote.merges_equal_values and (value := _value_key(triple)):
                     values.add(value)
             else:
                 self._surplus.add(key)
-                self.facts_surplus += is_fact
+                if is_fact:
+                    self.facts_surplus += 1
                 self.example = self.example or str(triple)
         self._missing -= held
         if values:

@@ -50,7 +50,7 @@ class RejectedError(RemoteError):
     """The endpoint is there and lets us in, but cannot run this request."""
 
 
-class _PassingError(Exception):
+class _TransientError(Exception):
     """A fault that may be gone at the next try."""
 
     def __init__(self, cause: str, least_pause: int = 0) -> None:
@@ -115,7 +115,7 @@ class Endpoint:
 
     def select(self, query: str) -> Solutions:
         """Return a query's rows. A server may cap their number without a sign, so callers count."""
-        return self._tried(self._query_url, lambda: self._select(query))
+        return self._with_retries(self._query_url, lambda: self._select(query))
 
     def count(self, pattern: str, prologue: str = "") -> int:
         rows = list(self.select(f"{prologue}SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}"))
@@ -125,7 +125,7 @@ class Endpoint:
 
     def update(self, text: str) -> None:
         """Run an update that may safely be run twice."""
-        self._tried(self._update_url, lambda: self._update(text))
+        self._with_retries(self._update_url, lambda: self._update(text))
 
     def _select(self, query: str) -> Solutions:
         with self._post(self._query_url, {"query": query}) as response, TemporaryFile() as file:
@@ -138,7 +138,7 @@ class Endpoint:
                 body = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 answer = msgspec.json.decode(memoryview(body), type=_Answer)
             except ValueError as error:
-                raise _PassingError(f"its answer is not whole SPARQL results in JSON ({error})") from None
+                raise _TransientError(f"its answer is not whole SPARQL results in JSON ({error})") from None
         return Solutions(answer.results.bindings, self.name)
 
     def _update(self, text: str) -> None:
@@ -162,7 +162,9 @@ class Endpoint:
 
     def _send(self, url: str, form: dict[str, str], auth: AuthBase, stream: bool) -> requests.Response:
         """Follow no redirect, so that credentials reach only the address that the user named."""
-        headers = {"Accept": "application/sparql-results+json" + (", */*;q=0.1" if "update" in form else "")}
+        headers = {"Accept": "application/sparql-results+json"}
+        if "update" in form:  # whose answer may be of any type
+            headers["Accept"] += ", */*;q=0.1"
         return self._session.post(
             url, form, headers=headers, auth=auth, timeout=TIMEOUT, allow_redirects=False, stream=stream
         )
@@ -171,22 +173,22 @@ class Endpoint:
         """Raise the error that an answer's status stands for."""
         status = response.status_code
         if status == 206 or response.headers.get("X-SQL-State"):  # Virtuoso ran out of time
-            raise _PassingError("it gave a partial answer; its time limit for a query may be too low")
+            raise _TransientError("it gave a partial answer; its time limit for a query may be too low")
         if status < 300:
             return
         if status < 400:
             target = _shown(urljoin(url, response.headers.get("Location", "")))
             raise RemoteError(f"{_shown(url)}: it redirects to {target}; give that address if it is the endpoint")
-        words = self._words(url, response)
+        words = self._error_text(url, response)
         if status in (401, 403) or _VIRTUOSO_DENIAL.search(words):
             raise RemoteError(f"{_shown(url)}: access is refused; {self._advice(url, words)}")
         cause = f"HTTP {status}: {words}" if words else f"HTTP {status}"
         if status in _BUSY or words.startswith(_VIRTUOSO_DEADLOCK):
             asked = response.headers.get("Retry-After", "")
-            raise _PassingError(cause, min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else 0)
+            raise _TransientError(cause, min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else 0)
         raise RejectedError(f"{_shown(url)}: {cause}")
 
-    def _words(self, url: str, response: requests.Response) -> str:
+    def _error_text(self, url: str, response: requests.Response) -> str:
         """Return what an error's body says, unless it is a page. Virtuoso repeats the request after a blank line."""
         if "html" in response.headers.get("Content-Type", ""):
             return ""
@@ -202,18 +204,18 @@ class Endpoint:
             return f"grant this user the role SPARQL_UPDATE and the right to write kgaug's graphs ({words})"
         return f"Virtuoso takes a login at {_shown(urljoin(url, 'sparql-auth'))}, from {self._login.variables}"
 
-    def _tried(self, url: str, request: Callable[[], _Result]) -> _Result:
+    def _with_retries(self, url: str, request: Callable[[], _Result]) -> _Result:
         pauses = iter(PAUSES)
         while True:
             least_pause = 0
             try:
                 return request()
-            except _PassingError as error:
+            except _TransientError as error:
                 cause, least_pause = str(error), error.least_pause
             except (requests.RequestException, UnicodeError) as error:
                 root = _root_cause(error)
                 cause = one_line(ValueError(self._login.redacted(str(root) or type(root).__name__, url)))
-                if not self._may_pass(error):
+                if not self._is_transient(error):
                     raise RemoteError(f"{_shown(url)}: {cause}") from None
             pause = next(pauses, None)
             if pause is None:
@@ -221,7 +223,7 @@ class Endpoint:
             time.sleep(max(pause, least_pause))
 
     @staticmethod
-    def _may_pass(error: Exception) -> bool:
+    def _is_transient(error: Exception) -> bool:
         """Tell a lost connection from a mistake that waiting does not mend, such as a bad certificate or header."""
         return not isinstance(error, ValueError | requests.exceptions.SSLError)
 

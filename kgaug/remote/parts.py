@@ -105,4 +105,4 @@ def _spelled(term: ResultTerm) -> str:
 
 
 def iri(text: str) -> str:
-    return "<" + _NOT_IN_IRI.sub(lambda found: f"\\u{ord(found[0]):04X}", text) + ">"
+    return "<" + _NOT_IN_IRI.sub(lambda character: f"\\u{ord(character[0]):04X}", text) + ">"

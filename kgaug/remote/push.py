@@ -55,10 +55,10 @@ def push(
         place.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(place / "lock", timeout=0):
-                copy = _Copy(store_at(endpoint), current, place, progress)
-                sent = copy.replace(dry_run) if replace else copy.update(dry_run, accept_losses)
+                graphs = _PushedGraphs(store_at(endpoint), current, place, progress)
+                sent = graphs.replace(dry_run) if replace else graphs.update(dry_run, accept_losses)
                 if not dry_run:
-                    copy.forget_earlier_pushes()
+                    graphs.forget_earlier_pushes()
                 return sent
         except Timeout:
             raise WorkspaceError(f"another push to {endpoint.name} is running") from None
@@ -72,7 +72,7 @@ def _query_url(url: str) -> str:
     return url
 
 
-class _Copy:
+class _PushedGraphs:
     """Our two graphs at one endpoint, and the folder of the snapshots that were sent there."""
 
     def __init__(self, remote: RemoteStore, current: Path, place: Path, progress: Progress) -> None:

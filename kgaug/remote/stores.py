@@ -11,7 +11,7 @@ from kgaug.workspace.rdf import FACTS, PROVENANCE
 
 DEFAULT_GRAPH = "default"  # its name in a choice of graphs
 OUR_GRAPHS = (FACTS, PROVENANCE)
-_PROPERTIES = 200  # in one request
+_PROPERTIES_A_REQUEST = 200
 _HAS_BLANK = "isBlank(?s) || isBlank(?o)"
 
 
@@ -27,7 +27,7 @@ class RemoteStore:
             return self._everything()
         named = [f"GRAPH {iri(graph)} {{ ?s ?p ?o }}" for graph in graphs if graph != DEFAULT_GRAPH]
         default = [self._default_graph()] if DEFAULT_GRAPH in graphs else []
-        return " UNION ".join(f"{{ {each} }}" for each in default + named)
+        return " UNION ".join(f"{{ {pattern} }}" for pattern in default + named)
 
     def plan(self, pattern: str) -> list[GraphPart]:
         """Cut a pattern's triples into parts by property, which any store finds by an index.
@@ -41,7 +41,7 @@ class RemoteStore:
         blanks = self.endpoint.count(with_blanks)
         ground = f"{pattern} FILTER (!({_HAS_BLANK}))" if blanks else pattern
         parts = [GraphPart(with_blanks, blanks, indivisible=True)] if blanks else []
-        for properties, size in batches(counts_by(self.endpoint, "p", ground, total - blanks), _PROPERTIES):
+        for properties, size in batches(counts_by(self.endpoint, "p", ground, total - blanks), _PROPERTIES_A_REQUEST):
             parts.append(GraphPart(f"VALUES ?p {{ {' '.join(map(iri, properties))} }} {ground}", size))
         return parts
 

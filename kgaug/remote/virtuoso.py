@@ -121,7 +121,7 @@ def _lexical_form(term: ResultTerm, digits: ResultTerm | None) -> str:
     if term.datatype in _FLOATING and digits and digits.value:
         return digits.value
     if term.datatype in _DATED and (year := _SHORT_NEGATIVE_YEAR.match(term.value)):
-        return year[0].zfill(5) + term.value[year.end() :]
+        return year[0].zfill(len("-0044")) + term.value[year.end() :]
     if term.datatype.lower().endswith("duration") and re.fullmatch(r"-?\d+(\.\d+)?", term.value):
         sign = "-" if term.value.startswith("-") else ""
         amount = term.value.lstrip("-")

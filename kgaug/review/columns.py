@@ -9,7 +9,7 @@ from kgaug.fuse import Claim, Fact
 from kgaug.messages import message, phrase
 from kgaug.review.context import ReviewContext, in_words
 from kgaug.review.properties import checked_property
-from kgaug.review.tables import ONLY_FACTS
+from kgaug.review.tables import ONLY_FACTS, header_of_qualifier
 from kgaug.review.verdicts import Judgement
 from kgaug.tables import Article
 from kgaug.workspace import browse
@@ -52,10 +52,10 @@ def correct_column(
     if not name and not describes:
         raise UsageError(phrase("give the column's property, or say whether it describes the pair or the row"))
     origin = origin_of(context, fact)
-    said = origin.claim.candidate
-    if describes and said.kind != "relational":
+    candidate = origin.claim.candidate
+    if describes and candidate.kind != "relational":
         raise UsageError(phrase("only a column of a relational table describes the pair or the row"))
-    header = _without_bracket(header) or said.place.header
+    header = header_of_qualifier(header) or candidate.place.header
     decision = _about_column(context, "column", origin, header, everywhere)
     claims = _claims_in(context, origin, decision)
     if not claims and not (decision.column and decision.column.label):
@@ -68,24 +68,22 @@ def correct_column(
         describes=describes,
         wording="" if describes else decision.wording,
         predicates=() if describes else decision.predicates,
-        reversed=said.reversed and header == said.place.header,
+        reversed=candidate.reversed and header == candidate.place.header,
         confidences=tuple(claim.confidence for claim in claims),
     )
 
 
 def _count_spared(context: ReviewContext, fact: Fact, is_accepting: bool) -> int:
+    """Count the column's facts that a verdict on it leaves as they are."""
     verdicts = DecisionIndex(context.ledger, context.standing).by_fact
     spared = 0
-    for _, each in browse.listed(context.ledger, browse.Filter(column=browse.column_key(fact)), None):
-        verdict = verdicts.get(each.id)
-        is_spared = verdict.accepted != is_accepting if verdict else is_accepting and each.status == "conflict"
-        spared += is_spared
+    for _, other in browse.listed(context.ledger, browse.Filter(column=browse.column_key(fact)), None):
+        verdict = verdicts.get(other.id)
+        is_judged_otherwise = verdict and verdict.accepted != is_accepting
+        stays_in_conflict = not verdict and is_accepting and other.status == "conflict"
+        if is_judged_otherwise or stays_in_conflict:
+            spared += 1
     return spared
-
-
-def _without_bracket(name: str) -> str:
-    """Return the header that a qualifier is named after, without the unit or the note of that."""
-    return name.partition(" (")[0]
 
 
 def _about_column(context: ReviewContext, action: Action, origin: Origin, header: str, everywhere: bool) -> Decision:
@@ -111,27 +109,32 @@ def _about_column(context: ReviewContext, action: Action, origin: Origin, header
         title=table_title(origin.article, place.position),
         signature=place.signature,
         everywhere=everywhere,
-        wording=_telling_wording(context, origin) if is_own else "",
+        wording=_distinct_wording(context, origin) if is_own else "",
         predicates=_predicates(context, origin) if is_own and everywhere and action != "reject" else (),
     )
 
 
 def _predicates(context: ReviewContext, origin: Origin) -> tuple[str, ...]:
     """Return the IRIs that a relation has, and had before any rename. One signature may cover 校长 and 院长 alike."""
-    said = origin.claim.candidate
-    if said.wording == said.place.header:  # the header names the property, and all tables of the signature have that
+    candidate = origin.claim.candidate
+    if (
+        candidate.wording == candidate.place.header
+    ):  # the header names the property, and all tables of the signature have that
         return ()
-    earlier = (each for each in context.standing if each.signature == said.place.signature)
-    return said.predicate.iri, *(iri for each in earlier if each.header == said.place.header for iri in each.predicates)
+    iris = [candidate.predicate.iri]
+    for earlier in context.standing:
+        if earlier.signature == candidate.place.signature and earlier.header == candidate.place.header:
+            iris += earlier.predicates
+    return tuple(iris)
 
 
 def _page_header(context: ReviewContext, origin: Origin, name: str) -> str:
     """Return the page's own header for a qualifier, which an earlier decision may have renamed."""
     signature = origin.claim.candidate.place.signature
-    for each in reversed(context.standing):
-        is_here = each.signature == signature and (each.everywhere or each.page == origin.page)
-        if each.action == "column" and is_here and name in _names_of(context, each.property):
-            return each.header
+    for earlier in reversed(context.standing):
+        is_here = earlier.signature == signature and (earlier.everywhere or earlier.page == origin.page)
+        if earlier.action == "column" and is_here and name in _names_of(context, earlier.property):
+            return earlier.header
     return name
 
 
@@ -139,32 +142,38 @@ def _names_of(context: ReviewContext, chosen: str) -> tuple[str, ...]:
     return (chosen, context.kb.properties.label(chosen)) if chosen else ()
 
 
-def _telling_wording(context: ReviewContext, origin: Origin) -> str:
+def _distinct_wording(context: ReviewContext, origin: Origin) -> str:
     """Return the page's word for a fact's relation if its column may give others too, as a column of officers does."""
-    said = origin.claim.candidate
-    place = said.place
-    if said.wording == place.header:
+    candidate = origin.claim.candidate
+    place = candidate.place
+    if candidate.wording == place.header:
         return ""
     row = origin.article.tables[place.position].grid[place.row]
-    is_from_row = any(said.wording in cell.text for cell in row if cell.text != place.text)
+    is_from_row = any(candidate.wording in cell.text for cell in row if cell.text != place.text)
     others = (claim.candidate for claim in context.pages.claims(origin.page))
     wordings = {
-        each.wording for each in others if (each.place.position, each.place.header) == (place.position, place.header)
+        other.wording
+        for other in others
+        if (other.place.position, other.place.header) == (place.position, place.header)
     }
-    return said.wording if is_from_row or len(wordings) > 1 else ""
+    return candidate.wording if is_from_row or len(wordings) > 1 else ""
 
 
 def _claims_in(context: ReviewContext, origin: Origin, decision: Decision) -> list[Claim]:
     """Return the claims of a table that have their value or a qualifier from a decision's column."""
-    found, label = [], label_key(decision.header)
-    renamed = [each.property for each in context.standing if each.action == "column" and each.header == decision.header]
+    claims, label = [], label_key(decision.header)
+    renamed = [
+        earlier.property
+        for earlier in context.standing
+        if earlier.action == "column" and earlier.header == decision.header
+    ]
     qualifiers = {label, *(label_key(name) for chosen in renamed for name in _names_of(context, chosen))}
     for claim in context.pages.claims(origin.page):
-        said = claim.candidate
-        if said.place.position != origin.claim.candidate.place.position:
+        candidate = claim.candidate
+        if candidate.place.position != origin.claim.candidate.place.position:
             continue
-        is_value = label_key(said.place.header) == label and decision.wording in ("", said.wording)
-        is_qualified = any(label_key(_without_bracket(name)) in qualifiers for name in said.qualifiers)
+        is_value = label_key(candidate.place.header) == label and decision.wording in ("", candidate.wording)
+        is_qualified = any(label_key(header_of_qualifier(name)) in qualifiers for name in candidate.qualifiers)
         if is_value or (is_qualified and decision.action == "column"):
-            found.append(claim)
-    return found
+            claims.append(claim)
+    return claims

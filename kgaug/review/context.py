@@ -25,8 +25,12 @@ _LISTED_PAGES = 5
 
 class ReviewContext:
     def __init__(self, folder: Folder, ledger: Ledger, log: Sequence[Decision], author: str) -> None:
-        self._folder, self.ledger, self.log, self.author = folder, ledger, log, author
-        self.pages, self.supports = Pages(ledger), Supports(ledger)
+        self._folder = folder
+        self.ledger = ledger
+        self.log = log
+        self.author = author
+        self.pages = Pages(ledger)
+        self.supports = Supports(ledger)
 
     @cached_property
     def standing(self) -> list[Decision]:
@@ -35,7 +39,7 @@ class ReviewContext:
     @property
     def pending(self) -> list[Decision]:
         """The decisions, undoing ones too, that the graph does not follow yet."""
-        return [each for each in self.log if each.id > self.ledger.state.decisions_applied]
+        return [decision for decision in self.log if decision.id > self.ledger.state.decisions_applied]
 
     @cached_property
     def kb(self) -> KnowledgeBase:
@@ -81,8 +85,11 @@ class ReviewContext:
     def page_label(self, key: str) -> str:
         """Return the name by which a command finds a page."""
         capture = self.pages.capture(key)
-        names = (capture.file, capture.label) if capture else ()
-        return next((name for name in names if browse.pages_named(self.ledger, name) == [key]), key)
+        if capture:
+            for name in (capture.file, capture.label):
+                if browse.pages_named(self.ledger, name) == [key]:
+                    return name
+        return key
 
 
 def in_words(fact: Fact) -> str:

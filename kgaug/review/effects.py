@@ -53,7 +53,7 @@ class Simulation:
     def __init__(self, context: ReviewContext, made: Sequence[Decision] = ()) -> None:
         self._context = context
         first = context.log[-1].id + 1 if context.log else 1
-        self._made = [replace(each, id=number) for number, each in enumerate(made, first)]
+        self._made = [replace(decision, id=number) for number, decision in enumerate(made, first)]
         self._decision_index = DecisionIndex(context.ledger, standing([*context.log, *self._made]))
         self._extracted: dict[str, list[Claim]] = {}
 
@@ -79,13 +79,13 @@ class Simulation:
         for locator, verdict in self._decision_index.by_page.get(key, ()):
             for number in located.find(locator, strictly=verdict.accepted):
                 claims[number] = replace(claims[number], verdict=verdict)
-        found: dict[int, list[Sourced]] = defaultdict(list)
+        topics: dict[int, list[Sourced]] = defaultdict(list)
         for claim in claims:
             topic = topic_of(claim.candidate.subject, claim.candidate.predicate)
             at = claim.candidate.place
             source = Source(key, capture.file, capture.url, at.table, at.position, at.row, at.column, at.text)
-            found[topic].append((claim, source))
-        return found
+            topics[topic].append((claim, source))
+        return topics
 
     def fused(self, topics: Iterable[list[Sourced]]) -> dict[str, Fact]:
         policy = replace(policy_of(self._context.ledger), verdicts=self._decision_index.by_fact)
@@ -101,23 +101,23 @@ class Simulation:
 def effect_of(context: ReviewContext, made: Sequence[Decision]) -> Effect:
     ledger, before, after = context.ledger, Simulation(context), Simulation(context, made)
     corrected, behind = corrected_pages(ledger, made), corrected_pages(ledger, context.pending)
-    judged = {locator.page for each in made for locator in each.cells}
+    judged = {locator.page for decision in made for locator in decision.cells}
     touched = [key for key in corrected | judged if context.pages.capture(key)]
-    seen = {each.page for each in made}
+    seen = {decision.page for decision in made}
     sample = sorted(touched, key=lambda key: (key not in seen, digest(key)))[:MOST_PAGES]
     old: dict[int, list[Sourced]] = defaultdict(list)
     new: dict[int, list[Sourced]] = defaultdict(list)
     for key in sample:
         _gather(old, before.by_topic(key, key in behind))
         _gather(new, after.by_topic(key, key in behind or key in corrected))
-    judged_facts = {each.fact for each in made if each.cells}
+    judged_facts = {decision.fact for decision in made if decision.cells}
     topics = {topic for topic in old.keys() | new.keys() if judged_facts or old[topic] != new[topic]}
     # Other pages may support the same facts, or contradict them.
     others = {source.page for fact in browse.on_topics(ledger, topics) for source in fact.sources} - set(sample)
     for key in filter(context.pages.capture, sorted(others)):
         for claims, simulation in ((old, before), (new, after)):
             _gather(claims, simulation.by_topic(key, is_stale=False))
-    old_facts, new_facts = before.fused(old[each] for each in topics), after.fused(new[each] for each in topics)
+    old_facts, new_facts = before.fused(old[topic] for topic in topics), after.fused(new[topic] for topic in topics)
     return _compared(old_facts, new_facts, sample, len(touched))
 
 
@@ -168,7 +168,7 @@ def _change(was: Fact | None, now: Fact | None) -> str:
 def _examples(facts: list[Fact], pages: list[str]) -> tuple[Fact, ...]:
     """Take from the pages in turn, so that one long table does not hide what happens to the others."""
     by_page: dict[str, list[Fact]] = {page: [] for page in pages}
-    for fact in sorted(facts, key=lambda each: (each.sources[0].position, each.sources[0].row, each.id)):
+    for fact in sorted(facts, key=lambda fact: (fact.sources[0].position, fact.sources[0].row, fact.id)):
         by_page.setdefault(fact.sources[0].page, []).append(fact)
     in_turn = [fact for turn in zip_longest(*by_page.values()) for fact in turn if fact]
     chosen = {fact.id for fact in in_turn[:_EXAMPLES]}

@@ -20,7 +20,7 @@ from kgaug.workspace.graph import is_iri
 from kgaug.workspace.removals import overruled_by
 
 _SEARCHED_FACTS = 5_000  # that have a text, among which new entities are looked for
-_HINTS = 3
+_HINTS = 3  # of each sort: concepts, the KB's statements, and facts
 _LONGEST_HINT = 30
 _MOST_STATEMENTS = 500  # of the KB, that are shown of one entity
 
@@ -56,29 +56,22 @@ class EntityDescription(Struct, frozen=True):
 
 def search(context: ReviewContext, text: str, most: int) -> list[EntityHit]:
     """Find entities by any part of a name, or by an IRI. Whole names come first, then those that the pages use."""
-    key, text = fold(text), bare_iri(text)
+    text = bare_iri(text)
     if is_iri(text) and (node := _entity(context, current_iri(context, text))):
-        return [_found(context, node, list(facts_naming(context, node.iri)))]
-    nodes: dict[str, Node] = {}
-    uses: dict[str, dict[str, Fact]] = {}
-    for fact in islice(browse.mentioning(context.ledger, text), _SEARCHED_FACTS) if key else ():
-        for node in browse.entities_in(fact):
-            if any(key in fold(name) for name in (node.label, *node.aliases)):
-                nodes.setdefault(node.iri, node)
-                uses.setdefault(node.iri, {})[fact.id] = fact
+        return [_hit(context, node, list(facts_naming(context, node.iri)))]
+    nodes, uses = _named_in_facts(context, text)
     names = {iri: node.label for iri, node in nodes.items()}
     for hit in context.kb.names.having(text):
         names.setdefault(hit.iri, hit.name)
     whole = {hit.iri for hit in context.kb.names.exact(text)}
 
     def rank(iri: str) -> tuple[bool, bool, int, int]:
-        is_whole = iri in whole or fold(names[iri]) == key
+        is_whole = iri in whole or fold(names[iri]) == fold(text)
         return not is_whole, iri not in uses, len(names[iri]), -len(uses.get(iri, ()))
 
     best = sorted(names, key=rank)[:most]
     return [
-        _found(context, nodes.get(iri) or known_entity(iri, context.kb), list(uses.get(iri, {}).values()))
-        for iri in best
+        _hit(context, nodes.get(iri) or known_entity(iri, context.kb), list(uses.get(iri, {}).values())) for iri in best
     ]
 
 
@@ -87,14 +80,16 @@ def describe_entity(context: ReviewContext, iri: str) -> EntityDescription:
     node = entity_at(context, current_iri(context, bare_iri(iri)))
     facts = tuple(facts_naming(context, node.iri))
     pages = Counter(page for fact in facts for page in {source.page for source in fact.sources})
-    uses = [each for fact in facts for each in browse.entities_in(fact) if each.iri == node.iri]
-    names = [name for each in uses for name in (each.label, *each.aliases)]
+    uses = [use for fact in facts for use in browse.entities_in(fact) if use.iri == node.iri]
+    names = [name for use in uses for name in (use.label, *use.aliases)]
     kb, abstract, statements = context.kb, "", []
-    concepts = [each.concept for each in uses if each.concept]
+    concepts = [use.concept for use in uses if use.concept]
     if not node.new:
         entity = kb.entity(node.iri)
         names += entity.labels
-        concepts, abstract, statements = list(entity.concepts), entity.abstract, list(_statements(context, node.iri))
+        concepts = list(entity.concepts)
+        abstract = entity.abstract
+        statements = list(_statements(context, node.iri))
     aliases = tuple(name for name in dict.fromkeys(names) if name != node.label)
     labels = tuple(dict.fromkeys(map(kb.label, concepts)))
     return EntityDescription(node, aliases, labels, abstract, tuple(statements), facts, dict(pages.most_common()))
@@ -108,17 +103,32 @@ def entity_at(context: ReviewContext, iri: str) -> Node:
 
 def current_iri(context: ReviewContext, iri: str) -> str:
     """Return the entity that stands for one now: itself, unless a merge or a later run has replaced it."""
-    for each in context.standing:
-        if each.action == "merge" and each.entity == iri and each.node:
-            iri = each.node.iri
-    heir = browse.redirect_of(context.ledger, iri)
-    return heir if heir and not _entity(context, iri) else iri
+    for decision in context.standing:
+        if decision.action == "merge" and decision.entity == iri and decision.node:
+            iri = decision.node.iri
+    redirect = browse.redirect_of(context.ledger, iri)
+    return redirect if redirect and not _entity(context, iri) else iri
 
 
 def facts_naming(context: ReviewContext, iri: str) -> Iterator[Fact]:
     for fact in browse.with_iri(context.ledger, iri):
         if fact.status != "retracted" and fact.predicate.iri != iri:
             yield fact
+
+
+def _named_in_facts(context: ReviewContext, text: str) -> tuple[dict[str, Node], dict[str, dict[str, Fact]]]:
+    """Return the entities of facts that have a text in a name, and those facts by their ids. Both go by IRI."""
+    nodes: dict[str, Node] = {}
+    uses: dict[str, dict[str, Fact]] = {}
+    key = fold(text)
+    if not key:
+        return nodes, uses
+    for fact in islice(browse.mentioning(context.ledger, text), _SEARCHED_FACTS):
+        for node in browse.entities_in(fact):
+            if any(key in fold(name) for name in (node.label, *node.aliases)):
+                nodes.setdefault(node.iri, node)
+                uses.setdefault(node.iri, {})[fact.id] = fact
+    return nodes, uses
 
 
 def _entity(context: ReviewContext, iri: str) -> Node | None:
@@ -144,11 +154,13 @@ def _statements(context: ReviewContext, iri: str) -> Iterator[KbStatement]:
             yield KbStatement(name, term.value, "", is_overruled)
 
 
-def _found(context: ReviewContext, node: Node, facts: list[Fact]) -> EntityHit:
+def _hit(context: ReviewContext, node: Node, facts: list[Fact]) -> EntityHit:
     hints = []
     if not node.new:
         hints.append(", ".join(map(context.kb.label, context.kb.entity(node.iri).concepts[:_HINTS])))
-        hints += [f"{each.property} {each.value}" for each in islice(_statements(context, node.iri), _HINTS)]
+        hints += [
+            f"{statement.property} {statement.value}" for statement in islice(_statements(context, node.iri), _HINTS)
+        ]
     hints += [_hint(node, fact) for fact in facts[:_HINTS]]
     distinct = [hint[:_LONGEST_HINT] for hint in dict.fromkeys(hints) if hint]
     return EntityHit(node, len(facts), tuple(distinct[: _HINTS + 1]))

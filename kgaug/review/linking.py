@@ -20,9 +20,9 @@ from kgaug.workspace.decisions import Decision, NamedOnPage
 
 def link(context: ReviewContext, fact: Fact, name: str, iri: str) -> Decision:
     origin = origin_of(context, fact)
-    said = origin.claim.candidate
-    written = {node.label: text for text, node in named_entities(said)}
-    written |= {text: text for text in (said.written_subject, said.object_label)}
+    candidate = origin.claim.candidate
+    written = {node.label: text for text, node in named_entities(candidate)}
+    written |= {text: text for text in (candidate.written_subject, candidate.object_label)}
     if name not in written:
         raise UsageError(message("the fact names {names}, not {name}", names=", ".join(written), name=name))
     node = entity_at(context, current_iri(context, bare_iri(iri))) if iri else None
@@ -85,8 +85,8 @@ def split(context: ReviewContext, iri: str, pages: Sequence[str]) -> Decision:
 
 def merges_of(context: ReviewContext, iri: str) -> list[Decision]:
     """Return the merges in force that an entity has a part in."""
-    merges = (each for each in context.standing if each.action == "merge")
-    return [each for each in merges if each.node and iri in (each.entity, each.node.iri)]
+    merges = (decision for decision in context.standing if decision.action == "merge")
+    return [decision for decision in merges if decision.node and iri in (decision.entity, decision.node.iri)]
 
 
 def name_with_sense(node: Node) -> str:
@@ -98,9 +98,9 @@ def _mentions(context: ReviewContext, iri: str) -> list[NamedOnPage]:
 
     A name that only an earlier decision has led to it is left out, or undoing that decision would not free it.
     """
-    led = {(each.page, fold(each.name)) for each in context.standing if each.action == "link"}
-    for each in context.standing:
-        led.update((mention.page, fold(mention.name)) for mention in each.mentions if mention.iri != iri)
+    led = {(decision.page, fold(decision.name)) for decision in context.standing if decision.action == "link"}
+    for decision in context.standing:
+        led.update((mention.page, fold(mention.name)) for mention in decision.mentions if mention.iri != iri)
     mentions = set()
     for page in {source.page for fact in facts_naming(context, iri) for source in fact.sources}:
         for claim in context.pages.claims(page):

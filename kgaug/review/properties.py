@@ -60,9 +60,8 @@ def bare_iri(text: str) -> str:
 
 def _minted_property(context: ReviewContext, name: str) -> Node:
     if is_iri(name):
-        node = next(
-            (each.predicate for each in browse.with_iri(context.ledger, name) if each.predicate.iri == name), None
-        )
+        predicates = (fact.predicate for fact in browse.with_iri(context.ledger, name))
+        node = next((predicate for predicate in predicates if predicate.iri == name), None)
     else:
         node = browse.property_named(context.ledger, name)
     if not node or not node.new:

@@ -48,31 +48,35 @@ _LONGEST_FACT = 90  # characters
 
 def by_action(decisions: Sequence[Decision]) -> list[list[Decision]]:
     """Group decisions by the action that made them."""
-    return [list(batch) for _, batch in groupby(decisions, lambda each: each.batch)]
+    return [list(batch) for _, batch in groupby(decisions, lambda decision: decision.batch)]
+
+
+def is_single_verdict(decision: Decision) -> bool:
+    """Tell whether a decision accepts or rejects one fact, and not a column."""
+    return decision.action in ("accept", "reject") and not decision.column
 
 
 def describe_action(action: Sequence[Decision]) -> list[Message]:
     """Say what the decisions of one action are."""
     if action[0].undoes:
         return [message("Undone: “{decision}”", decision=action[0].about)]
-    verdicts = [each for each in action if each.action in ("accept", "reject") and not each.column]
-    sentences = list(_verdicts(verdicts))
-    for each in action:
-        if each.action not in ("accept", "reject") or each.column:
-            sentences += _decision(each)
+    sentences = list(_verdicts(list(filter(is_single_verdict, action))))
+    for decision in action:
+        if not is_single_verdict(decision):
+            sentences += _decision(decision)
     return sentences
 
 
 def describe_undoing(undone: Sequence[Decision], log: Sequence[Decision]) -> list[Message]:
     """Say which decisions some records of `undo` take back."""
-    numbers = {each.undoes for each in undone}
-    taken_back = by_action([each for each in log if each.id in numbers])
+    numbers = {decision.undoes for decision in undone}
+    taken_back = by_action([decision for decision in log if decision.id in numbers])
     if len(taken_back) > 1:
         return [plural("{count:,} action is undone.", "{count:,} actions are undone.", len(taken_back))]
     # What followed from a decision no longer holds, so only the decision itself is quoted.
-    action = [replace(each, overrules={}, shares=False, spared=0, everywhere=False) for each in taken_back[0]]
-    sentences = [message("Undone: “{decision}”", decision=each) for each in describe_action(action)]
-    if values := [label for each in taken_back[0] for label in each.overrules.values()]:
+    action = [replace(decision, overrules={}, shares=False, spared=0, everywhere=False) for decision in taken_back[0]]
+    sentences = [message("Undone: “{decision}”", decision=text) for text in describe_action(action)]
+    if values := [label for decision in taken_back[0] for label in decision.overrules.values()]:
         sentences.append(message("The KB's value {values} is back.", values=", ".join(values)))
     return sentences
 
@@ -118,15 +122,15 @@ def _counts(effect: Effect) -> Message:
 
 
 def _verdicts(made: Sequence[Decision]) -> Iterator[Message]:
-    accepted = [each for each in made if each.action == "accept"]
-    rejected = [each for each in made if each.action == "reject"]
+    accepted = [decision for decision in made if decision.action == "accept"]
+    rejected = [decision for decision in made if decision.action == "reject"]
     if accepted:
         yield message("Accepted: {facts}.", facts=_facts(accepted))
     if rejected:
         yield message("Rejected: {facts}.", facts=_facts(rejected))
-    if any(each.shares for each in accepted):
+    if any(decision.shares for decision in accepted):
         yield message("The values hold side by side.")
-    if values := [label for each in accepted for label in each.overrules.values()]:
+    if values := [label for decision in accepted for label in decision.overrules.values()]:
         yield message("The KB's value {values} is overruled, and hidden from queries.", values=", ".join(values))
 
 
@@ -209,12 +213,14 @@ def _column_name(decision: Decision) -> Message:
 
 
 def _table(decision: Decision, pin: Pin) -> Message:
-    shape = "records" if pin.records else pin.structure.shape if pin.structure else ""
+    shape: str = pin.structure.shape if pin.structure else ""
+    if pin.records:
+        shape = "records"
     if shape == "none":
         return message("{table} holds nothing.", table=decision.about)
     parts = [SHAPES.get(shape, SHAPES["records"])] if shape else []
     pin = decision.changes or pin
-    outlines = {each.start: each for each in decision.outlines}
+    outlines = {outline.start: outline for outline in decision.outlines}
     first = next(iter(decision.outlines), Outline((0, 0)))
     for region in pin.interpretations:
         parts += [part for part in _region(region, outlines.get(region.start, first)) if part not in parts]
@@ -228,30 +234,30 @@ def _table(decision: Decision, pin: Pin) -> Message:
     return message("{table} is corrected: {parts}.", table=table, parts=tuple(parts))
 
 
-def _region(said: RegionPin, outline: Outline) -> Iterator[Message]:
+def _region(pin: RegionPin, outline: Outline) -> Iterator[Message]:
     def column(place: int) -> str:
         return outline.headers.get(place) or f"#{place}"
 
-    if said.about == "page":
+    if pin.about == "page":
         yield message("it is about the page")
-    elif said.subject:
-        yield message("it is about {name}", name=said.subject)
-    elif said.about == "none":
+    elif pin.subject:
+        yield message("it is about {name}", name=pin.subject)
+    elif pin.about == "none":
         yield message("it has no one subject")
-    if said.key is None:
+    if pin.key is None:
         yield message("it has no key")
-    elif said.key is not UNSET:
-        yield message("the key is {column}", column=column(said.key))
-    if said.row_class is not UNSET:
-        yield message("each row is {thing}", thing=CLASSES[said.row_class])
-    if said.pattern or said.relation:
-        yield message("the relation is {name}", name=said.relation or said.pattern or "")
-    elif said.relation is not UNSET:
+    elif pin.key is not UNSET:
+        yield message("the key is {column}", column=column(pin.key))
+    if pin.row_class is not UNSET:
+        yield message("each row is {thing}", thing=CLASSES[pin.row_class])
+    if pin.pattern or pin.relation:
+        yield message("the relation is {name}", name=pin.relation or pin.pattern or "")
+    elif pin.relation is not UNSET:
         yield message("no relation joins the subject to the rows")
-    if said.measure:
-        yield message("the figures are {name}", name=said.measure)
+    if pin.measure:
+        yield message("the figures are {name}", name=pin.measure)
     for role, label in ROLES.items():
-        if names := [column(place) for place, own in said.columns.items() if own == role]:
+        if names := [column(place) for place, own in pin.columns.items() if own == role]:
             yield message("{column} {role}", column=" / ".join(names), role=label)
-    if said.holds is not UNSET:
-        yield message("the facts are {holds}", holds=HOLDS[said.holds])
+    if pin.holds is not UNSET:
+        yield message("the facts are {holds}", holds=HOLDS[pin.holds])

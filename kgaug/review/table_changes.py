@@ -1,5 +1,6 @@
 """From what a reviewer changes about a table to the pin that says so."""
 
+from itertools import cycle, islice
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from kgaug.corpus.corrections import label_key
 from kgaug.errors import UsageError
+from kgaug.extract.properties import SURE_WORDING
 from kgaug.interpret import EntityClass, Interpretation, Pin, Reading, RegionPin
 from kgaug.interpret.model import ColumnRole, Holds
 from kgaug.interpret.reviewed import overlaid
@@ -24,8 +26,6 @@ from kgaug.workspace.table_decisions import table_decision
 ReadAs = Literal["records", "pairs", "list", "nothing"]
 NONE = "none"  # as a subject, a key or a relation
 PAGE = "page"  # as a subject
-
-_SURE_WORDING = 0.5  # under which the page's word only stands beside the pattern, and would replace it if pinned
 
 
 class TableChanges(Struct, frozen=True, kw_only=True):
@@ -65,9 +65,9 @@ def correct_table(context: ReviewContext, at: TableAt, changes: TableChanges, ev
         reading = read_under(decision(reading, pin))
     pin = replace(pin, interpretations=_region_pins(context, reading, changes))
 
-    def with_shape(said: Pin) -> Decision:
+    def with_shape(new_pin: Pin) -> Decision:
         """The pin's numbers are those of the table in its new shape, which it has to keep asking for."""
-        return replace(decision(reading, said), pin=said)
+        return replace(decision(reading, new_pin), pin=new_pin)
 
     if not changes.confirm:
         return with_shape(pin)
@@ -82,7 +82,7 @@ def _shape_pin(read_as: str, table: Table) -> Pin:
         case "nothing":
             return Pin(Structure("none"))
         case "pairs":
-            return Pin(Structure("pairs", cells=("KV" * width)[:width]))
+            return Pin(Structure("pairs", cells="".join(islice(cycle("KV"), width))))
         case "list":
             return Pin(Structure("list", cells="V" * width))
     return Pin(records=read_as == "records")
@@ -96,39 +96,43 @@ def _region_pins(context: ReviewContext, reading: Reading, changes: TableChanges
         raise UsageError(phrase("the table is read as holding nothing; say first what it is to be read as"))
     if not 0 <= number < len(frames):
         raise UsageError(message("the table's regions are numbered from 0 to {last}", last=len(frames) - 1))
-    said = RegionPin(
+    region_pin = RegionPin(
         row_class=changes.row_class or UNSET, measure=changes.measure or UNSET, holds=changes.holds or UNSET
     )
-    said = _with_subject(said, changes.subject)
-    said = _with_relation(context, said, reading, changes)
-    said = _with_columns(said, reading, number, changes)
+    region_pin = _with_subject(region_pin, changes.subject)
+    region_pin = _with_relation(context, region_pin, reading, changes)
+    region_pin = _with_columns(region_pin, reading, number, changes)
     if len(frames) == 1 or (changes.region is None and reading.structure.shape not in RECORD_SHAPES):
-        return (said,)
-    return tuple(replace(said if n == number else RegionPin(), start=frame.start) for n, frame in enumerate(frames))
+        return (region_pin,)
+    pins = [RegionPin(start=frame.start) for frame in frames]
+    pins[number] = replace(region_pin, start=frames[number].start)
+    return tuple(pins)
 
 
-def _with_subject(said: RegionPin, subject: str) -> RegionPin:
+def _with_subject(region_pin: RegionPin, subject: str) -> RegionPin:
     if subject in (PAGE, NONE):
-        return replace(said, about=subject)
-    return replace(said, about="named", subject=subject) if subject else said
+        return replace(region_pin, about=subject)
+    return replace(region_pin, about="named", subject=subject) if subject else region_pin
 
 
-def _with_relation(context: ReviewContext, said: RegionPin, reading: Reading, changes: TableChanges) -> RegionPin:
+def _with_relation(context: ReviewContext, region_pin: RegionPin, reading: Reading, changes: TableChanges) -> RegionPin:
     pattern, words = changes.pattern, changes.relation
     if not pattern and not words:
-        return said
+        return region_pin
     if reading.structure.shape == "pairs":
         raise UsageError(phrase("in a table of keys and values, each key names its own property"))
     if pattern and pattern not in context.corpus.knowledge.patterns:
         raise UsageError(message("there is no pattern {name}", name=pattern))
     if words and not is_property_name(words):
         raise UsageError(message("{name} is too long or too odd for the name of a relation", name=words))
-    return replace(said, pattern=pattern, relation="" if words == NONE else words or UNSET)
+    if words == NONE:
+        return replace(region_pin, pattern=pattern, relation="")
+    return replace(region_pin, pattern=pattern, relation=words or UNSET)
 
 
-def _with_columns(said: RegionPin, reading: Reading, region: int, changes: TableChanges) -> RegionPin:
+def _with_columns(region_pin: RegionPin, reading: Reading, region: int, changes: TableChanges) -> RegionPin:
     if not changes.key and not changes.roles:
-        return said
+        return region_pin
     if reading.structure.shape not in RECORD_SHAPES:
         raise UsageError(phrase("only a table of records has a key and roles for its columns"))
     frame = reading.frames[region]
@@ -138,7 +142,7 @@ def _with_columns(said: RegionPin, reading: Reading, region: int, changes: Table
         key = None if changes.key == NONE else _place(frame, changes.key)
     if key in roles:
         raise UsageError(phrase("the key cannot have another role too"))
-    return replace(said, key=key, columns=roles)
+    return replace(region_pin, key=key, columns=roles)
 
 
 def _place(frame: Frame, name: str) -> int:
@@ -162,22 +166,23 @@ def _confirmed(pin: Pin, reading: Reading, is_own: bool) -> Pin:
     for meaning in reading.interpretations:
         seen = _as_pin(meaning, reading, is_own)
         regions.append(replace(overlaid(seen, pin.of_region(meaning.start)), start=meaning.start))
-    alike = [replace(each, start=(0, 0)) for each in regions]
-    is_one = bool(alike) and all(each == alike[0] for each in alike)
+    alike = [replace(region, start=(0, 0)) for region in regions]
+    is_one = bool(alike) and all(region == alike[0] for region in alike)
     return replace(pin, interpretations=tuple(alike[:1] if is_one else regions))
 
 
 def _as_pin(meaning: Interpretation, reading: Reading, is_own: bool) -> RegionPin:
-    said = RegionPin(holds=meaning.holds)
+    region_pin = RegionPin(holds=meaning.holds)
     if is_own:
-        said = replace(said, about=meaning.about, subject=meaning.subject)
+        region_pin = replace(region_pin, about=meaning.about, subject=meaning.subject)
     if reading.structure.shape in RECORD_SHAPES:
-        said = replace(said, key=meaning.key, columns=meaning.columns)
+        region_pin = replace(region_pin, key=meaning.key, columns=meaning.columns)
         if is_own and "series" in meaning.columns.values():
-            said = replace(said, measure=meaning.measure)
+            region_pin = replace(region_pin, measure=meaning.measure)
     if reading.structure.shape == "pairs" or meaning.key is None:
-        return said
-    said = replace(said, row_class=meaning.row_class, pattern=meaning.pattern or UNSET)
-    if is_own and (not meaning.pattern or meaning.probability("relation") >= _SURE_WORDING):
-        return replace(said, pattern=meaning.pattern, relation=meaning.relation)
-    return said
+        return region_pin
+    region_pin = replace(region_pin, row_class=meaning.row_class, pattern=meaning.pattern or UNSET)
+    # A doubtful wording only stands beside the pattern, and would replace it if it were pinned.
+    if is_own and (not meaning.pattern or meaning.probability("relation") >= SURE_WORDING):
+        return replace(region_pin, pattern=meaning.pattern, relation=meaning.relation)
+    return region_pin

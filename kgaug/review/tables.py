@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.corpus import PageView
+from kgaug.corpus.corrections import ROLE_OF_DESCRIBED
 from kgaug.errors import UsageError
 from kgaug.fuse import Fact
 from kgaug.interpret import Interpretation, Reading
-from kgaug.interpret.model import ColumnRole
 from kgaug.messages import Translatable, message, phrase
 from kgaug.review.context import ReviewContext
 from kgaug.review.effects import Simulation
@@ -24,9 +24,9 @@ from kgaug.workspace.table_decisions import table_title
 
 ONLY_FACTS = phrase("a paper's tables are not read as a page's are, so only their facts can be reviewed")
 
-_TOP_ROWS = 30
+_TOP_ROWS = 30  # in which a caption's headers are looked for
 _LONGEST_HEADER = 40
-_ROLE_OF: dict[str, ColumnRole] = {"pair": "qualifier", "row": "attribute"}
+_SIGNATURE_OR_FACT = re.compile(r"<?(?:urn:kgaug:fact:)?[0-9a-fA-F]+>?")
 
 
 class TableAt(Struct, frozen=True):
@@ -52,10 +52,13 @@ def find_table(context: ReviewContext, name: str) -> TableAt:
     page, mark, position = name.rpartition("#")
     if mark and position.isdecimal():
         return table_at(context, context.page_key(page), int(position))
-    if not re.fullmatch(r"<?(?:urn:kgaug:fact:)?[0-9a-fA-F]+>?", name):
+    if not _SIGNATURE_OR_FACT.fullmatch(name):
         raise UsageError(message("{name}: name a table as PAGE#POSITION, by its signature, or by a fact", name=name))
-    if alike := [each for each in context.pages.yields() if each[2].signature == name]:
-        key, number = next(((kind.page, kind.position) for kind in queue(alike)), alike[0][:2])
+    alike = [(key, number, table) for key, number, table in context.pages.yields() if table.signature == name]
+    if queued := queue(alike):
+        return TableAt(queued[0].page, queued[0].position)
+    if alike:
+        key, number, _ = alike[0]
         return TableAt(key, number)
     source = context.live_fact(name).sources[0]
     return table_at(context, source.page, source.position)
@@ -74,11 +77,8 @@ def table_at(context: ReviewContext, key: str, position: int) -> TableAt:
 
 def reviewed_table(context: ReviewContext, at: TableAt, made: Sequence[Decision] = ()) -> ReviewedTable:
     """Describe a table as the log of decisions has it read, and those that are `made` on top of that."""
-    simulation, capture, article = (
-        Simulation(context, made),
-        context.pages.capture(at.page),
-        context.pages.article(at.page),
-    )
+    simulation = Simulation(context, made)
+    capture, article = context.pages.capture(at.page), context.pages.article(at.page)
     assert capture
     assert article
     page = simulation.view(at.page)
@@ -87,21 +87,13 @@ def reviewed_table(context: ReviewContext, at: TableAt, made: Sequence[Decision]
     else:
         facts = [fact for _, fact in browse.listed(context.ledger, browse.Filter(page=at.page), None)]
     reading = as_extracted(page, at.position)
-    cells = {
-        fact.id: (source.row, source.column)
-        for fact in facts
-        for source in reversed(fact.sources)
-        if (source.page, source.position) == (at.page, at.position)
-    }
-    own = sorted((fact for fact in facts if fact.id in cells), key=lambda fact: cells[fact.id])
-    signed = {
-        TableAt(key, n): table for key, n, table in context.pages.yields() if table.signature == reading.signature
-    }
+    own = _in_order_of_cells(facts, at)
+    alike = {TableAt(key, n): table for key, n, table in context.pages.yields() if table.signature == reading.signature}
     decisions = [
-        each
-        for each in context.standing
-        if (each.everywhere and each.signature == reading.signature)
-        or (each.page == at.page and at.position in positions_of(each, article))
+        decision
+        for decision in context.standing
+        if (decision.everywhere and decision.signature == reading.signature)
+        or (decision.page == at.page and at.position in positions_of(decision, article))
     ]
     return ReviewedTable(
         f"{context.page_label(at.page)}#{at.position}",
@@ -111,22 +103,24 @@ def reviewed_table(context: ReviewContext, at: TableAt, made: Sequence[Decision]
         capture.url,
         reading,
         tuple(own),
-        signed[at].why_none if at in signed and not own and not decisions and not made else "",
-        tuple(dict.fromkeys([at, *signed])) if reading.signature else (at,),
+        alike[at].why_none if at in alike and not own and not decisions and not made else "",
+        tuple(dict.fromkeys([at, *alike])) if reading.signature else (at,),
         tuple(decisions),
     )
 
 
 def caption_of(context: ReviewContext, key: str, position: int) -> tuple[str, list[str]]:
     """Return a table's title, and those of its headers or keys that give its facts and their qualifiers."""
-    names: dict[str, None] = {}
-    for said in (claim.candidate for claim in context.pages.claims(key)):
-        if said.place.position == position:
-            names |= dict.fromkeys((said.place.header, *(name.partition(" (")[0] for name in said.qualifiers)))
+    names = []
+    for claim in context.pages.claims(key):
+        candidate = claim.candidate
+        if candidate.place.position == position:
+            names += [candidate.place.header, *map(header_of_qualifier, candidate.qualifiers)]
     article = context.pages.article(key)
     rows = article.tables[position].grid[:_TOP_ROWS] if article else ()
     written = fold(" ".join(cell.text for row in rows for cell in row if len(cell.text) <= _LONGEST_HEADER))
-    return context.table_title(key, position), [name for name in names if name and fold(name) in written]
+    headers = [name for name in dict.fromkeys(names) if name and fold(name) in written]
+    return context.table_title(key, position), headers
 
 
 def as_extracted(page: PageView, position: int) -> Reading:
@@ -136,9 +130,24 @@ def as_extracted(page: PageView, position: int) -> Reading:
     def corrected(frame: Frame, meaning: Interpretation) -> Interpretation:
         roles = dict(meaning.columns)
         for place, header in zip(frame.places, frame.headers, strict=False):
-            described = _ROLE_OF.get(page.corrections.column(position, header.name).describes)
+            described = ROLE_OF_DESCRIBED.get(page.corrections.column(position, header.name).describes)
             if place in roles and described:
                 roles[place] = described
         return replace(meaning, columns=roles)
 
     return replace(reading, interpretations=tuple(map(corrected, reading.frames, reading.interpretations)))
+
+
+def header_of_qualifier(name: str) -> str:
+    """Return the header that a qualifier is named after, without the unit or the note of that."""
+    return name.partition(" (")[0]
+
+
+def _in_order_of_cells(facts: Sequence[Fact], at: TableAt) -> list[Fact]:
+    """Return the facts that a table gives, each at its first source there."""
+    cells: dict[str, tuple[int, int]] = {}
+    for fact in facts:
+        for source in fact.sources:
+            if (source.page, source.position) == (at.page, at.position):
+                cells.setdefault(fact.id, (source.row, source.column))
+    return sorted((fact for fact in facts if fact.id in cells), key=lambda fact: cells[fact.id])

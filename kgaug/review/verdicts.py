@@ -38,7 +38,10 @@ class Conflict(Struct, frozen=True):
     @property
     def other_values(self) -> list[Fact]:
         """One rival for each value."""
-        return list({rival.object_label: rival for rival in reversed(self.rivals)}.values())[::-1]
+        by_value: dict[str, Fact] = {}
+        for rival in self.rivals:
+            by_value.setdefault(rival.object_label, rival)
+        return list(by_value.values())
 
 
 def conflict_of(context: ReviewContext, fact: Fact) -> Conflict | None:
@@ -50,7 +53,7 @@ def conflict_of(context: ReviewContext, fact: Fact) -> Conflict | None:
     others = [
         other
         for other in browse.on_same_topic(context.ledger, fact)
-        if other.status != "known" and any(each.sole for each in claims_of(context, other))
+        if other.status != "known" and any(claim.sole for claim in claims_of(context, other))
     ]
     rivals = tuple(other for other in others if contradict(fact, other))
     allies = tuple(other for other in others if other.status == "conflict" and not contradict(fact, other))
@@ -99,7 +102,7 @@ def resolve(context: ReviewContext, fact: Fact, keep: Keep) -> list[Decision]:
             *conflict.allies,
             *(rival for rival in conflict.rivals if rival.status in ("conflict", "accepted")),
         ]
-        return [replace(_verdict(context, "accept", each), shares=True) for each in holding]
+        return [replace(_verdict(context, "accept", kept), shares=True) for kept in holding]
     if not conflict.in_kb:
         raise UsageError(message("the KB has no value that stands against {fact}", fact=in_words(fact)))
     rivals = (rival for rival in conflict.rivals if rival.status != "rejected")

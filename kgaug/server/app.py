@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import re
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,7 +19,8 @@ from kgaug.server import reconcile, responses, screens, sparql
 from kgaug.server.guard import Access, Guard, is_loopback
 from kgaug.server.state import ServerState
 
-_SHORTEST_TOKEN = 16
+_SHORTEST_TOKEN = 16  # characters, which are too many to guess
+_ORIGIN = re.compile(r"https?://[^/*]*")
 
 
 def serve(workspace: Workspace, host: str, port: int, access: Access, seconds: float, author: str) -> None:
@@ -27,19 +29,24 @@ def serve(workspace: Workspace, host: str, port: int, access: Access, seconds: f
             f"set KGAUG_SERVE_TOKEN to a secret of {_SHORTEST_TOKEN} characters or more to serve on {host}"
         )
     for origin in access.origins:
-        if not origin.startswith(("http://", "https://")) or origin.count("/") != 2 or "*" in origin:
+        if not _ORIGIN.fullmatch(origin):
             raise UsageError(f"{origin}: name an origin in full and without a path, as in http://127.0.0.1:3333")
-    workspace.loaded_kb()
+    workspace.loaded_kb()  # a workspace without one is refused now, and not at the first request
+    listener = _listen(host, port)
+    name = f"[{host}]" if ":" in host else host
+    address = f"http://{name}:{listener.getsockname()[1]}"
+    workspace.progress.say(f"Review at {address}/, SPARQL at {address}/sparql, reconciliation at {address}/reconcile")
+    server_for(ServerState(workspace, seconds, author), access).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise KgaugError(
-            f"cannot listen on {host}, port {port}: {error.strerror.partition(' (')[0] if error.strerror else error}"
-        ) from None
+        cause = error.strerror.partition(" (")[0] if error.strerror else error  # the bracket repeats the address
+        raise KgaugError(f"cannot listen on {host}, port {port}: {cause}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-    workspace.progress.say(f"Review at {address}/, SPARQL at {address}/sparql, reconciliation at {address}/reconcile")
-    server_for(ServerState(workspace, seconds, author), access).run([listener])
+    return listener
 
 
 def server_for(state: ServerState, access: Access) -> uvicorn.Server:
@@ -76,9 +83,12 @@ def _problem(request: Request, error: Exception) -> Response:
 
 
 def _diagnosis(error: Exception) -> tuple[int, Translatable]:
+    if isinstance(error, LimitError):
+        return 413, text_of(error)
+    if isinstance(error, WorkspaceError):
+        return 503, text_of(error)
     if isinstance(error, KgaugError):
-        status = 413 if isinstance(error, LimitError) else 503 if isinstance(error, WorkspaceError) else 400
-        return status, text_of(error)
+        return 400, text_of(error)
     if isinstance(error, HTTPException):
         return error.status_code, phrase("there is no such page")
     if isinstance(error, RequestValidationError):

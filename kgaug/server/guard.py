@@ -14,9 +14,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kgaug import limits
 
-_SHARED = ("/sparql", "/reconcile")  # what a named origin may read
-_FRAMED = "/reconcile/preview"  # what it may show in a frame
-_LINKED = "/reconcile/view"  # it only leads to a screen
+_SHARED_PATHS = ("/sparql", "/reconcile")  # what a named origin may read
+_FRAMED_PATH = "/reconcile/preview"  # what it may show in a frame
+_LINKED_PATH = "/reconcile/view"  # it only leads to a screen
 _NOBODY = "'none'"
 _POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self' data:;"
@@ -41,18 +41,20 @@ class Guard:
         self._app, self._access = app, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
         if scope["type"] != "http":
-            return await self._app(scope, receive, send) if scope["type"] == "lifespan" else None
+            return None
         request = Request(scope, receive)
         origin = request.headers.get("origin", "")
-        named = origin in self._access.origins and scope["path"].startswith(_SHARED)
+        is_named = origin in self._access.origins and scope["path"].startswith(_SHARED_PATHS)
 
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
-                self._protect(MutableHeaders(scope=message), scope["path"], origin if named else "")
+                self._protect(MutableHeaders(scope=message), scope["path"], origin if is_named else "")
             await send(message)
 
-        answer = self._refusal(request, named) or await _body(request)
+        answer = self._refusal(request, is_named) or await _body(request)
         if isinstance(answer, Response):
             return await answer(scope, receive, sending)
         messages: list[Message] = [{"type": "http.request", "body": answer}]
@@ -64,7 +66,7 @@ class Guard:
 
     def _protect(self, headers: MutableHeaders, path: str, named_origin: str) -> None:
         """Add the headers that tell a browser who may read a response, and what a page may do."""
-        framers = " ".join(self._access.origins) if path == _FRAMED else ""
+        framers = " ".join(self._access.origins) if path == _FRAMED_PATH else ""
         policy = headers.get("Content-Security-Policy", _POLICY)
         headers["Content-Security-Policy"] = f"{policy}; frame-ancestors {framers or _NOBODY}"
         headers["Cache-Control"] = "no-cache" if path.startswith("/static/") else "no-store"
@@ -75,18 +77,12 @@ class Guard:
             headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
             headers["Vary"] = "Origin"
 
-    def _refusal(self, request: Request, named: bool) -> Response | None:
-        headers = request.headers
-        host, origin = headers.get("host", ""), headers.get("origin")
+    def _refusal(self, request: Request, is_named: bool) -> Response | None:
+        host = request.headers.get("host", "")
         # Another site can point its own name at this machine. It cannot do so with these names, or know the token.
         if not self._access.token and not is_loopback(_hostname(host)):
             return PlainTextResponse("This server answers only under the name localhost or a loopback address.", 400)
-        foreign = (
-            origin.partition("://")[2] != host
-            if origin
-            else headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        )
-        if foreign and not named and not _only_shows(request):
+        if _is_from_another_site(request) and not is_named and not _only_shows(request):
             return PlainTextResponse("Pages of other sites are refused. --allow-origin names those that may read.", 403)
         if request.method == "OPTIONS":
             return Response(status_code=204, headers={"Access-Control-Allow-Methods": "GET, POST"})
@@ -97,23 +93,30 @@ class Guard:
         return None
 
 
+def _is_from_another_site(request: Request) -> bool:
+    headers = request.headers
+    if origin := headers.get("origin"):
+        return origin.partition("://")[2] != headers.get("host", "")
+    return headers.get("sec-fetch-site") in ("cross-site", "same-site")
+
+
 def _only_shows(request: Request) -> bool:
     """Tell whether a request follows a link to a screen, or fills a frame whose owner the browser checks."""
     if "origin" in request.headers or request.method != "GET":
         return False
     destination, path = request.headers.get("sec-fetch-dest"), request.scope["path"]
-    if path == _FRAMED:
+    if path == _FRAMED_PATH:
         return destination == "iframe"
-    return destination == "document" and (path == _LINKED or not path.startswith(_SHARED))
+    return destination == "document" and (path == _LINKED_PATH or not path.startswith(_SHARED_PATHS))
 
 
 def credentials(request: Request) -> tuple[str, str]:
     """Return the user and the password of basic authentication."""
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "basic":
+        return "", ""
     try:
-        user, _, password = (
-            base64.b64decode(value).decode().partition(":") if scheme.lower() == "basic" else ("", "", "")
-        )
+        user, _, password = base64.b64decode(value).decode().partition(":")
     except (binascii.Error, ValueError):
         return "", ""
     return user, password
@@ -121,8 +124,12 @@ def credentials(request: Request) -> tuple[str, str]:
 
 def _token(request: Request) -> str:
     scheme, _, value = request.headers.get("authorization", "").partition(" ")
-    in_url = request.query_params.get("token", "") if request.scope["path"].startswith("/reconcile") else ""
-    return value if scheme.lower() == "bearer" else credentials(request)[1] or in_url
+    if scheme.lower() == "bearer":
+        return value
+    _, password = credentials(request)
+    if not password and request.scope["path"].startswith("/reconcile"):  # OpenRefine can send it in no other way
+        return request.query_params.get("token", "")
+    return password
 
 
 def _hostname(host: str) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from kgaug.messages import Translatable
 
-_WAITING = 100  # a browser fetches its notice at once; those that scripts leave are dropped
+_MOST_WAITING = 100  # a browser fetches its notice at once; those that scripts leave are dropped
 
 
 class Button(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Notices:
     def put(self, notice: Notice) -> str:
         key = secrets.token_urlsafe(12)
         with self._lock:
-            if len(self._waiting) >= _WAITING:
+            if len(self._waiting) >= _MOST_WAITING:
                 del self._waiting[next(iter(self._waiting))]
             self._waiting[key] = notice
         return key

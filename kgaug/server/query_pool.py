@@ -14,16 +14,18 @@ from kgaug.server import query_process
 from kgaug.server.query_process import LENGTH_BYTES, QueryRequest, QueryResponse, framed
 
 _PROCESSES = 4
+_TURNS_WAITED = 2  # a query waits this many time limits for a free process
 
 
 class QueryPool:
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._free = seconds, asyncio.Semaphore(_PROCESSES)
+        self._seconds = seconds
+        self._free = asyncio.Semaphore(_PROCESSES)
         self._idle: list[Process] = []
 
-    async def ask(self, question: QueryRequest, request: Request) -> QueryResponse:
+    async def ask(self, query: QueryRequest, request: Request) -> QueryResponse:
         """Return the whole answer or an error, never part of one. The request's body must have been read."""
-        asking = asyncio.create_task(self._in_turn(msgspec.structs.replace(question, seconds=self._seconds)))
+        asking = asyncio.create_task(self._in_turn(msgspec.structs.replace(query, seconds=self._seconds)))
         leaving = asyncio.create_task(request.receive())  # type: ignore[var-annotated, arg-type]
         try:
             await asyncio.wait([asking, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -37,22 +39,22 @@ class QueryPool:
         while self._idle:
             await _end(self._idle.pop())
 
-    async def _in_turn(self, question: QueryRequest) -> QueryResponse:
+    async def _in_turn(self, query: QueryRequest) -> QueryResponse:
         try:
-            async with asyncio.timeout(2 * self._seconds):
+            async with asyncio.timeout(_TURNS_WAITED * self._seconds):
                 await self._free.acquire()
         except TimeoutError:
             return QueryResponse(503, problem=phrase("The server is busy with other queries."))
         try:
-            return await self._answer(question)
+            return await self._answer(query)
         finally:
             self._free.release()
 
-    async def _answer(self, question: QueryRequest) -> QueryResponse:
+    async def _answer(self, query: QueryRequest) -> QueryResponse:
         process, started = await self._process(), time.monotonic()
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(framed(question))
+            process.stdin.write(framed(query))
             length = int.from_bytes(await process.stdout.readexactly(LENGTH_BYTES))
             data = await process.stdout.readexactly(length)
         except asyncio.IncompleteReadError:

@@ -25,7 +25,7 @@ from kgaug.workspace.query import NOT_XML, Answer, is_well_formed, plain_text, r
 LENGTH_BYTES = 8  # each record in the pipes follows its length
 SHOWN_ROWS = 500
 
-_RESULTS = (
+_RESULT_TYPES = (
     "application/sparql-results+json",
     "application/sparql-results+xml",
     "text/csv",
@@ -33,8 +33,8 @@ _RESULTS = (
     "application/json",
     "application/xml",
 )
-_GRAPHS = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
-_MEMORY = 4 * 2**30
+_GRAPH_TYPES = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
+_MEMORY_BYTES = 4 * 2**30
 _COUNTING_SHARE = 0.1  # of the time limit, that may go into counting the rows which are not shown
 _LONGEST_SHOWN = 1000  # characters of a value
 
@@ -42,7 +42,7 @@ _LONGEST_SHOWN = 1000  # characters of a value
 class QueryRequest(msgspec.Struct, frozen=True):
     sparql: str
     accept: str = ""
-    default: tuple[str, ...] = ()
+    default: tuple[str, ...] = ()  # the graphs of the protocol's `default-graph-uri`
     named: tuple[str, ...] = ()
     for_screen: bool = False  # it is answered with a `ShownAnswer`
     labelling: tuple[str, ...] = ()  # the properties that name the IRIs on the screen
@@ -80,18 +80,20 @@ def framed(record: QueryRequest | QueryResponse) -> bytes:
     return len(data).to_bytes(LENGTH_BYTES) + data
 
 
-def _reply(question: QueryRequest) -> QueryResponse:
+def _respond(query: QueryRequest) -> QueryResponse:
     try:
-        refuse_services(question.sparql)
-        return QueryResponse(200, shown=_shown(question)) if question.for_screen else _negotiated(question)
+        refuse_services(query.sparql)
+        if query.for_screen:
+            return QueryResponse(200, shown=_for_screen(query))
+        return _negotiated(query)
     except KgaugError as error:
         return QueryResponse(400 if isinstance(error, QueryError | LimitError) else 500, problem=text_of(error))
     except (OSError, RuntimeError) as error:
         return QueryResponse(500, problem=message("the query failed: {fault}", fault=one_line(error)))
 
 
-def _run(question: QueryRequest) -> Answer:
-    return run_query(_store(question.store), question.sparql, question.default, question.named)
+def _run(query: QueryRequest) -> Answer:
+    return run_query(_store(query.store), query.sparql, query.default, query.named)
 
 
 @lru_cache(maxsize=1)
@@ -108,19 +110,19 @@ class _Bounded(io.BytesIO):
         return super().write(data)  # type: ignore[arg-type]
 
 
-def _negotiated(question: QueryRequest) -> QueryResponse:
+def _negotiated(query: QueryRequest) -> QueryResponse:
     """Answer in the type that the client likes best among those that can hold the answer."""
-    answer = _run(question)
-    offered = _GRAPHS if isinstance(answer, QueryTriples) else _RESULTS
-    wanted = _acceptable(offered, question.accept)
+    answer = _run(query)
+    offered = _GRAPH_TYPES if isinstance(answer, QueryTriples) else _RESULT_TYPES
+    wanted = _acceptable(offered, query.accept)
     if not wanted:
         return QueryResponse(406, problem=f"This answer can be given as {', '.join(offered)}.")
     media_type, out = wanted[0], _written(answer, wanted[0])
     if media_type.endswith("xml") and not is_well_formed(out):
-        others = [each for each in wanted if not each.endswith("xml")]
+        others = [other for other in wanted if not other.endswith("xml")]
         if not others:
             return QueryResponse(406, problem=f"{NOT_XML}. Ask for {offered[0]}.")
-        media_type, out = others[0], _written(_run(question), others[0])
+        media_type, out = others[0], _written(_run(query), others[0])
     return QueryResponse(200, out.getvalue(), media_type)
 
 
@@ -128,8 +130,12 @@ def _acceptable(offered: tuple[str, ...], accept: str) -> list[str]:
     """Return the types that an `Accept` header allows, the best first."""
     qualities = {}
     with suppress(ValueError):  # a header that cannot be read allows none
-        qualities = {each: mimeparse.quality(each, accept.lower().strip(", ") or "*/*") for each in offered}
-    return sorted((each for each in qualities if qualities[each]), key=lambda each: -qualities[each])
+        qualities = {
+            media_type: mimeparse.quality(media_type, accept.lower().strip(", ") or "*/*") for media_type in offered
+        }
+    return sorted(
+        (media_type for media_type in qualities if qualities[media_type]), key=lambda media_type: -qualities[media_type]
+    )
 
 
 def _written(answer: Answer, media_type: str) -> io.BytesIO:
@@ -137,7 +143,8 @@ def _written(answer: Answer, media_type: str) -> io.BytesIO:
     if isinstance(answer, QueryTriples):
         answer.serialize(out, RdfFormat.from_media_type(media_type))
     elif media_type == "text/csv" and not isinstance(answer, QueryBoolean):
-        write_rows(chain([[each.value for each in answer.variables]], (map(plain_text, row) for row in answer)), out)
+        names = [variable.value for variable in answer.variables]
+        write_rows(chain([names], (map(plain_text, row) for row in answer)), out)
     else:
         answer.serialize(out, QueryResultsFormat.from_media_type(media_type))
     return out
@@ -146,17 +153,19 @@ def _written(answer: Answer, media_type: str) -> io.BytesIO:
 # For the screen
 
 
-def _shown(question: QueryRequest) -> ShownAnswer:
-    answer = _run(question)
+def _for_screen(query: QueryRequest) -> ShownAnswer:
+    answer = _run(query)
     if isinstance(answer, QueryBoolean):
         return ShownAnswer(truth=bool(answer))
     if isinstance(answer, QueryTriples):
         names = ["subject", "predicate", "object"]
     else:
-        names = [each.value for each in answer.variables]
-    store, labelling = _store(question.store), [NamedNode(iri) for iri in question.labelling]
+        names = [variable.value for variable in answer.variables]
+    store, labelling = _store(query.store), [NamedNode(iri) for iri in query.labelling]
     rows = [[_term(term, store, labelling) for term in row] for row in islice(answer, SHOWN_ROWS)]
-    more, is_counted = _count(answer, question.seconds * _COUNTING_SHARE) if len(rows) == SHOWN_ROWS else (0, True)
+    more, is_counted = 0, True
+    if len(rows) == SHOWN_ROWS:
+        more, is_counted = _count(answer, query.seconds * _COUNTING_SHARE)
     return ShownAnswer(names, rows, len(rows) + more, is_counted, isinstance(answer, QueryTriples))
 
 
@@ -185,7 +194,7 @@ def _count(rows: Iterator[object], seconds: float) -> tuple[int, bool]:
 # The process
 
 
-def _questions(pipe: IO[bytes]) -> Iterator[QueryRequest]:
+def _requests(pipe: IO[bytes]) -> Iterator[QueryRequest]:
     while data := pipe.read(int.from_bytes(pipe.read(LENGTH_BYTES))):
         yield msgspec.msgpack.decode(data, type=QueryRequest)
 
@@ -194,12 +203,12 @@ def _serve() -> None:
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_DATA)[1]))
     nowhere = os.open(os.devnull, os.O_WRONLY)
-    for question in _questions(sys.stdin.buffer):
+    for query in _requests(sys.stdin.buffer):
         # This watchdog is a thread in C: it ends the process whatever Oxigraph is doing, and if the server is gone too.
-        faulthandler.dump_traceback_later(question.seconds, exit=True, file=nowhere)
-        reply = _reply(question)
+        faulthandler.dump_traceback_later(query.seconds, exit=True, file=nowhere)
+        reply = _respond(query)
         faulthandler.cancel_dump_traceback_later()
         sys.stdout.buffer.write(framed(reply))
         sys.stdout.buffer.flush()

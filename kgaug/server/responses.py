@@ -27,7 +27,7 @@ _LOCAL_ADDRESS = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
     """Render a screen. Its template also gets `path`, `here` (the path with its query) and `notice`."""
     notice = state_of(request).notices.take(request.cookies.get(_NOTICE_COOKIE, ""))
-    here = _address(str(request.url)) if request.method == "GET" else _referrer(request) or "/"
+    here = _address(str(request.url)) if request.method == "GET" else (_referrer(request) or "/")
     html = render(template, language_of(request), path=request.url.path, here=here, notice=notice, **values)
     return HTMLResponse(html, status)
 
@@ -59,20 +59,20 @@ def language_of(request: Request) -> str:
     return language_for(request.cookies.get(_LANGUAGE_COOKIE) or request.headers.get("accept-language", ""))
 
 
-def local(address: str) -> str:
+def local_address(address: str) -> str:
     """Return an address if it is on this server, and else that of the overview."""
     return address if _LOCAL_ADDRESS.fullmatch(address) else "/"
 
 
 @router.get("/language")
 def choose_language(to: str = "", back: str = "/") -> Response:
-    response = RedirectResponse(local(back), 303)
+    response = RedirectResponse(local_address(back), 303)
     response.set_cookie(_LANGUAGE_COOKIE, language_for(to), max_age=_A_YEAR, samesite="lax")
     return response
 
 
 def _redirect(request: Request, back: str, notice: Notice) -> Response:
-    response = RedirectResponse(local(back), 303)
+    response = RedirectResponse(local_address(back), 303)
     response.set_cookie(_NOTICE_COOKIE, state_of(request).notices.put(notice), httponly=True, samesite="strict")
     return response
 
@@ -80,7 +80,7 @@ def _redirect(request: Request, back: str, notice: Notice) -> Response:
 def _referrer(request: Request) -> str:
     """Return the screen that a request came from, if it was one of ours."""
     referrer = request.headers.get("referer", "")
-    return local(_address(referrer)) if referrer.startswith(str(request.base_url)) else ""
+    return local_address(_address(referrer)) if referrer.startswith(str(request.base_url)) else ""
 
 
 def _address(url: str) -> str:

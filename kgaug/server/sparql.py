@@ -16,7 +16,8 @@ async def sparql(request: Request, fields: Fields, state: SharedState) -> Respon
         return Response("This endpoint is read-only.", 403, media_type="text/plain")
     if len(fields.getlist("query")) != 1:
         raise UsageError("give one query: as the parameter query, or posted as application/sparql-query")
-    default, named = (tuple(filter(None, fields.getlist(f"{each}-graph-uri"))) for each in ("default", "named"))
+    default = tuple(filter(None, fields.getlist("default-graph-uri")))
+    named = tuple(filter(None, fields.getlist("named-graph-uri")))
     reply = await state.ask(QueryRequest(fields["query"], request.headers.get("accept", ""), default, named), request)
     if reply.problem:
         return PlainTextResponse(str(reply.problem), reply.status)

@@ -25,7 +25,7 @@ from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.query import published
 from kgaug.workspace.runs import Run, last_refresh, last_run
 
-_SECONDS_A_LOOK = 0.5
+_POLL_SECONDS = 0.5  # between looks for decisions to apply
 _REMEMBERED_COUNTS = 12
 
 _Count = TypeVar("_Count")
@@ -33,15 +33,17 @@ _Count = TypeVar("_Count")
 
 class ServerState:
     def __init__(self, workspace: Workspace, seconds: float, author: str) -> None:
-        self.workspace, self.author, self._pool = workspace, author, QueryPool(seconds)
+        self.workspace = workspace
+        self.author = author
+        self._pool = QueryPool(seconds)
         self.notices = Notices()
         self._counts: dict[Hashable, Any] = {}
         self._counting = threading.Lock()
 
-    async def ask(self, question: QueryRequest, request: Request) -> QueryResponse:
+    async def ask(self, query: QueryRequest, request: Request) -> QueryResponse:
         """Run a query on the snapshot that is published now, for as long as the client waits."""
         store = await run_in_threadpool(published, self.workspace.folder)
-        return await self._pool.ask(replace(question, store=str(store)), request)
+        return await self._pool.ask(replace(query, store=str(store)), request)
 
     def graph(self) -> Graph:
         return Graph(Store.read_only(str(published(self.workspace.folder))), self.workspace.loaded_kb())
@@ -85,13 +87,15 @@ class ServerState:
             return cast(_Count, self._counts[key])
 
     def _apply_decisions(self, stop: threading.Event) -> None:
-        review, told = self.workspace.review(self.author), ""
-        while not stop.wait(_SECONDS_A_LOOK):
+        review = self.workspace.review(self.author)
+        last_error = ""
+        while not stop.wait(_POLL_SECONDS):
             try:
                 if review.pending:
                     review.apply()
             except KgaugError as error:
-                if told != (told := str(error)):
+                if str(error) != last_error:
+                    last_error = str(error)
                     self.workspace.progress.say(f"Decisions are recorded and not yet applied: {error}")
 
 
@@ -102,16 +106,16 @@ def state_of(request: Request) -> ServerState:
 
 async def _fields(request: Request) -> QueryParams:
     """Return the parameters of the URL and of a form. A query that is posted as it is counts as `query`."""
-    fields, kind = (
-        request.query_params.multi_items(),
-        request.headers.get("content-type", "").partition(";")[0].strip().lower(),
-    )
+    fields = request.query_params.multi_items()
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     try:
         body = (await request.body()).decode()
-        if kind == "application/x-www-form-urlencoded":
+        if media_type == "application/x-www-form-urlencoded":
             fields += parse_qsl(body, keep_blank_values=True, errors="strict")
-        elif kind in ("application/sparql-query", "application/sparql-update"):
-            fields.append((kind.rpartition("-")[2], body))
+        elif media_type == "application/sparql-query":
+            fields.append(("query", body))
+        elif media_type == "application/sparql-update":
+            fields.append(("update", body))
     except UnicodeDecodeError:
         raise UsageError(phrase("the request is not UTF-8")) from None
     return QueryParams(fields)

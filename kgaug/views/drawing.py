@@ -7,10 +7,12 @@ from msgspec import Struct
 from kgaug.interpret import Reading
 from kgaug.structure.model import RECORD_SHAPES
 
-_ROWS = 9  # that are drawn at first
+_FIRST_ROWS = 9  # that are drawn at first
 _MOST_ROWS = 1_000
 _MOST_COLUMNS = 60
+# The part that each of a structure's letters for cells is drawn as.
 _PARTS = {"K": "key", "V": "attribute", "F": "attribute", "U": "qualifier", "Q": "qualifier", "G": "group"}
+_PARTS_IN_A_LIST = _PARTS | {"V": "key", "F": "key", "K": "group"}
 
 
 class DrawnCell(Struct, frozen=True):
@@ -37,8 +39,9 @@ def drawn(reading: Reading, region: int, is_whole: bool = False) -> Drawing:
     grid, roles, parts = reading.table.grid, reading.structure.row_roles(), _parts(reading)
     is_whole = is_whole or reading.structure.shape == "columns"  # where each row is a field with a role
     first = reading.frames[region].start[0] if region and not is_whole else 0
+    count = _MOST_ROWS if is_whole else _FIRST_ROWS
     rows = []
-    for number in range(first, min(first + (_MOST_ROWS if is_whole else _ROWS), len(grid))):
+    for number in range(first, min(first + count, len(grid))):
         cells = []
         for origin, slots in groupby(grid[number][:_MOST_COLUMNS], lambda cell: cell.origin):
             cell, *rest = slots
@@ -55,7 +58,7 @@ def _parts(reading: Reading) -> dict[tuple[int, int], str]:
     structure, grid = reading.structure, reading.table.grid
     if structure.shape not in RECORD_SHAPES:
         body = [number for number in range(len(grid)) if number not in structure.row_roles()]
-        letters = _PARTS | {"V": "key", "F": "key", "K": "group"} if structure.shape == "list" else _PARTS
+        letters = _PARTS_IN_A_LIST if structure.shape == "list" else _PARTS
         return {
             (number, column): letters.get(letter, "nothing")
             for number in body

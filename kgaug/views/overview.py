@@ -14,7 +14,7 @@ from kgaug.workspace.queue import QueuedSignature, queue
 from kgaug.workspace.silent_tables import Cause, count_causes
 
 _KINDS_TO_REVIEW = 5
-_PROPERTIES = 8
+_SHOWN_PROPERTIES = 8
 
 
 class QueueEntry(Struct, frozen=True):
@@ -56,14 +56,14 @@ def overview(ledger: Ledger) -> Overview:
         ],
         confidences=browse.confidence_counts(ledger),
         threshold=ledger.state.threshold,
-        properties=browse.property_counts(ledger, _PROPERTIES),
+        properties=browse.property_counts(ledger, _SHOWN_PROPERTIES),
         causes=count_causes(ledger),
-        doubted=[_doubted(kind, pages) for kind in kinds[:_KINDS_TO_REVIEW]],
+        doubted=[_queue_entry(kind, pages) for kind in kinds[:_KINDS_TO_REVIEW]],
         doubted_kinds=len(kinds),
     )
 
 
-def _doubted(kind: QueuedSignature, pages: Pages) -> QueueEntry:
+def _queue_entry(kind: QueuedSignature, pages: Pages) -> QueueEntry:
     capture, article = pages.capture(kind.page), pages.article(kind.page)
     assert capture and article
     table = article.tables[kind.position]

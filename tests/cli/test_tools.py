@@ -127,8 +127,23 @@ def test_settings_come_from_a_file_whose_paths_are_its_own(project):
     told = project.run("--config", "site/kgaug.toml", "review", "accept", held["id"]).stderr
     assert told.endswith("\n1 fact added, 0 removed.\n")
     assert [each["action"] for each in project.lines("runs", "-w", "site/w", "--json")] == ["augment", "review"]
-    (folder / "kgaug.toml").write_text("treshold = 0.9")
-    assert "treshold is not a setting" in project.run("--config", "site/kgaug.toml", "runs").stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("treshold = 0.9", "unknown field `treshold`; the settings are workspace, workers,"),
+        ("[crawl]\ndelay = 'slow'", "Expected `float`, got `str` - at `crawl.delay`"),
+        ("kb = ['a.nt', 2]", "Expected `str`, got `int` - at `kb[1]`"),
+        ("workers = true", "Expected `int`, got `bool` - at `workers`"),
+        ("kb = a.nt", "line 1, column 6"),
+    ],
+)
+def test_a_faulty_setting_is_named_with_its_file_and_its_cause(project, settings, cause):
+    (project.folder / "kgaug.toml").write_text(settings)
+    refused = project.run("runs")
+    assert (refused.returncode, refused.stderr.startswith("kgaug: kgaug.toml: ")) == (2, True)
+    assert cause in refused.stderr
 
 
 @pytest.mark.parametrize(

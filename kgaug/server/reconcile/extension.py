@@ -20,11 +20,12 @@ _ORIGINS = {
 }
 _LARGEST_INTEGER = 2**53  # that JavaScript holds exactly
 
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+_TypedCount = Annotated[str, msgspec.Meta(pattern="^[0-9]{0,9}$")]  # as a form sends it
+
 
 class _Settings(msgspec.Struct, frozen=True):
-    limit: Annotated[int, msgspec.Meta(ge=0)] | Annotated[str, msgspec.Meta(pattern="^[0-9]{0,9}$")] = (
-        0  # or a form's text
-    )
+    limit: _Count | _TypedCount = 0
     origin: Literal["all", "kb", "added"] = "all"
 
 
@@ -61,8 +62,8 @@ def settings(translator: Translator) -> list[dict[str, Any]]:
 
 def extend(query: ExtensionQuery, graph: Graph) -> dict[str, Any]:
     limits.require(len(query.ids) * len(query.properties), limits.EXTENDED_CELLS, "cells in a request to extend")
-    rows = {iri: {each.id: _cell(iri, each, graph) for each in query.properties} for iri in query.ids}
-    return {"meta": [described(each.id, graph) for each in query.properties], "rows": rows}
+    rows = {iri: {wanted.id: _cell(iri, wanted, graph) for wanted in query.properties} for iri in query.ids}
+    return {"meta": [described(wanted.id, graph) for wanted in query.properties], "rows": rows}
 
 
 def described(predicate: str, graph: Graph) -> dict[str, Any]:
@@ -74,8 +75,10 @@ def _cell(iri: str, wanted: _Property, graph: Graph) -> list[dict[str, Any]]:
     chosen = wanted.settings or _Settings()
     values = graph.values(iri, wanted.id).get(wanted.id, [])
     if chosen.origin != "all":
-        values = [each for each in values if each.is_added == (chosen.origin == "added")]
-    return [_spelled(each, graph) for each in values[: int(chosen.limit or 0) or None]]
+        values = [value for value in values if value.is_added == (chosen.origin == "added")]
+    if limit := int(chosen.limit or 0):
+        values = values[:limit]
+    return [_spelled(value, graph) for value in values]
 
 
 def _spelled(value: GraphValue, graph: Graph) -> dict[str, Any]:

@@ -59,8 +59,10 @@ def answer_batch(queries: Mapping[str, NameQuery], kb: KnowledgeBase) -> dict[st
     answers = {}
     for types, alike in by_types.items():
         for key, candidates in _candidates(alike, types, kb).items():
-            best = sorted(candidates, key=lambda each: (-each.score, not each.is_match))[: queries[key].limit]
-            answers[key] = {"result": [_spelled(each, kb) for each in best]}
+            best = sorted(candidates, key=lambda candidate: (-candidate.score, not candidate.is_match))[
+                : queries[key].limit
+            ]
+            answers[key] = {"result": [_spelled(candidate, kb) for candidate in best]}
     return answers
 
 
@@ -86,30 +88,32 @@ def _candidates(
     typed = rank(frame, kb, MatchContext(required=types))
     is_lenient = bool(types) and any(query.type_strict == "should" for query in queries.values())
     untyped = rank(frame, kb, MatchContext()) if is_lenient else {}
-    found = {}
+    by_key = {}
     for record, (key, query) in enumerate(queries.items()):
         if is_entity(query.query, kb):
-            found[key] = [_Candidate(query.query, 1.0, True)]
+            by_key[key] = [_Candidate(query.query, 1.0, True)]
             continue
         candidates = [
             _Candidate(link.iri, link.score, chosen and link.is_sure) for link, chosen in typed.get(record, ())
         ]
         if query.type_strict == "all":
-            candidates = [
-                each for each in candidates if kb.concepts.closure(kb.entity(each.iri).concepts) >= set(types)
-            ]
+            candidates = [candidate for candidate in candidates if _has_all(candidate.iri, types, kb)]
         if query.type_strict == "should":
-            taken = {each.iri for each in candidates}
+            taken = {candidate.iri for candidate in candidates}
             others = [link for link, _ in untyped.get(record, ()) if link.iri not in taken]
-            ceiling = min((each.score for each in candidates), default=1.0)
+            ceiling = min((candidate.score for candidate in candidates), default=1.0)
             candidates += [_Candidate(link.iri, ceiling * link.score * _OF_ANOTHER_TYPE, False) for link in others]
-        found[key] = candidates
-    return found
+        by_key[key] = candidates
+    return by_key
+
+
+def _has_all(iri: str, types: tuple[str, ...], kb: KnowledgeBase) -> bool:
+    return kb.concepts.closure(kb.entity(iri).concepts) >= set(types)
 
 
 def _frame(queries: list[NameQuery], kb: KnowledgeBase) -> Frame:
     """Lay queries out as a table: their names, then a column for each property."""
-    pids = list(dict.fromkeys(each.pid for query in queries for each in query.properties))
+    pids = list(dict.fromkeys(given.pid for query in queries for given in query.properties))
     limits.require(len(pids), limits.COLUMNS, "properties in a batch")
     records = []
     for row, query in enumerate(queries):
@@ -121,9 +125,9 @@ def _frame(queries: list[NameQuery], kb: KnowledgeBase) -> Frame:
 def _text(query: NameQuery, pid: str) -> str:
     """Return a query's values for a property, one a line."""
     values: list[_Value] = []
-    for each in query.properties:
-        if each.pid == pid:
-            values += each.v if isinstance(each.v, list) else [each.v]
+    for given in query.properties:
+        if given.pid == pid:
+            values += given.v if isinstance(given.v, list) else [given.v]
     lines = []
     for value in values:
         if isinstance(value, _Reference):

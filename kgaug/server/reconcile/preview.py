@@ -12,8 +12,8 @@ from kgaug.workspace.graph import Graph, GraphValue
 
 WIDTH, HEIGHT = 420, 240
 
-_PROPERTIES = 12
-_VALUES = 6
+_SHOWN_PROPERTIES = 12
+_SHOWN_VALUES = 6
 
 
 class _Row(Struct, frozen=True):
@@ -24,9 +24,9 @@ class _Row(Struct, frozen=True):
 
 def response(iri: str, graph: Graph, language: str) -> HTMLResponse:
     values, kb = graph.values(iri), graph.kb
-    shown = [each for each in values if each not in kb.profile.structural]
-    shown.sort(key=lambda each: (-kb.properties.uses(each), each))
-    concepts = [value for each in kb.profile.types for value in values.get(each, ())]
+    shown = [predicate for predicate in values if predicate not in kb.profile.structural]
+    shown.sort(key=lambda predicate: (-kb.properties.uses(predicate), predicate))
+    concepts = [value for predicate in kb.profile.types for value in values.get(predicate, ())]
     style, script = asset("static", "preview.css"), asset("static", "preview.js")
     html = render(
         "preview.html",
@@ -35,8 +35,8 @@ def response(iri: str, graph: Graph, language: str) -> HTMLResponse:
         script=script,
         name=graph.label(iri),
         entity=kb.entity(iri) if values else None,
-        concepts=[_text(each, graph) for each in concepts[:_VALUES]],
-        rows=[_row(each, values[each], graph) for each in shown[:_PROPERTIES]],
+        concepts=[_text(concept, graph) for concept in concepts[:_SHOWN_VALUES]],
+        rows=[_row(predicate, values[predicate], graph) for predicate in shown[:_SHOWN_PROPERTIES]],
     )
     # The page is whole in itself, since a frame in another site could not log in to fetch its parts.
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; base-uri 'none'"
@@ -44,7 +44,7 @@ def response(iri: str, graph: Graph, language: str) -> HTMLResponse:
 
 
 def _row(predicate: str, values: list[GraphValue], graph: Graph) -> _Row:
-    shown = [(_text(each, graph), each.is_added) for each in values[:_VALUES]]
+    shown = [(_text(value, graph), value.is_added) for value in values[:_SHOWN_VALUES]]
     return _Row(graph.label(predicate), shown, len(values) - len(shown))
 
 

@@ -13,8 +13,8 @@ from kgaug.errors import KgaugError, UsageError
 from kgaug.messages import Message, message, phrase, text_of
 from kgaug.review import sentences
 from kgaug.server.notices import Button
-from kgaug.server.responses import author_of, done, local
-from kgaug.server.screens.review_pages import number_in, opened, review_page
+from kgaug.server.responses import author_of, done, local_address
+from kgaug.server.screens.review_pages import number_in, open_context, review_page
 from kgaug.server.state import Fields, state_of
 from kgaug.views.render import url
 from kgaug.workspace.decisions import Decision
@@ -34,7 +34,7 @@ def preview(request: Request, fields: Fields) -> Response:
     review = state_of(request).workspace.review(author_of(request), dry_run=True)
     made, _ = _act(fields, review)
     effect = review.effect(made)
-    with opened(request) as context:
+    with open_context(request) as context:
         return review_page(
             request,
             context,
@@ -45,7 +45,7 @@ def preview(request: Request, fields: Fields) -> Response:
             effect=effect,
             effect_sentences=sentences.describe_effect(effect),
             fields=[(name, value) for name, value in fields.multi_items() if name != "previewed"],
-            origin=local(fields.get("origin") or fields.get("back", "")),
+            origin=local_address(fields.get("origin") or fields.get("back", "")),
         )
 
 
@@ -103,7 +103,7 @@ def _act(fields: Fields, review: Review) -> tuple[list[Decision], Command]:
         case "column":
             name, header = given("property"), given("header")
             made = review.correct_column(fact, property=name, header=header, everywhere=everywhere)
-            return [made], ["column", fact, "--property", name, *options(header=header), *scope]
+            return [made], ["column", fact, "--property", name, *spell_options(header=header), *scope]
         case "link":
             name, iri = fields.get("name", ""), given("iri")
             return [review.relink(fact, name, iri)], ["link", fact, name, *filter(None, [iri])]
@@ -113,21 +113,27 @@ def _act(fields: Fields, review: Review) -> tuple[list[Decision], Command]:
             return _split(review, given("iri"), fields.getlist("page"))
         case "property":
             name, target, ruling = given("name"), given("to"), given("ruling")
-            flags = {"approved": ["--approve"], "forbidden": ["--forbid"]}.get(ruling, options(to=target))
+            flags = {"approved": ["--approve"], "forbidden": ["--forbid"]}.get(ruling, spell_options(to=target))
             return [review.rule_property(name, to=target, ruling=cast(Any, ruling))], ["property", name, *flags]
         case "undo" if given("author"):
             return review.undo(everything=True, of=given("author")), ["undo", "--all", "--author", given("author")]
         case "undo":
             number = number_in(fields, "decision")
             undone = review.undo(number, action=True)
-            return undone, ["undo", *([number] if number else []), *(["--action"] if number and undone[1:] else [])]
+            command: Command = ["undo", number] if number else ["undo"]
+            if number and len(undone) > 1:
+                command.append("--action")
+            return undone, command
     raise UsageError(message("the parameter {name} is missing or not valid", name="action"))
 
 
-def options(**values: object) -> Command:
+def spell_options(**values: object) -> Command:
     """Spell the options of a command, without those that are empty."""
-    given = {name: value for name, value in values.items() if value not in ("", None)}
-    return [part for name, value in given.items() for part in (f"--{name.replace('_', '-')}", value)]
+    command: Command = []
+    for name, value in values.items():
+        if value not in ("", None):
+            command += [f"--{name.replace('_', '-')}", value]
+    return command
 
 
 def _split(review: Review, iri: str, pages: Sequence[str]) -> tuple[list[Decision], Command]:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from kgaug.review import sentences
 from kgaug.review.context import ReviewContext
-from kgaug.server.screens.review_pages import opened, review_page, skip_in
+from kgaug.server.screens.review_pages import open_context, review_page, skip_in
 from kgaug.server.state import Fields
 from kgaug.views.render import url
 from kgaug.workspace.decision_index import positions_of
@@ -14,24 +14,24 @@ from kgaug.workspace.decisions import Decision
 
 router = APIRouter()
 
-_PAGE = 50
+_ROWS_A_PAGE = 50
 
 
 @router.get("/decisions")
 def decisions(request: Request, fields: Fields) -> Response:
     author = fields.get("author", "")
-    with opened(request) as context:
+    with open_context(request) as context:
         actions = sentences.by_action(context.standing)[::-1]
         chosen = [action for action in actions if author in ("", action[0].author)]
-        skip = skip_in(fields, _PAGE, len(chosen))
+        skip = skip_in(fields, _ROWS_A_PAGE, len(chosen))
         return review_page(
             request,
             context,
             "decisions.html",
-            actions=[(action, _address(context, action[0])) for action in chosen[skip : skip + _PAGE]],
+            actions=[(action, _address(context, action[0])) for action in chosen[skip : skip + _ROWS_A_PAGE]],
             total=len(chosen),
             skip=skip,
-            size=_PAGE,
+            size=_ROWS_A_PAGE,
             author=author,
             authors=Counter(action[0].author for action in actions).most_common(),
             applied=context.ledger.state.decisions_applied,

@@ -1,5 +1,6 @@
 """The list of facts, with one of them beside its table."""
 
+import codecs
 import io
 from typing import get_args
 
@@ -15,7 +16,7 @@ from kgaug.review.context import ReviewContext
 from kgaug.review.entities import current_iri
 from kgaug.review.properties import bare_iri
 from kgaug.review.verdicts import conflict_of
-from kgaug.server.screens.review_pages import opened, review_page
+from kgaug.server.screens.review_pages import open_context, review_page
 from kgaug.server.state import Fields
 from kgaug.values import fold
 from kgaug.views.render import url
@@ -28,7 +29,7 @@ from kgaug.workspace.facts import find_fact
 
 router = APIRouter()
 
-_PAGE = 50
+_ROWS_A_PAGE = 50
 _CSV_ROWS = 100_000
 _KNOWN_PROPERTIES = 6  # of a subject, that are shown beside a fact
 _PARAMETERS = [name for name in Filter.__struct_fields__ if name != "label"]
@@ -37,20 +38,25 @@ _STATUS_AFTER = {"accept": "accepted", "reject": "rejected"}
 
 @router.get("/facts")
 def facts(request: Request, fields: Fields) -> Response:
-    with opened(request) as context:
+    with open_context(request) as context:
         wanted, chosen = _followed(context, _filter(context, fields), fields.get("fact", ""))
         wanted, numbered = _page_with(context, wanted, chosen)
         query = _parameters(wanted)
-        shown = [fact for _, fact in numbered[:_PAGE]]
+        shown = [fact for _, fact in numbered[:_ROWS_A_PAGE]]
         chosen = chosen or next(iter(shown), None)
         place = next((n for n, fact in enumerate(shown) if chosen and fact.id == chosen.id), -1)
-        more = url("/facts", **query | {"after": numbered[_PAGE - 1][0]}) if len(numbered) > _PAGE else ""
+        more = url("/facts", **query | {"after": numbered[_ROWS_A_PAGE - 1][0]}) if len(numbered) > _ROWS_A_PAGE else ""
         # A verdict shows at once, though the graph follows a moment later.
-        waiting = {each.fact: _STATUS_AFTER[each.action] for each in standing(context.pending) if each.cells}
+        waiting = {
+            decision.fact: _STATUS_AFTER[decision.action] for decision in standing(context.pending) if decision.cells
+        }
 
         def link(fact: Fact | None) -> str:
             return url("/facts", **query, fact=fact and fact.id)
 
+        is_last = place + 1 >= len(shown)
+        onward = (more or link(chosen)) if is_last else link(shown[place + 1])
+        detail = _detail(context, chosen) if chosen else {"detail": None}
         return review_page(
             request,
             context,
@@ -62,17 +68,17 @@ def facts(request: Request, fields: Fields) -> Response:
             place=place,
             more=more,
             link=link,
-            onward=link(shown[place + 1]) if place + 1 < len(shown) else more or link(chosen),
+            onward=onward,
             status_of=lambda fact: waiting.get(fact.id, fact.status),
-            **_detail(context, chosen) if chosen else {"detail": None},
+            **detail,
         )
 
 
 @router.get("/facts.csv")
 def facts_as_csv(request: Request, fields: Fields) -> Response:
-    with opened(request) as context:
-        found = browse.listed(context.ledger, replace(_filter(context, fields), after=0), _CSV_ROWS + 1)
-    if len(found) > _CSV_ROWS:
+    with open_context(request) as context:
+        numbered = browse.listed(context.ledger, replace(_filter(context, fields), after=0), _CSV_ROWS + 1)
+    if len(numbered) > _CSV_ROWS:
         raise UsageError(
             message(
                 "more than {limit:,} facts match; narrow the filter, or run `kgaug export --format csv`",
@@ -80,9 +86,9 @@ def facts_as_csv(request: Request, fields: Fields) -> Response:
             )
         )
     out = io.BytesIO()
-    write_csv((fact for _, fact in found), out)
+    write_csv((fact for _, fact in numbered), out)
     headers = {"Content-Disposition": 'attachment; filename="facts.csv"'}
-    return Response(b"\xef\xbb\xbf" + out.getvalue(), media_type="text/csv", headers=headers)
+    return Response(codecs.BOM_UTF8 + out.getvalue(), media_type="text/csv", headers=headers)
 
 
 def _filter(context: ReviewContext, fields: Fields) -> Filter:
@@ -109,32 +115,35 @@ def _parameters(wanted: Filter) -> dict[str, object]:
 def _followed(context: ReviewContext, wanted: Filter, name: str) -> tuple[Filter, Fact | None]:
     """Return the chosen fact. If a correction has replaced that, return its successor, and a filter that lists it."""
     fact = find_fact(context.ledger, name) if name else None
-    heir = browse.successor(context.ledger, fact) if fact and wanted.status != "retracted" else None
+    successor = browse.successor(context.ledger, fact) if fact and wanted.status != "retracted" else None
     if fact and wanted == Filter():  # a bare link to a fact lists it among those of its table
-        source = (heir or fact).sources[0]
-        status = "retracted" if (heir or fact).status == "retracted" else ""
+        current = successor or fact
+        source = current.sources[0]
+        status = "retracted" if current.status == "retracted" else ""
         wanted = Filter(status=status, page=source.page, position=source.position)
-    if not fact or not heir:
+    if not fact or not successor:
         return wanted, fact
     if wanted.column == browse.column_key(fact):
-        wanted = replace(wanted, column=browse.column_key(heir))
-    if wanted.property and fold(wanted.property) not in fold(heir.predicate.label):
-        wanted = replace(wanted, property=heir.predicate.label)
-    if wanted.iri:
-        wanted = replace(
-            wanted, iri=heir.predicate.iri if wanted.iri == fact.predicate.iri else current_iri(context, wanted.iri)
-        )
-    return replace(wanted, after=0, status=wanted.status and heir.status), heir
+        wanted = replace(wanted, column=browse.column_key(successor))
+    if wanted.property and fold(wanted.property) not in fold(successor.predicate.label):
+        wanted = replace(wanted, property=successor.predicate.label)
+    if wanted.iri == fact.predicate.iri:
+        wanted = replace(wanted, iri=successor.predicate.iri)
+    elif wanted.iri:
+        wanted = replace(wanted, iri=current_iri(context, wanted.iri))
+    if wanted.status:
+        wanted = replace(wanted, status=successor.status)
+    return replace(wanted, after=0), successor
 
 
 def _page_with(context: ReviewContext, wanted: Filter, chosen: Fact | None) -> tuple[Filter, list[tuple[int, Fact]]]:
     """Return a page of the list and one fact more. If the chosen fact comes later, the page starts with it."""
-    numbered = browse.listed(context.ledger, wanted, _PAGE + 1)
+    numbered = browse.listed(context.ledger, wanted, _ROWS_A_PAGE + 1)
     number = browse.number_of_fact(context.ledger, chosen) if chosen else 0
-    if len(numbered) <= _PAGE or number < numbered[-1][0]:
+    if len(numbered) <= _ROWS_A_PAGE or number < numbered[-1][0]:
         return wanted, numbered
     wanted = replace(wanted, after=number - 1)
-    return wanted, browse.listed(context.ledger, wanted, _PAGE + 1)
+    return wanted, browse.listed(context.ledger, wanted, _ROWS_A_PAGE + 1)
 
 
 def _detail(context: ReviewContext, fact: Fact) -> dict[str, object]:
@@ -146,7 +155,7 @@ def _detail(context: ReviewContext, fact: Fact) -> dict[str, object]:
     names: dict[str, Node | None] = {node.label: node for node in browse.entities_in(fact)}
     if not isinstance(fact.object, Node) and not fact.object.datatype:
         names.setdefault(fact.object_label, None)
-    support = next((each for each in detail.supports if each.claim), None)
+    support = next((support for support in detail.supports if support.claim), None)
     return {
         "detail": detail,
         "support": support,

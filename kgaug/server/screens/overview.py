@@ -16,7 +16,7 @@ from kgaug.workspace.silent_tables import silent_tables
 
 router = APIRouter()
 
-_RUNS = 6
+_SHOWN_RUNS = 6
 _TABLES_A_PAGE = 50
 
 
@@ -31,7 +31,7 @@ def home(request: Request, state: SharedState) -> Response:
             days_ago=(datetime.now(UTC) - datetime.fromisoformat(run.started)).days if run else 0,
             is_unfinished=Pending(ledger).unexamined,
             overview=state.counted(overview, ledger),
-            run_groups=run_groups(read_runs(ledger))[:_RUNS],
+            run_groups=run_groups(read_runs(ledger))[:_SHOWN_RUNS],
         )
 
 

@@ -78,9 +78,10 @@ def terms(request: Request, state: SharedState, name: str = "") -> list[dict[str
     for iri, label in state.properties_starting(name)[:_OFFERED_PROPERTIES]:
         note = phrase("property of the KB") if iri in kb.census.properties else phrase("new property")
         offered.append({"iri": iri, "label": label, "note": translator.text(note)})
-    for found in state.workspace.review().search(name, _OFFERED_ENTITIES):
-        node = found.node
-        note = translator.text(phrase("new entity")) if node.new else node.sense or " · ".join(found.hints)
+    for hit in state.workspace.review().search(name, _OFFERED_ENTITIES):
+        node = hit.node
+        hints = node.sense or " · ".join(hit.hints)
+        note = translator.text(phrase("new entity")) if node.new else hints
         offered.append({"iri": node.iri, "label": node.label, "note": note})
     return sorted(offered, key=lambda term: fold(term["label"]) != fold(name))
 

@@ -18,7 +18,7 @@ _MOMENT = timedelta(seconds=3)  # in which the server usually applies a verdict,
 _LONGEST_NUMBER = 18  # digits, which SQLite can take
 
 
-def opened(request: Request) -> AbstractContextManager[ReviewContext]:
+def open_context(request: Request) -> AbstractContextManager[ReviewContext]:
     return state_of(request).workspace.review(author_of(request)).context()
 
 
@@ -42,14 +42,17 @@ def number_in(fields: Fields, name: str) -> int | None:
 
 def skip_in(fields: Fields, step: int, total: int) -> int:
     """Return how many rows of a list to pass over. If decisions have shortened it, its last page is shown."""
-    return min(number_in(fields, "skip") or 0, max(total - 1, 0) // step * step)
+    last_page = max(total - 1, 0) // step
+    return min(number_in(fields, "skip") or 0, last_page * step)
 
 
 def _overdue(context: ReviewContext) -> list[list[Decision]]:
     """Return the actions that the graph does not follow yet, but for single verdicts that were given just now."""
     pending = context.pending
-    are_verdicts = all(each.action in ("accept", "reject") and not each.column for each in pending)
-    if not pending or (are_verdicts and datetime.now(UTC) - datetime.fromisoformat(pending[0].time) < _MOMENT):
+    if not pending:
         return []
-    undoing = [each for each in pending if each.undoes and each.undoes < pending[0].id]
-    return sentences.by_action(sorted([*standing(pending), *undoing], key=lambda each: each.id))
+    is_recent = datetime.now(UTC) - datetime.fromisoformat(pending[0].time) < _MOMENT
+    if is_recent and all(map(sentences.is_single_verdict, pending)):
+        return []
+    undoing = [decision for decision in pending if decision.undoes and decision.undoes < pending[0].id]
+    return sentences.by_action(sorted([*standing(pending), *undoing], key=lambda decision: decision.id))

@@ -17,7 +17,7 @@ router = APIRouter(prefix="/runs")
 
 _ROWS_A_PAGE = 50
 
-_Offset = Annotated[int, Query(ge=0, le=2**62)]
+_Offset = Annotated[int, Query(ge=0, le=2**62)]  # which SQLite can take
 _PageKey = Annotated[str, Query(alias="page")]
 
 
@@ -41,7 +41,7 @@ def facts(
 ) -> Response:
     with state.workspace.folder.reading() as ledger:
         shown = find_run(ledger, number)
-        pages = {each.key: each for each in state.changes(ledger, shown)}
+        pages = {changed.key: changed for changed in state.changes(ledger, shown)}
         changes = []
         if not key or key in pages:
             changes = list(islice(changed_facts(ledger, shown.id, pages.get(key), after, only), _ROWS_A_PAGE + 1))

@@ -1,4 +1,4 @@
-"""The form of a table's interpretation. It remembers which fields she has touched, and leaves the rest to kgaug."""
+"""The form of a table's interpretation. It remembers which fields were touched, and leaves the rest to kgaug."""
 
 from urllib.parse import parse_qsl
 
@@ -9,7 +9,7 @@ from kgaug.errors import UsageError
 from kgaug.interpret import Reading
 from kgaug.messages import message, phrase
 from kgaug.review.table_changes import NONE, TableChanges
-from kgaug.server.screens.actions import Command, options
+from kgaug.server.screens.actions import Command, spell_options
 from kgaug.server.screens.review_pages import number_in
 from kgaug.server.state import Fields
 
@@ -19,7 +19,7 @@ _SWITCHES = ("everywhere", "confirm")
 
 
 class TableForm(Struct, frozen=True):
-    touched: dict[str, str]  # the fields that she has changed, in this round or an earlier one
+    touched: dict[str, str]  # the fields that the reviewer has changed, in this round or an earlier one
     region: int | None
     everywhere: bool
     confirm: bool
@@ -73,12 +73,16 @@ class TableForm(Struct, frozen=True):
         scope = ["--everywhere"] if self.everywhere else []
         if changes.read_as == "nothing":
             return ["table", table, "--nothing", *scope]
-        command = options(read_as=changes.read_as, region=changes.region, subject=changes.subject, key=changes.key)
-        command += options(**{"class": changes.row_class}, pattern=changes.pattern, relation=changes.relation)
-        command += options(measure=changes.measure, holds=changes.holds)
+        command = spell_options(
+            read_as=changes.read_as, region=changes.region, subject=changes.subject, key=changes.key
+        )
+        command += spell_options(**{"class": changes.row_class}, pattern=changes.pattern, relation=changes.relation)
+        command += spell_options(measure=changes.measure, holds=changes.holds)
         for column, role in changes.roles.items():
             command += ["--role", f"{column}={role}"]
-        return ["table", table, *command, *(["--confirm"] if changes.confirm else []), *scope]
+        if changes.confirm:
+            command.append("--confirm")
+        return ["table", table, *command, *scope]
 
 
 def _consistent(earlier: dict[str, str], edited: dict[str, str], given: dict[str, str]) -> dict[str, str]:

@@ -15,12 +15,12 @@ from kgaug.review.table_changes import correct_table
 from kgaug.review.tables import TableAt, caption_of, reviewed_table, table_at
 from kgaug.server.responses import language_of
 from kgaug.server.screens.actions import Command, carry_out
-from kgaug.server.screens.review_pages import number_in, opened, review_page, skip_in
+from kgaug.server.screens.review_pages import number_in, open_context, review_page, skip_in
 from kgaug.server.screens.table_form import TableForm
 from kgaug.server.state import Fields, SharedState
-from kgaug.values import HAN
 from kgaug.views.drawing import drawn
 from kgaug.views.render import url
+from kgaug.words import script_of
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
@@ -28,19 +28,19 @@ from kgaug.workspace.queue import QueuedSignature, queue
 
 router = APIRouter()
 
-_PAGE = 40
-_ALIKE = 8  # tables of the same kind that are linked to
+_ROWS_A_PAGE = 40
+_LINKED_ALIKE = 8  # tables of the same kind that are linked to
 
 
 @router.get("/tables")
 def kinds_in_doubt(request: Request, fields: Fields, state: SharedState) -> Response:
-    with opened(request) as context:
+    with open_context(request) as context:
         context.require_model()
         kinds = state.counted(_queue, context.ledger)
-        skip = skip_in(fields, _PAGE, len(kinds))
+        skip = skip_in(fields, _ROWS_A_PAGE, len(kinds))
         listed = [
             (kind, _address(kind, place), *caption_of(context, kind.page, kind.position))
-            for place, kind in enumerate(kinds[skip : skip + _PAGE], skip)
+            for place, kind in enumerate(kinds[skip : skip + _ROWS_A_PAGE], skip)
         ]
         return review_page(
             request,
@@ -49,7 +49,7 @@ def kinds_in_doubt(request: Request, fields: Fields, state: SharedState) -> Resp
             kinds=listed,
             total=len(kinds),
             skip=skip,
-            size=_PAGE,
+            size=_ROWS_A_PAGE,
             doubt=round(sum(kind.doubt for kind in kinds)),
             most=kinds[0].doubt if kinds else 1,
         )
@@ -58,7 +58,7 @@ def kinds_in_doubt(request: Request, fields: Fields, state: SharedState) -> Resp
 @router.get("/table")
 def table(request: Request, fields: Fields, state: SharedState) -> Response:
     form, made, problem = TableForm.of(fields), [], None
-    with opened(request) as context:
+    with open_context(request) as context:
         at = _table_in(context, fields)
         if fields.get("preview") or fields.get("nothing"):
             try:
@@ -83,7 +83,7 @@ def table(request: Request, fields: Fields, state: SharedState) -> Response:
             effect_sentences=sentences.describe_effect(effect) if effect else [],
             words=sentences,
             patterns=_pattern_names(context.corpus.knowledge.patterns, language_of(request)),
-            alike=shown.alike[1 : _ALIKE + 1],
+            alike=shown.alike[1 : _LINKED_ALIKE + 1],
             place=number_in(fields, "place"),
             **_neighbours(state.counted(_queue, context.ledger), shown.reading.signature, number_in(fields, "place")),
         )
@@ -92,16 +92,16 @@ def table(request: Request, fields: Fields, state: SharedState) -> Response:
 @router.post("/table")
 def apply(request: Request, fields: Fields) -> Response:
     form = TableForm.of(fields)
-    if not form.is_as_shown:  # she has yet to see what her last edits change
+    if not form.is_as_shown:  # the reviewer has yet to see what the last edits change
         return RedirectResponse(url("/table", **{name: fields.getlist(name) for name in fields}, preview=1), 303)
-    with opened(request) as context:
+    with open_context(request) as context:
         at = _table_in(context, fields)
         name = f"{context.page_label(at.page)}#{at.position}"
 
     def act(review: Review) -> tuple[list[Decision], Command]:
         return [review.correct_table(name, **asdict(form.changes()), everywhere=form.everywhere)], form.command(name)
 
-    kept = {each: fields.get(each) for each in ("everywhere", "place")}
+    kept = {field: fields.get(field) for field in ("everywhere", "place")}
     return carry_out(request, act, url("/table", page=at.page, position=at.position, region=form.region, **kept))
 
 
@@ -120,7 +120,11 @@ def _address(kind: QueuedSignature, place: int) -> str:
 def _neighbours(kinds: list[QueuedSignature], signature: str, place: int | None) -> dict[str, str]:
     """Return the addresses before and after a kind in the queue. If it has left that, the next has its place."""
     own = next((number for number, kind in enumerate(kinds) if kind.signature == signature), None)
-    before, after = ((place or 0) - 1, place or 0) if own is None else (own - 1, own + 1)
+    if own is None:
+        after = place or 0
+        before = after - 1
+    else:
+        before, after = own - 1, own + 1
     return {
         "previous": _address(kinds[before], before) if 0 <= before < len(kinds) else "",
         "following": _address(kinds[after], after) if after < len(kinds) else "",
@@ -132,6 +136,6 @@ def _pattern_names(patterns: Patterns, language: str) -> dict[str, str]:
     names = {}
     for pattern, described in patterns.items():
         forward = [name for name in described.properties if not name.startswith(REVERSED)]
-        own = next((name for name in forward if HAN.search(name)), "") if language == "zh" else ""
+        own = next((name for name in forward if script_of(name).tag == language), "")
         names[pattern] = f"{own} ({pattern})" if own else pattern.replace("_", " ")
     return names
