@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from kgaug.words import user_language_files
+
 # ASCII that means nothing in an IRI, and the letters of the RFC 3987 `ucschar` ranges.
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.~()\-\u00a1-\u1fff\u3001-\ud7ff\uf900-\ufdcf\uff01-\uffef\U00020000-\U0002fffd]")
 
@@ -49,9 +51,14 @@ def number_of_bytes(content: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(content, digest_size=12).digest()[:8]) >> 4
 
 
-@cache
 def code_version() -> str:
     """Return a key that changes with the code, models and words that facts follow from, also between releases."""
+    added = user_language_files()
+    return digest(_package_version(), added) if added else _package_version()
+
+
+@cache
+def _package_version() -> str:
     package = Path(__file__).parent
     names = sorted(file.relative_to(package).as_posix() for file in package.rglob("*") if file.suffix in _SOURCES)
     return hashlib.sha1(b"".join((package / name).read_bytes() for name in names if bears_on_facts(name))).hexdigest()

@@ -15,6 +15,7 @@ from kgaug.words.language import (
     language_named,
     language_of,
     languages,
+    user_language_files,
 )
 from kgaug.words.lexicon import any_of
 from kgaug.words.scripts import (
@@ -51,6 +52,7 @@ __all__ = [
     "synonym_groups",
     "table",
     "unspaced_letters",
+    "user_language_files",
     "width",
 ]
 

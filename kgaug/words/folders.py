@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -64,20 +65,28 @@ def files_in(folder: Path) -> list[Path]:
 
 def added_folders() -> dict[str, Path]:
     """Return the folder of each added language by its code. A user's takes the place of one in the package."""
-    packaged = {code: folder for code, folder in _by_code(PACKAGED.iterdir()).items() if code not in COMMON}
-    return packaged | user_folders()
+    return _packaged_folders() | user_folders()
 
 
 def user_folders() -> dict[str, Path]:
     """Return the languages in the folder that the environment names."""
-    if not (given := os.environ.get(VARIABLE)):
-        return {}
-    parent = Path(given).expanduser()
+    given = os.environ.get(VARIABLE)
+    return _folders_in(given) if given else {}
+
+
+@cache
+def _packaged_folders() -> dict[str, Path]:
+    return {code: folder for code, folder in _by_code(PACKAGED.iterdir()).items() if code not in COMMON}
+
+
+@cache
+def _folders_in(given: str) -> dict[str, Path]:
+    parent = Path(given).expanduser().absolute()
     folders = _by_code(parent.iterdir()) if parent.is_dir() else {}
     if not folders:
         raise InputError(f"{VARIABLE} names {given}, which holds no language's folder, such as de/ with TOML files")
-    for code in folders.keys() & COMMON:
-        raise InputError(f"{folders[code]}: this language is built in, and the models were trained on its words")
+    if built_in := [folders[code] for code in COMMON if code in folders]:
+        raise InputError(f"{built_in[0]}: this language is built in, and the models were trained on its words")
     return folders
 
 

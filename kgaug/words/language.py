@@ -1,12 +1,12 @@
 """The language of a page."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from kgaug.errors import InputError
-from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders
+from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders, files_in, user_folders
 from kgaug.words.lexicon import Lexicon
 from kgaug.words.scripts import SCRIPTS, script_of
 
@@ -28,6 +28,11 @@ class Language(Lexicon):
     def __reduce__(self) -> tuple[Any, ...]:
         """A language is sent to another process by its code."""
         return language_named, (self.code,)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Its own files."""
+        return [file.read_text("utf-8-sig") for file in files_in(self._folders[0])]
 
     @property
     def notation(self) -> Notation:
@@ -82,7 +87,7 @@ def language_named(code: str) -> Language:
 
 def added_language(tag: str) -> Language | None:
     """Return the added language for a tag such as `de-AT`: that of its region, or else the general one."""
-    code, folders = tag.strip().lower().replace("_", "-"), _added_folders()
+    code, folders = tag.strip().lower().replace("_", "-"), added_folders()
     while code and code not in folders:
         code = code.rpartition("-")[0]
     return _checked(code, folders[code]) if code else None
@@ -92,7 +97,9 @@ def knows_language(tag: str) -> bool:
     return tag.lower().partition("-")[0] in COMMON or added_language(tag) is not None
 
 
-_added_folders = cache(added_folders)
+def user_language_files() -> list[tuple[str, str]]:
+    """Return the code and the text of each file of the user's languages. Refuse a language that could not be used."""
+    return [(code, text) for code, folder in user_folders().items() for text in _checked(code, folder).texts]
 
 
 @cache
@@ -116,8 +123,8 @@ def _check(language: Language) -> None:
         "tables": {"months", "in_english"},
     }
     for key, names in known.items():
-        for name in getattr(own, key).keys() - names:
-            raise ValueError(f"`{key}` has {name!r}, which kgaug never asks for")
+        if unknown := getattr(own, key).keys() - names:
+            raise ValueError(f"`{key}` has {min(unknown)!r}, which kgaug never asks for")
     if not all(month in range(1, 13) for month in own.tables.get("months", {}).values()):
         raise ValueError("each of `months` is a number from 1 to 12")
     if not all(isinstance(word, str) for word in own.tables.get("in_english", {}).values()):
