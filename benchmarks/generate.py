@@ -86,7 +86,7 @@ def _names(path: Path, knowledge: Knowledge) -> dict[str, str]:
         first = 1 if reading.kind == "key-value" else 0  # keys stay
         cells = (cell for frame in reading.frames for record in frame.records for cell in record.cells[first:])
         classes |= {item.name: "Text" for cell in cells for item in items(cell, Header())}
-    classes |= {each.name: each.entity_class for each in mentions_of(page, knowledge)}
+    classes |= {each.name: each.entity_class for each in mentions_of(page, knowledge)[0]}
     classes[page.subject.name] = page.info.entity_class
     chinese = filter(_HAN_NAME.fullmatch, classes)
     return {name: classes[name] for name in chinese if knowledge.library.familiarity(name) < 1}

@@ -75,16 +75,10 @@ class Corrections(Struct, frozen=True):
     moves: list[Move] = []
     everywhere: Everywhere = Everywhere()
 
-    def bears_on_reading(self, signatures: Sequence[str]) -> bool:
-        """Tell whether a page with these tables may be viewed otherwise than without corrections."""
-        general = self.everywhere
-        is_general = any(each in general.pins or each in general.columns for each in signatures)
-        return is_general or bool(self.pins or self.links)
-
     def pins_of(self, position: int, signature: str) -> list[ReviewedPin]:
         """Return a table's pins, each outranking those before it. Any person's outranks any model's."""
-        found = [*self.everywhere.pins.get(signature, ()), *self.pins.get(position, ())]
-        return sorted(found, key=lambda each: not each.by_model)
+        pins = [*self.everywhere.pins.get(signature, ()), *self.pins.get(position, ())]
+        return sorted(pins, key=lambda pin: not pin.by_model)
 
     def placed(self, signatures: Sequence[str]) -> "Corrections":
         """Put what is said of signatures' columns on the page's tables, given the signature of each."""
@@ -98,21 +92,21 @@ class Corrections(Struct, frozen=True):
 
     def column(self, position: int, label: str, wording: str = "", predicate: str = "") -> ColumnFix:
         """Return all that was said of a column. One with no header has the empty label."""
-        found = NO_FIX
+        merged = NO_FIX
         for fix in self.columns.get(position, ()):
             if fix.is_for(label, wording, predicate):
-                found = found.then(fix)
-        return found
+                merged = merged.then(fix)
+        return merged
 
-    def property(self, fix: ColumnFix, found: Node, vocabulary: Vocabulary) -> Node:
+    def property(self, fix: ColumnFix, node: Node, vocabulary: Vocabulary) -> Node:
         """Return the property of a column's facts, given the one that kgaug found."""
         if fix.property:
-            found = vocabulary.known(fix.property) if is_iri(fix.property) else vocabulary.of_header(fix.property)
+            node = vocabulary.known(fix.property) if is_iri(fix.property) else vocabulary.of_header(fix.property)
         passed = set()
-        while found.new and found.iri not in passed and (ruled := self.everywhere.properties.get(found.iri)):
-            passed.add(found.iri)
-            found = vocabulary.known(ruled.target) if ruled.target else replace(found, ruling=ruled.ruling)
-        return found
+        while node.new and node.iri not in passed and (ruled := self.everywhere.properties.get(node.iri)):
+            passed.add(node.iri)
+            node = vocabulary.known(ruled.target) if ruled.target else replace(node, ruling=ruled.ruling)
+        return node
 
 
 NO_FIX = ColumnFix()

@@ -29,7 +29,6 @@ _YEARS_APART = 1  # a film may be shot, shown and awarded in different years; a 
 _LEAST_COMPANY = 2  # other names that two pages must share
 _CHANCE = 1e-4  # an ample estimate of how often two unrelated names are equal
 _COMPANY_CLASSES = ("Person", "Organization", "CreativeWork", "Event", "Product")
-_UNAMBIGUOUS_ROLES = frozenset({"country", "majors", "ingredients"})  # in which no two things share a name
 
 
 class Identity(msgspec.Struct, frozen=True, array_like=True):
@@ -159,7 +158,7 @@ def _roles(mention: Mention) -> list[str]:
     """A distinctive name in the same role is the same thing, as one publisher is on the pages of two books."""
     if not mention.is_local and is_distinctive(mention.name, mention.entity_class):
         return sorted(mention.roles)
-    return sorted(mention.roles & _UNAMBIGUOUS_ROLES)
+    return sorted(mention.naming_roles)
 
 
 def _keep_company(one: _Sighting, other: _Sighting, company: Callable[[str], frozenset[str]]) -> bool:

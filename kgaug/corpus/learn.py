@@ -2,24 +2,25 @@
 
 import heapq
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from kgaug.corpus import joins, structures
+from kgaug.corpus import decided, joins
 from kgaug.corpus.entities import Node
 from kgaug.corpus.mentions import Mention, mentions_of
 from kgaug.corpus.model import Corpus, CorpusSummary
 from kgaug.corpus.pages import PageView, view
 from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
 from kgaug.identity import digest
-from kgaug.interpret import Reading
+from kgaug.interpret import EntityClass, Reading
 from kgaug.match import Method
 from kgaug.match.clusters import Sample, learn_clusters, sample
 from kgaug.sources import Subject, Target
-from kgaug.tables import Article
+from kgaug.tables import Article, Frame
 from kgaug.tables.library import Schema, grow, names_of
 
 _SAMPLED_PAGES = 10_000  # enough for the library and the clusters, whatever the size of the corpus
@@ -33,7 +34,8 @@ class Survey(msgspec.Struct, frozen=True):
     samples: tuple[Sample, ...]
     tables: tuple[TableSurvey, ...] = ()
     mentions: tuple[Mention, ...] = ()
-    decided: tuple[structures.Decided, ...] = ()
+    structures: tuple[decided.DecidedStructure, ...] = ()
+    classes: dict[int, EntityClass] = {}
 
 
 def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
@@ -41,16 +43,15 @@ def survey(key: str, article: Article, corpus: Corpus, method: Method) -> Survey
 
 
 def survey_of(page: PageView, corpus: Corpus, method: Method) -> Survey:
-    key = page.key
-    known = [each for each in page.readings if each.kind != "layout" and each.table.role != "infobox"]
-    frames = [frame for each in known if each.kind == "relational" for frame in each.frames if frame.key is not None]
-    samples = tuple(sample(frame, corpus.kb) for frame in frames) if "+m" in method else ()
-    schemas = tuple(map(_schema, known))
-    tables = tuple(filter(None, (survey_table(key, each) for each in known)))
-    mentions = mentions_of(page, corpus.knowledge)
-    is_shipped = corpus.knowledge.chooser.has_shipped_scorers
-    decided = structures.decided_in(page.readings, page.info.language) if is_shipped else ()
-    return Survey(key, _addresses(page.subject), page.entity, schemas, samples, tables, mentions, decided)
+    readings = [reading for reading in page.readings if reading.kind != "layout" and reading.table.role != "infobox"]
+    samples = tuple(sample(frame, corpus.kb) for frame in _keyed_frames(readings)) if "+m" in method else ()
+    tables = tuple(filter(None, (survey_table(page.key, reading) for reading in readings)))
+    mentions, classes = mentions_of(page, corpus.knowledge)
+    schemas = tuple(map(_schema, readings))
+    surveyed = Survey(page.key, _addresses(page.subject), page.entity, schemas, samples, tables, mentions)
+    if not corpus.knowledge.chooser.has_shipped_scorers:
+        return surveyed
+    return replace(surveyed, structures=decided.structures_of(page.readings, page.info.language), classes=classes)
 
 
 def learn(surveys: Iterable[Survey], corpus: Corpus, summary: CorpusSummary, path: Path) -> None:
@@ -62,19 +63,23 @@ def learn(surveys: Iterable[Survey], corpus: Corpus, summary: CorpusSummary, pat
             CREATE TABLE subjects (page TEXT PRIMARY KEY, entity BLOB, addresses BLOB) WITHOUT ROWID;
             CREATE TABLE summary (summary BLOB);
         """)
-        db.executescript(joins.SCHEMA + structures.SCHEMA)
-        noted = (_note(db, each) for each in surveys)
-        chosen = heapq.nsmallest(
-            _SAMPLED_PAGES, (each for each in noted if each.schemas), lambda each: digest(each.key)
-        )
+        db.executescript(joins.SCHEMA + decided.SCHEMA)
+        noted = (_note(db, page) for page in surveys)
+        with_tables = (page for page in noted if page.schemas)
+        sampled = heapq.nsmallest(_SAMPLED_PAGES, with_tables, key=lambda page: digest(page.key))
         joins.join(db)
-        names = grow(corpus.knowledge.library, [schema for each in chosen for schema in each.schemas])
-        structures.keep_unaffected(db, names)
-        clusters = learn_clusters((found for each in chosen for found in each.samples), corpus.kb, summary.method)
-        signatures = learn_signatures(table for each in chosen for table in each.tables)
-        learned = {"names": tuple(sorted(names)), "clusters": tuple(clusters), "signatures": signatures}
-        summary = msgspec.structs.replace(summary, **learned)
+        names = grow(corpus.knowledge.library, [schema for page in sampled for schema in page.schemas])
+        decided.keep_unaffected(db, names)
+        clusters = learn_clusters((table for page in sampled for table in page.samples), corpus.kb, summary.method)
+        signatures = learn_signatures(table for page in sampled for table in page.tables)
+        summary = replace(summary, names=tuple(sorted(names)), clusters=tuple(clusters), signatures=signatures)
         db.execute("INSERT INTO summary VALUES (?)", [msgspec.msgpack.encode(summary)])
+
+
+def _keyed_frames(readings: Iterable[Reading]) -> Iterator[Frame]:
+    for reading in readings:
+        if reading.kind == "relational":
+            yield from (frame for frame in reading.frames if frame.key is not None)
 
 
 def _schema(reading: Reading) -> Schema:
@@ -89,7 +94,9 @@ def _addresses(subject: Subject) -> tuple[str, ...]:
     """A page with no sense is also reached by its bare title."""
     if not subject.target:
         return ()
-    return (subject.target.key, *(() if subject.sense else (Target(subject.target.site, subject.name).key,)))
+    if subject.sense:
+        return (subject.target.key,)
+    return subject.target.key, Target(subject.target.site, subject.name).key
 
 
 def _note(db: sqlite3.Connection, page: Survey) -> Survey:
@@ -102,5 +109,5 @@ def _note(db: sqlite3.Connection, page: Survey) -> Survey:
         row = page.key, msgspec.msgpack.encode(page.entity), msgspec.msgpack.encode(page.addresses)
         db.execute("INSERT OR REPLACE INTO subjects VALUES (?, ?, ?)", row)
     joins.note(db, page.key, page.mentions)
-    structures.note(db, page.decided)
-    return msgspec.structs.replace(page, mentions=(), decided=())  # thousands of surveys stay in memory
+    decided.note(db, page.structures, page.classes)
+    return replace(page, mentions=(), structures=(), classes={})  # thousands of surveys stay in memory

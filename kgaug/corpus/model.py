@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from kgaug.corpus.decided import StoredRecall
 from kgaug.corpus.entities import Node, known_entity, linked_entity, shared_entity
 from kgaug.corpus.joins import Identity
 from kgaug.corpus.vocabulary import Vocabulary
@@ -13,6 +14,7 @@ from kgaug.interpret import EntityClass, Knowledge, Reading, Siblings
 from kgaug.interpret.kb_classes import are_compatible
 from kgaug.interpret.patterns import Patterns
 from kgaug.interpret.pins import UserPin
+from kgaug.interpret.recall import NOTHING_RECALLED
 from kgaug.kb import KnowledgeBase
 from kgaug.match import MatchContext, Method
 from kgaug.match.candidates import linked_entity as entity_at
@@ -20,11 +22,8 @@ from kgaug.match.clusters import Cluster, Clusters
 from kgaug.models.chooser import SHIPPED, Chooser
 from kgaug.models.precedents import Precedents
 from kgaug.sources import Subject, Target
-from kgaug.structure import Structure
-from kgaug.structure.recall import recall_key, recall_nothing
-from kgaug.tables import Library, Table
+from kgaug.tables import Library
 from kgaug.values import fold
-from kgaug.words import Language
 
 
 class CorpusSummary(msgspec.Struct, frozen=True):
@@ -45,16 +44,12 @@ class Corpus:
 
     def __init__(self, kb: KnowledgeBase, path: Path | None = None, chooser: Chooser = SHIPPED) -> None:
         self.kb = kb
-        self._db = (
-            sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
-            if path
-            else None
-        )
+        self._db = _opened(path) if path else None
         stored = self._get("SELECT summary FROM summary")
         self.summary = msgspec.msgpack.decode(stored, type=CorpusSummary) if stored else CorpusSummary()
         chooser = chooser.following(self.summary.precedents)
         library = Library((*kb.properties.by_key, *self.summary.names))
-        recall = self._structure_of if path and chooser.has_shipped_scorers else recall_nothing
+        recall = StoredRecall(self._db) if self._db and chooser.has_shipped_scorers else NOTHING_RECALLED
         self.knowledge = Knowledge(
             kb,
             library,
@@ -91,10 +86,6 @@ class Corpus:
         stored = self._get("SELECT entity FROM pages WHERE address = ?", target.key)
         return msgspec.msgpack.decode(stored, type=Node) if stored else None
 
-    def _structure_of(self, table: Table, language: Language) -> Structure | None:
-        stored = self._get("SELECT structure FROM structures WHERE key = ?", recall_key(table, language))
-        return msgspec.msgpack.decode(stored, type=Structure) if stored else None
-
     def _resolve(self, target: Target) -> str | None:
         entity = self.entity_of(target)
         return entity.iri if entity and not entity.new else None
@@ -102,3 +93,7 @@ class Corpus:
     def _get(self, query: str, *values: str | int) -> bytes | None:
         row = self._db.execute(query, values).fetchone() if self._db else None
         return row[0] if row else None
+
+
+def _opened(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)

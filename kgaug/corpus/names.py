@@ -5,7 +5,8 @@ from functools import lru_cache
 from kgaug import words
 from kgaug.interpret import EntityClass
 from kgaug.interpret.kb_classes import classes_named
-from kgaug.values import HAN, simplified, width
+from kgaug.values import simplified, width
+from kgaug.words import is_unspaced, script_of
 
 _SHORT_WIDTH = 4  # two Chinese characters: thousands of people are called 李娟
 _FULL_WIDTH = 10  # a dictionary also takes the shorter 文学院 for one organisation's name
@@ -23,7 +24,7 @@ def is_common(name: str, entity_class: EntityClass) -> bool:
         return False
     if words.has("local_name", name):
         return not words.has("located_name", name)
-    return bool(HAN.search(name) and classes_named(name)) and not _names_its_reach(name)
+    return is_unspaced(name) and bool(classes_named(name)) and not _names_its_reach(name)
 
 
 @lru_cache(maxsize=2**16)
@@ -41,11 +42,11 @@ def is_distinctive(name: str, entity_class: EntityClass) -> bool:
 
 def _names_its_reach(name: str) -> bool:
     """Tell whether a name holds that of a place, is nationwide, or is an organisation's full name."""
-    if not HAN.search(name):
+    tagged = script_of(name).tagged(name)
+    if not tagged:
         return False
-    import rjieba  # its dictionary takes a moment to load
-
-    tagged = rjieba.tag(name)
     has_place = any(tag == "ns" for _, tag in tagged)
-    is_full = any(tag == "nt" and (width(word) >= _FULL_WIDTH or word.endswith("大学")) for word, tag in tagged)
+    is_full = any(
+        tag == "nt" and (width(word) >= _FULL_WIDTH or words.has("full_name_ending", word)) for word, tag in tagged
+    )
     return has_place or is_full or words.has("nationwide_name", name)

@@ -70,15 +70,16 @@ def view(
         iri, own_box = link.iri if link else "", box.table if box else None
         info = PageInfo(language, subject.name, entity_class, iri, own_box, probability >= _SURE_CLASS)
     interpreted = tuple(with_meaning(reading, info, knowledge, pin) for reading, pin in pinned)
-    return PageView(
-        key, subject, info, interpreted, entity, link, corrections.placed([each.signature for each in readings])
-    )
+    corrections = corrections.placed([reading.signature for reading in readings])
+    return PageView(key, subject, info, interpreted, entity, link, corrections)
 
 
 def corrected(corrections: Corrections, name: str, link: Link | None) -> Link | None:
     """Return the link that a reviewer gave a name, or else the matcher's."""
-    iri = corrections.links.get(fold(name)) if corrections.links else None
-    return link if iri is None else Link(iri, 1.0, (phrase("a reviewer"),)) if iri else None
+    if not corrections.links or fold(name) not in corrections.links:
+        return link
+    iri = corrections.links[fold(name)]
+    return Link(iri, 1.0, (phrase("a reviewer"),)) if iri else None
 
 
 def is_same_name(a: str, b: str) -> bool:
@@ -106,7 +107,7 @@ def structured(
 
 def _subject(given: Subject, readings: Sequence[Reading], language: Language) -> Subject:
     """A page without a title is about what its first box names."""
-    box = next((each for each in readings if each.structure.shape == "pairs"), None)
+    box = next((reading for reading in readings if reading.structure.shape == "pairs"), None)
     if given.name or not box or (box.table.role != "infobox" and box is not readings[0]):
         return given
     name, sense = split_bracket(box_name(box, language))
@@ -123,7 +124,7 @@ def box_name(box: Reading, language: Language) -> str:
 
 def _own_box(readings: Sequence[Reading], name: str, language: Language) -> Reading | None:
     """Take the infobox that bears the page's name. Failing that, the first may bear another of its names."""
-    boxes = [each for each in readings if each.structure.shape == "pairs"]
+    boxes = [reading for reading in readings if reading.structure.shape == "pairs"]
     infoboxes = [box for box in boxes if box.table.role == "infobox"]
     named = [box for box in infoboxes or boxes if fold(split_bracket(box_name(box, language))[0]) == fold(name)]
     return next(iter(named or infoboxes), None)
@@ -145,5 +146,5 @@ def _page_class(
     headings = list(dict.fromkeys(heading for table in article.tables for heading in table.headings))
     in_kb = knowledge.classes.of_entity(link.iri) if link and knowledge.classes else None
     case = PageClassCase(subject.name, subject.sense, keys, headings, in_kb, language)
-    found, probability = knowledge.chooser.choose(PAGE_CLASS, case)
-    return found if probability >= _LIKELY_CLASS else "Thing", probability
+    entity_class, probability = knowledge.chooser.choose(PAGE_CLASS, case)
+    return entity_class if probability >= _LIKELY_CLASS else "Thing", probability

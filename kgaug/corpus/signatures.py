@@ -1,7 +1,7 @@
 """What the tables of one signature show together, that none shows alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from kgaug.identity import number_of
 from kgaug.interpret import Interpretation, Reading, Siblings
 from kgaug.interpret.decide import NO_KEY
 from kgaug.interpret.model import ColumnRole
+from kgaug.tables import Frame
 from kgaug.tables.shapes import shape, share
 from kgaug.values import fold
 
@@ -31,28 +32,33 @@ class TableSurvey(Struct, frozen=True):
 def survey_table(page: str, reading: Reading) -> TableSurvey | None:
     if reading.structure.shape not in ("rows", "columns") or not reading.frames:
         return None
-    frame, values = reading.frames[0], []
+    frame = reading.frames[0]
     if not any(header.name for header in frame.headers):
         return None
-    for record in frame.records[:_SAMPLED_RECORDS] if frame.key is not None else ():
-        name = fold(record.cells[frame.key or 0].text)
+    return TableSurvey(reading.signature, page, reading.interpretations[0], tuple(_hashed_values(frame)))
+
+
+def _hashed_values(frame: Frame) -> Iterator[tuple[int, int, int]]:
+    if frame.key is None:
+        return
+    for record in frame.records[:_SAMPLED_RECORDS]:
+        name = fold(record.cells[frame.key].text)
         for number, cell in enumerate(record.cells[:_SAMPLED_COLUMNS]):
             if name and number != frame.key and shape(cell.text) != "empty":
-                values.append((frame.places[number], number_of(name), number_of(fold(cell.text))))
-    return TableSurvey(reading.signature, page, reading.interpretations[0], tuple(values))
+                yield frame.places[number], number_of(name), number_of(fold(cell.text))
 
 
 def learn_signatures(surveys: Iterable[TableSurvey]) -> dict[str, Siblings]:
-    """Return what is known of each signature that several pages have."""
+    """Return what is known of table signature that several pages have."""
     by_signature: dict[str, list[TableSurvey]] = defaultdict(list)
-    for each in sorted(surveys, key=lambda each: each.page):
-        by_signature[each.signature].append(each)
-    found = {}
+    for table in sorted(surveys, key=lambda table: table.page):
+        by_signature[table.signature].append(table)
+    siblings = {}
     for signature, tables in sorted(by_signature.items()):
         pages = len({table.page for table in tables})
         if pages > 1:
-            found[signature] = _siblings(tables, pages)
-    return found
+            siblings[signature] = _siblings(tables, pages)
+    return siblings
 
 
 def _siblings(tables: list[TableSurvey], pages: int) -> Siblings:
@@ -79,13 +85,13 @@ def _means(choices: list[tuple[_Label, float]]) -> dict[_Label, float]:
 
 
 def _varying(tables: list[TableSurvey]) -> dict[int, float]:
-    """For each column, return the share of the names on several pages that have different values there."""
+    """For table column, return the share of the names on several pages that have different values there."""
     values: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
     for table in tables:
         for column, name, value in table.values:
             values[column, name].setdefault(table.page, value)
-    marks: dict[int, list[bool]] = defaultdict(list)
+    differs: dict[int, list[bool]] = defaultdict(list)
     for (column, _), by_page in values.items():
         if len(by_page) > 1:
-            marks[column].append(len(set(by_page.values())) > 1)
-    return {column: round(share(found), 3) for column, found in marks.items()}
+            differs[column].append(len(set(by_page.values())) > 1)
+    return {column: round(share(of_names), 3) for column, of_names in differs.items()}

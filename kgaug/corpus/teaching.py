@@ -1,4 +1,4 @@
-"""The cases that a user has settled, found by reading each corrected table as a run does."""
+"""The cases that a user has settled, of_table by reading each corrected table as a run does."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -36,12 +36,12 @@ def settled_cases(
             continue
         # All the tables that one line of the user's file is for are one piece of evidence.
         name = f"{key} {position}" if reviewed else digest(msgspec.json.encode(given))
-        found = _cases(name, page, position, knowledge, pins, reviewed)
+        of_table = _cases(name, page, position, knowledge, pins, reviewed)
         if _is_printed(given):  # what she left as kgaug printed it, she may not have looked at
             echoed = _cases(name, page, position, knowledge, _echo(own), [])
             unchanged = {(each.decision, each.words, each.label) for each in echoed}
-            found = [each for each in found if (each.decision, each.words, each.label) not in unchanged]
-        cases += found
+            of_table = [each for each in of_table if (each.decision, each.words, each.label) not in unchanged]
+        cases += of_table
     return cases
 
 
@@ -82,7 +82,9 @@ def _teaching_pins(position: int, own: Reading, corrections: Corrections) -> lis
 
 def _column_pins(position: int, own: Reading, corrections: Corrections) -> Iterator[ReviewedPin]:
     """Turn what a reviewer said that columns describe into their roles."""
-    for frame in own.frames if position in corrections.columns else ():
+    if position not in corrections.columns:
+        return
+    for frame in own.frames:
         roles = {}
         for place, header in zip(frame.places, frame.headers, strict=False):
             if describes := corrections.column(position, header.name).describes:

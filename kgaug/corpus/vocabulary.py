@@ -124,8 +124,10 @@ class Vocabulary:
         classes = self._knowledge.classes
         general = [each.term(entity_class) for each in languages()] if entity_class in NAMED_CLASSES else []
         names = (*exact, *(name for listed in general for name in listed.split("|")))
-        found = next((concept for name in names if classes and (concept := classes.concept_named(name))), None)
-        return found or (_SCHEMA_ORG + entity_class if general else "")
+        for name in names:
+            if classes and (concept := classes.concept_named(name)):
+                return concept
+        return _SCHEMA_ORG + entity_class if general else ""
 
     def _domains(self, iri: str) -> frozenset[str]:
         """Return the concepts that the KB declares a property for."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kgaug.corpus import Corpus, PageView
 from kgaug.extract import pairs, records
 from kgaug.extract.context import RegionContext
-from kgaug.extract.identity import settled
+from kgaug.extract.identity import unify_entities
 from kgaug.extract.model import Candidate, Datum, Place, Role
 
 __all__ = ["Candidate", "Datum", "Place", "Role", "extract"]
@@ -18,4 +18,4 @@ def extract(page: PageView, corpus: Corpus) -> Iterator[Candidate]:
         facts_of = pairs.facts if reading.structure.shape == "pairs" else records.facts
         for frame, interpretation in zip(reading.frames, reading.interpretations, strict=True):
             candidates += facts_of(RegionContext(page, position, frame, interpretation, corpus))
-    yield from settled(candidates, page, corpus)
+    yield from unify_entities(candidates, page, corpus)

@@ -12,7 +12,7 @@ from kgaug.extract.context import RegionContext
 from kgaug.extract.literals import typed_as
 from kgaug.extract.model import Candidate, Datum, Place
 from kgaug.extract.properties import NamedProperty
-from kgaug.extract.soundness import soundness, value_cases
+from kgaug.extract.soundness import ValueCase, soundness, value_cases
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import Holds
 from kgaug.messages import Message, Translatable, message, phrase
@@ -30,7 +30,11 @@ class CellValue(NamedTuple):
     cell: Cell
     header: Header
     item: Item
-    soundness: float
+    case: ValueCase | None = None  # None where nothing was cut, so that nothing can have gone wrong
+
+    @property
+    def soundness(self) -> float:
+        return soundness(self.case) if self.case else 1.0
 
 
 def values_in(
@@ -40,10 +44,10 @@ def values_in(
     values = items(cell, header)
     if not values:
         is_false = is_truth_value(context, header, cell.text)  # elsewhere, × and 无 stand for no value
-        return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)] if is_false else []
-    judged = value_cases(values, cell.text, header, is_key, context.knowledge, context.language)
+        return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)))] if is_false else []
+    cases = value_cases(values, cell.text, header, is_key, context.knowledge, context.language)
     # A header may be repeated in the body.
-    return [CellValue(record, cell, header, cut.item, soundness(cut)) for cut in judged if cut.item.text != header.name]
+    return [CellValue(record, cell, header, case.item, case) for case in cases if case.item.text != header.name]
 
 
 def candidate(
@@ -51,7 +55,7 @@ def candidate(
     subject: Term,
     named: NamedProperty,
     value: Term,
-    found: CellValue,
+    cell_value: CellValue,
     circumstances: Circumstances,
     holds: Holds,
     evidence: dict[str, float],
@@ -61,28 +65,26 @@ def candidate(
 
     A bare figure that is not known to be `to_scale` may be in any unit, such as thousands or square miles.
     """
-    named = properties.corrected(context, named, found.header)
-    if found.item.note:
+    named = properties.corrected(context, named, cell_value.header)
+    if cell_value.item.note:
         circumstances = circumstances.copy()
-        circumstances.add_remark(context, found.item.note)
-    is_passing = circumstances.is_timed and not circumstances.is_running and is_figure(found.item)
+        circumstances.add_remark(context, cell_value.item.note)
+    is_passing = circumstances.is_timed and not circumstances.is_running and is_figure(cell_value.item)
     asserted = circumstances.holds_alone(context, holds) and not (is_passing and isinstance(value.node, Datum))
     if named.reversed:
         subject, value = value, subject
-    value, misfit = _conformed(context, subject, named, value, found, is_to_scale)
+    value, misfit = _conformed(context, subject, named, value, cell_value, is_to_scale)
     assert isinstance(subject.node, Node)
     links = [(term.written, term.link) for term in (subject, value) if term.link]
     evidence = context.of_shape() | evidence
     evidence |= {
         "answer": context.reading.answer,
-        "cells": found.record.certainty,
+        "cells": cell_value.record.certainty,
         "property": named.probability,
-        "value": found.soundness,
+        "value": cell_value.soundness,
         "link": min((link.score for _, link in links), default=1.0),
     }
-    written = (subject.written, named.node.label, value.written, *circumstances.qualifiers.values())
-    linked = [term.written for term in (subject, value) if term.link]
-    if any("\ufffd" in text for text in written if text not in linked):  # a character was lost to a wrong encoding
+    if _has_lost_characters(subject, named, value, circumstances):
         evidence["value"] = 0.0
     if not asserted or not circumstances.qualifiers:
         evidence.pop("holds", None)
@@ -96,7 +98,7 @@ def candidate(
         value.written,
         dict(circumstances.qualifiers),
         asserted,
-        _place(context, found),
+        _place(context, cell_value),
         context.kind,
         {name: round(probability, 3) for name, probability in evidence.items() if probability < 1},
         tuple(reasons),
@@ -110,28 +112,35 @@ def candidate(
     )
 
 
-def _place(context: RegionContext, found: CellValue) -> Place:
+def _has_lost_characters(subject: Term, named: NamedProperty, value: Term, circumstances: Circumstances) -> bool:
+    """Tell whether a wrong encoding has damaged any of a fact's texts that no link to the KB makes up for."""
+    written = (subject.written, named.node.label, value.written, *circumstances.qualifiers.values())
+    damaged = {text for text in written if "\ufffd" in text}
+    return bool(damaged and damaged - {term.written for term in (subject, value) if term.link})
+
+
+def _place(context: RegionContext, cell_value: CellValue) -> Place:
     """Of a very long cell, only the value is quoted, or each of its thousands of facts would store it all."""
-    cell, reading = found.cell, context.reading
-    text = cell.text if len(cell.text) <= _LONGEST_QUOTE else found.item.text
+    cell, reading = cell_value.cell, context.reading
+    text = cell.text if len(cell.text) <= _LONGEST_QUOTE else cell_value.item.text
     return Place(
-        reading.table.index, context.position, cell.row, cell.column, text, reading.signature, found.header.name
+        reading.table.index, context.position, cell.row, cell.column, text, reading.signature, cell_value.header.name
     )
 
 
 def _conformed(
-    context: RegionContext, subject: Term, named: NamedProperty, value: Term, found: CellValue, is_to_scale: bool
+    context: RegionContext, subject: Term, named: NamedProperty, value: Term, cell_value: CellValue, is_to_scale: bool
 ) -> tuple[Term, Translatable]:
     """Give a value the form that the KB asks of the property. If it has none, say why.
 
     An open schema asks for what it declares. A closed one also asks for what its facts show.
     """
-    kb, predicate, item = context.kb, named.node, found.item
+    kb, predicate, item = context.kb, named.node, cell_value.item
     if predicate.new:
         return value, ""
     declared = kb.ontology.range(predicate.iri)
     if declared and (kb.profile.schema == "open" or declared.datatypes == ("boolean",)):
-        return in_range(context, predicate, declared, value, None if named.reversed else item, found.header)
+        return in_range(context, predicate, declared, value, None if named.reversed else item, cell_value.header)
     if kb.profile.schema == "open":
         return value, ""
     if _is_outside_domain(context, subject, predicate):
@@ -141,25 +150,22 @@ def _conformed(
     if usage.holds == "entity":
         if isinstance(value.node, Node):
             return value, ""
-        return (
-            (terms.entity(context, item, value.link, terms.EntityType("Thing")), "")
-            if item.name
-            else (value, other_sort)
-        )
+        if not item.name:
+            return value, other_sort
+        return terms.entity(context, item, value.link, terms.EntityType("Thing")), ""
     literal = None if named.reversed else typed_as(item, usage, kb.profile)
     if not literal:
         return value, other_sort
     lacks_unit = isinstance(item.value, Number) and not item.value.unit and usage.holds == "number" and not is_to_scale
-    return replace(value, node=literal, link=None), phrase(
-        "the figure's unit is not known to be the KB's"
-    ) if lacks_unit else ""
+    misfit = phrase("the figure's unit is not known to be the KB's") if lacks_unit else ""
+    return replace(value, node=literal, link=None), misfit
 
 
 def known_concepts(context: RegionContext, node: Node) -> frozenset[str]:
     """Return the KB's concepts that an entity is known to have, with those above them."""
     kb = context.kb
     own = [node.concept] if node.new else kb.entity(node.iri).concepts
-    return frozenset(kb.concepts.closure(each for each in own if each in kb.census.concepts))
+    return frozenset(kb.concepts.closure(concept for concept in own if concept in kb.census.concepts))
 
 
 def _is_outside_domain(context: RegionContext, subject: Term, predicate: Node) -> bool:

@@ -9,9 +9,11 @@ from kgaug.extract.model import Qualifiers, Role
 from kgaug.interpret.model import Holds
 from kgaug.tables.items import Item
 from kgaug.tables.shapes import shape
-from kgaug.values import HAN, Date, Header, Number, Period, Range, Text, parse, period_of
+from kgaug.values import Date, Header, Number, Period, Range, Text, parse, period_of
 
 _LONGEST_REMARK = 30  # a longer text is prose, in which a word such as 提名 may speak of anything
+_LONGEST_UNIT = 3  # letters beside a figure, in a script without spaces; with more it is part of a name
+_OPENING_FIGURE = re.compile(r"\D{0,4}\d[\d,.]")
 _YEAR = re.compile(r"(?<![\d.])(?:1[0-9]|20)\d\d(?:[-–/](?:20|19)?\d\d(?!\d)|年(?:\d+月)?|\b)")
 
 
@@ -31,14 +33,16 @@ class Circumstances:
 
     def add(self, context: RegionContext, name: str, text: str) -> None:
         """Add a qualifier, under a numbered name if its own is taken."""
-        is_mark = context.says("tick", text) or context.says("cross", text)
-        if shape(text) == "empty" and not (is_mark and name):
+        if shape(text) == "empty" and not (name and _is_mark(context, text)):
             return
         name = name or context.language.term("time" if is_dated(text) else "note")
         if self.qualifiers.get(name) == text:
             return
-        numbered = (name if number == 1 else f"{name}{number}" for number in range(1, len(self.qualifiers) + 2))
-        self.qualifiers[next(each for each in numbered if each not in self.qualifiers)] = text.replace("\n", " ")
+        free_name, number = name, 1
+        while free_name in self.qualifiers:
+            number += 1
+            free_name = f"{name}{number}"
+        self.qualifiers[free_name] = text.replace("\n", " ")
         if len(text) <= _LONGEST_REMARK and "《" not in text and context.says("not_so", text):
             self.is_denied = True
 
@@ -64,6 +68,10 @@ class Circumstances:
         return self.is_running if self.is_timed else not context.title_says("past_title")
 
 
+def _is_mark(context: RegionContext, text: str) -> bool:
+    return context.says("tick", text) or context.says("cross", text)
+
+
 def day(date: Date | None) -> str:
     """Spell a day as an `xsd:date`."""
     return date.iso if date else ""
@@ -87,21 +95,23 @@ def period_in(text: str) -> Period | None:
 def title_time(context: RegionContext) -> str:
     """Return the time that a title gives for the whole table."""
     for title in context.titles:
-        if found := _YEAR.search(title.replace(context.page.subject.name, "") if context.page.subject.name else title):
-            return found[0]
+        if year := _YEAR.search(title.replace(context.page.subject.name, "")):
+            return year[0]
     return ""
 
 
 def is_time_column(header: Header, texts: list[str]) -> bool:
     filled = [text for text in texts if shape(text) != "empty" and not words.has("ongoing", text)]
     dated = sum(is_dated(text) or period_of(text) is not None for text in filled)
-    looks_dated = sum(shape(text) == "time" for text in filled) * 2 > len(filled)
-    return dated * 2 > len(filled) and (header.expect == "date" or (looks_dated and header.expect == "any"))
+    half = len(filled) / 2
+    looks_dated = sum(shape(text) == "time" for text in filled) > half
+    return dated > half and (header.expect == "date" or (looks_dated and header.expect == "any"))
 
 
 def is_figure(item: Item) -> bool:
     """Tell whether a value is an amount, which may differ from year to year."""
     if isinstance(item.value, Number):
         return True
-    starts_with_figure = isinstance(item.value, Text) and re.match(r"\D{0,4}\d[\d,.]", item.text) is not None
-    return starts_with_figure and not item.target and len(HAN.findall(item.text)) < 4 and not _YEAR.search(item.text)
+    if not isinstance(item.value, Text) or item.target or not _OPENING_FIGURE.match(item.text):
+        return False
+    return len(words.unspaced_letters(item.text)) <= _LONGEST_UNIT and not _YEAR.search(item.text)

@@ -108,8 +108,9 @@ def _entity_in_range(
     if not declared.concepts or not kb.concepts.closure(filter(None, own)).isdisjoint(declared.concepts):
         return value, ""
     if node.new:
-        is_settled = len(declared.concepts) == 1
-        return replace(value, node=replace(node, concept=declared.concepts[0])) if is_settled else value, ""
+        if len(declared.concepts) == 1:
+            value = replace(value, node=replace(node, concept=declared.concepts[0]))
+        return value, ""
     classes = context.knowledge.classes
     assert classes
     has, wanted = classes.of_entity(node.iri), [classes.of_concept(concept) for concept in declared.concepts]
@@ -129,11 +130,9 @@ def _only_namesake(context: RegionContext, name: str, declared: PropertyRange) -
     if declared.concepts:
         concepts = {iri: kb.concepts.closure(kb.entity(iri).concepts) for iri in iris}
         iris = {iri for iri in iris if not concepts[iri] or not concepts[iri].isdisjoint(declared.concepts)}
-    return (
-        Link(iris.pop(), _NAMED_IN_RANGE, (phrase("the name"), phrase("the property's range")))
-        if len(iris) == 1
-        else None
-    )
+    if len(iris) != 1:
+        return None
+    return Link(iris.pop(), _NAMED_IN_RANGE, (phrase("the name"), phrase("the property's range")))
 
 
 # Numbers
@@ -178,7 +177,7 @@ def _unit_by_agreement(context: RegionContext, header: Header, predicate: str) -
         return None
     unit, count = votes.most_common(1)[0]
     is_chance = count == 1 and not unit.base and unit.factor != 1  # 120 may be a slip for 1,200
-    return unit if count * 2 > compared and not is_chance else None
+    return unit if count > compared / 2 and not is_chance else None
 
 
 def _unit_between(figure: Number, known: Number) -> Unit | None:

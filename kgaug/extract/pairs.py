@@ -19,7 +19,7 @@ from kgaug.interpret.model import Holds
 from kgaug.match.annotate import as_rows
 from kgaug.tables import Record
 from kgaug.tables.items import Item, items
-from kgaug.values import HAN, Header, fold, is_property_name, is_time, read_header, simplified
+from kgaug.values import Header, fold, is_property_name, is_time, read_header, simplified
 
 _COORDINATES = re.compile(r"[\d.°′″ ]+[NS],? [\d.°′″ ]+[EW]")
 
@@ -38,22 +38,21 @@ def facts(context: RegionContext) -> Iterator[Candidate]:
         if key.text == cell.text or context.says("idle_header", header.name):
             continue
         values = values_in(context, record, cell, header)
-        cut = [found.item for found in values]
-        last_date = max((place for place, item in enumerate(cut) if is_time(item.value)), default=-1)
-        sorts: dict[Header, terms.EntityType] = {}
-        for place, found in enumerate(values):
-            item = found.item
+        cell_items = [cell_value.item for cell_value in values]
+        last_date = max((place for place, item in enumerate(cell_items) if is_time(item.value)), default=-1)
+        types: dict[Header, terms.EntityType] = {}
+        for place, cell_value in enumerate(values):
+            item = cell_value.item
             if _is_no_value(context, header, item, subject):
                 continue
-            own_header = _by_sort(context, header, item, is_before_date=place < last_date)
-            if own_header not in sorts:
-                sorts[own_header] = terms.type_of_values(context, cut, own_header)
+            own_header = _header_for(context, header, item, is_before_date=place < last_date)
             for named in _properties(context, own_header):
-                value = terms.value(
-                    context, item, found.header, links.get((0, number, item.name)), sorts[own_header], named.node
-                )
+                if own_header not in types:
+                    types[own_header] = terms.type_of_values(context, cell_items, own_header)
+                link = links.get((0, number, item.name))
+                value = terms.value(context, item, cell_value.header, link, types[own_header], named.node)
                 if not value.is_same(subject):
-                    yield candidate(context, subject, named, value, found, circumstances, holds, evidence)
+                    yield candidate(context, subject, named, value, cell_value, circumstances, holds, evidence)
 
 
 def _sections_by_key(context: RegionContext) -> Counter[str]:
@@ -96,7 +95,8 @@ def _read_key(context: RegionContext, record: Record, is_repeated: bool) -> tupl
         if header.name[:4].isdigit():
             header = replace(section, note=header.name, unit=header.unit)
         else:
-            header = replace(header, name=("" if HAN.search(section.name) else " ").join((section.name, header.name)))
+            separator = "" if words.is_unspaced(section.name) else " "
+            header = replace(header, name=section.name + separator + header.name)
         circumstances.add_remark(context, section.note)
     elif section.name and (is_repeated or context.says("succession_key", header.name)):
         circumstances.add(context, language.term("group"), section.text)
@@ -105,7 +105,7 @@ def _read_key(context: RegionContext, record: Record, is_repeated: bool) -> tupl
     return replace(header, unit=header.unit or values.unit), circumstances, holds
 
 
-def _by_sort(context: RegionContext, header: Header, item: Item, is_before_date: bool) -> Header:
+def _header_for(context: RegionContext, header: Header, item: Item, is_before_date: bool) -> Header:
     """Some keys hold several properties: 出生 is 出生日期, then 出生地. A name before the date is neither."""
     if _COORDINATES.match(item.text):
         return replace(header, name=context.language.term("coordinates"))

@@ -14,7 +14,7 @@ from kgaug.values import Header, is_property_name, simplified, width
 
 SURE_WORDING = 0.5  # from which the page's own word is preferred, where a pattern allows that
 _SURE_ALIGNMENT = 0.6  # from which a column takes the property that its values agree with
-_WIDEST_ROLES = 80
+_WIDEST_ROLES = 80  # a wider cell is prose
 
 BY_PAGE = phrase("the property is named by the page's words")
 _BY_CELL = phrase("the property is named by the cell")
@@ -60,14 +60,16 @@ def relation(context: RegionContext) -> NamedProperty | None:
 
 def named_in_cell(context: RegionContext, text: str, probability: float = 1.0) -> list[NamedProperty]:
     """Return each relation that a cell such as 市委副书记、市长 names."""
-    found = []
-    for part in re.split(r"[、，,/；\n]", text) if width(text) < _WIDEST_ROLES else []:
+    if width(text) >= _WIDEST_ROLES:
+        return []
+    relations = []
+    for part in re.split(r"[、，,/；\n]", text):
         part = part.strip()
         name = simplified(part) if len(part) == 1 else wording_of(part, context.page.subject.name, context.language)
         if name and is_property_name(name):
             node = context.corpus.vocabulary.of_relation(name)
-            found.append(NamedProperty(node, part, _BY_CELL, probability))
-    return found
+            relations.append(NamedProperty(node, part, _BY_CELL, probability))
+    return relations
 
 
 def of_header(context: RegionContext, header: Header) -> NamedProperty:
@@ -95,13 +97,13 @@ def of_attribute(context: RegionContext, header: Header, matched: Match, column:
     return of_header(context, header) if is_property_name(header.name) else None
 
 
-def corrected(context: RegionContext, found: NamedProperty, header: Header) -> NamedProperty:
+def corrected(context: RegionContext, named: NamedProperty, header: Header) -> NamedProperty:
     """Return the property that a reviewer gave a column, and else the one that was found."""
-    fix = context.fix(header, found.wording, found.node.iri)
-    node = context.page.corrections.property(fix, found.node, context.corpus.vocabulary)
+    fix = context.fix(header, named.wording, named.node.iri)
+    node = context.page.corrections.property(fix, named.node, context.corpus.vocabulary)
     if fix.property:
-        return NamedProperty(node, found.wording, _BY_REVIEWER, reversed=fix.reversed and found.reversed)
-    return found._replace(node=node)
+        return NamedProperty(node, named.wording, _BY_REVIEWER, reversed=fix.reversed and named.reversed)
+    return named._replace(node=node)
 
 
 def _by_pattern(pattern: str) -> Message:

@@ -19,6 +19,7 @@ from kgaug.extract.properties import NamedProperty
 from kgaug.extract.qualifiers import QualifierColumns
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import ColumnRole
+from kgaug.interpret.region import SAMPLED_RECORDS, sampled_values
 from kgaug.match import Match
 from kgaug.tables import Record
 from kgaug.tables.fields import spread
@@ -27,7 +28,7 @@ from kgaug.tables.shapes import shape
 from kgaug.values import Header, Number, Text, fold, is_property_name
 
 _STEADY_UNITS = ("m", "m²", "m³", "kg", "s")  # a figure in one of these does not go out of date
-_SAMPLED_RECORDS = 24
+_DIFFERING_COLUMNS = 0.5  # the share of their attributes in which two rows of one name differ, if they are two things
 _SURE_ATTRIBUTE = 0.75  # under this, a column's facts are often under the default threshold
 
 
@@ -38,10 +39,10 @@ def facts(context: RegionContext) -> Iterator[Candidate]:
     region = _Records(context)
     for number, record in enumerate(region.frame.records):
         circumstances = region.qualifiers.of(number)
-        for found, row in region.rows(number, record):
-            yield from region.relations(found, row, circumstances)
+        for cell_value, row in region.rows(number, record):
+            yield from region.relations(cell_value, row, circumstances)
             if isinstance(row.node, Node):
-                yield from region.attributes(number, found, row, circumstances)
+                yield from region.attributes(number, cell_value, row, circumstances)
                 yield from region.series(record, row, circumstances)
         if region.subject:
             yield from region.measures(number, record, region.subject, circumstances)
@@ -61,43 +62,44 @@ class _Records:
                 self.columns[self._role(number)].append(number)
         self.qualifiers = QualifierColumns(context, self.frame, self.columns["qualifier"], self.matched)
         self.relation = properties.relation(context)
-        self._sorts: dict[int, terms.EntityType] = {}
+        self._types: dict[int, terms.EntityType] = {}
 
     def rows(self, number: int, record: Record) -> Iterator[tuple[CellValue, Term]]:
         """Yield what a record's key names."""
         key = self.frame.key
-        if key is None or (len(record.cells) > 2 and record.cells[0].origin == record.cells[-1].origin):  # a legend
+        is_legend = len(record.cells) > 2 and record.cells[0].origin == record.cells[-1].origin
+        if key is None or is_legend:
             return
-        for found in values_in(self.context, record, record.cells[key], self.frame.headers[key], is_key=True):
-            item = found.item
+        for cell_value in values_in(self.context, record, record.cells[key], self.frame.headers[key], is_key=True):
+            item = cell_value.item
             if not item.name:
                 continue
             if self.meaning.row_class == "Text" and not self.columns["attribute"] and not self.columns["series"]:
-                yield found, Term(datum(item, found.header), item.name)
+                yield cell_value, Term(datum(item, cell_value.header), item.name)
                 continue
             link = self.matched.links.get((number, key, item.name))
             distinction = self._distinctions.get((fold(item.name), number), "")
             if distinction and link and "the rest of the row" not in link.reasons:
                 link = None
-            row = terms.entity(self.context, item, link, self._sort_of_row(record), distinction)
-            yield found, self._with_aliases(row, record)
+            row = terms.entity(self.context, item, link, self._type_of_row(record), distinction)
+            yield cell_value, self._with_aliases(row, record)
 
-    def relations(self, found: CellValue, row: Term, circumstances: Circumstances) -> Iterator[Candidate]:
+    def relations(self, cell_value: CellValue, row: Term, circumstances: Circumstances) -> Iterator[Candidate]:
         context, subject = self.context, self.subject
         if not subject or row.is_same(subject):
             return
         named: list[NamedProperty] = []
         for number in self.columns["relation"]:
-            cell = found.record.cells[number]
-            if cell.origin != found.cell.origin:  # the names may spill over the column of their relation
+            cell = cell_value.record.cells[number]
+            if cell.origin != cell_value.cell.origin:  # the names may spill over the column of their relation
                 named += properties.named_in_cell(context, cell.text, self._certainty(number))
         if not named and self.relation and (isinstance(row.node, Node) or not self.relation.reversed):
             named = [self.relation]
-        circumstances = self._of_pair(found.record, circumstances)
+        circumstances = self._of_pair(cell_value.record, circumstances)
         evidence = {name: self.meaning.probability(name) for name in ("subject", "key", "holds")}
         evidence |= context.of_shape("rows", "list")  # either has the same members
-        for each in named:
-            yield candidate(context, subject, each, row, found, circumstances, self.meaning.holds, evidence)
+        for relation in named:
+            yield candidate(context, subject, relation, row, cell_value, circumstances, self.meaning.holds, evidence)
 
     def attributes(self, number: int, key: CellValue, row: Term, of_row: Circumstances) -> Iterator[Candidate]:
         context, record = self.context, key.record
@@ -105,22 +107,27 @@ class _Records:
             header = self.frame.headers[column]
             header = header if header.name else Header(context.language.term("description"))
             named = properties.of_attribute(context, header, self.matched, column)
+            if not named:
+                continue
             aligned = self.matched.properties.get(column)
             evidence = {
                 "key": self.meaning.probability("key"),
                 "pattern_column" if context.pattern else "column": self._certainty(column),
                 "name": key.soundness,
             }
-            if named and not self.meaning.relates and self._is_declared_for(row, named):
+            if not self.meaning.relates and self._is_declared_for(row, named):
                 evidence.pop("column", None)
-            for found in self._values(record, column, header) if named else []:
-                assert named
-                link = self.matched.links.get((number, column, found.item.name))
-                value = terms.value(context, found.item, found.header, link, self._sort(column), named.node)
+            for cell_value in self._values(record, column, header):
+                link = self.matched.links.get((number, column, cell_value.item.name))
+                value = terms.value(
+                    context, cell_value.item, cell_value.header, link, self._type_of_column(column), named.node
+                )
                 if not value.is_same(row):
-                    circumstances = self._of_attribute(found, of_row)
+                    circumstances = self._of_attribute(cell_value, of_row)
                     is_to_scale = bool(aligned and aligned.to_scale)
-                    yield candidate(context, row, named, value, found, circumstances, "always", evidence, is_to_scale)
+                    yield candidate(
+                        context, row, named, value, cell_value, circumstances, "always", evidence, is_to_scale
+                    )
 
     def measures(self, number: int, record: Record, subject: Term, of_row: Circumstances) -> Iterator[Candidate]:
         context, key = self.context, self.frame.key
@@ -137,14 +144,20 @@ class _Records:
             named = properties.of_header(context, header)
             evidence = {name: self.meaning.probability(name) for name in ("subject", "holds")}
             evidence["column"] = self._certainty(column)
-            for found in self._values(record, column, header):
-                value = terms.value(context, found.item, found.header, None, self._sort(column), named.node)
+            for cell_value in self._values(record, column, header):
+                value = terms.value(
+                    context, cell_value.item, cell_value.header, None, self._type_of_column(column), named.node
+                )
                 if not value.is_same(subject):
-                    yield candidate(context, subject, named, value, found, circumstances, self.meaning.holds, evidence)
+                    yield candidate(
+                        context, subject, named, value, cell_value, circumstances, self.meaning.holds, evidence
+                    )
 
     def series(self, record: Record, owner: Term, of_row: Circumstances) -> Iterator[Candidate]:
         context, measure = self.context, self.meaning.measure
-        for column in self.columns["series"] if measure else []:
+        if not measure:
+            return
+        for column in self.columns["series"]:
             node = context.corpus.vocabulary.of_wording(measure, context.language)
             named = NamedProperty(node, measure, properties.BY_PAGE, self.meaning.probability("measure"))
             heading = self.frame.headers[column]
@@ -153,9 +166,11 @@ class _Records:
             circumstances.add_remark(context, heading.name)
             whose = "subject" if self.frame.key is None else "key"
             evidence = {whose: self.meaning.probability(whose), "column": self._certainty(column)}
-            for found in values_in(context, record, record.cells[column], header):
-                value = terms.value(context, found.item, found.header, None, self._sort(column), node)
-                yield candidate(context, owner, named, value, found, circumstances, "never", evidence)
+            for cell_value in values_in(context, record, record.cells[column], header):
+                value = terms.value(
+                    context, cell_value.item, cell_value.header, None, self._type_of_column(column), node
+                )
+                yield candidate(context, owner, named, value, cell_value, circumstances, "never", evidence)
 
     def _role(self, number: int) -> ColumnRole:
         """A field that was spread from the key's cells describes the row."""
@@ -176,40 +191,41 @@ class _Records:
     def _values(self, record: Record, column: int, header: Header) -> list[CellValue]:
         cell = record.cells[column]
         if self.context.says("description_header", header.name) and shape(cell.text) != "empty":
-            return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)), 1.0)]  # prose is not cut
+            return [CellValue(record, cell, header, Item(cell.text, Text(cell.text)))]  # prose is not cut
         return values_in(self.context, record, cell, header)
 
-    def _sort(self, column: int) -> terms.EntityType:
-        if column not in self._sorts:
+    def _type_of_column(self, column: int) -> terms.EntityType:
+        if column not in self._types:
             header = self.frame.headers[column]
-            values = [
-                item for record in self.frame.records[:_SAMPLED_RECORDS] for item in items(record.cells[column], header)
-            ]
             is_prose = not header.name or self.context.says("description_header", header.name)
-            self._sorts[column] = (
-                terms.EntityType("Text") if is_prose else terms.type_of_values(self.context, values, header)
+            self._types[column] = (
+                terms.EntityType("Text")
+                if is_prose
+                else terms.type_of_values(self.context, sampled_values(self.frame, column), header)
             )
-        return self._sorts[column]
+        return self._types[column]
 
-    def _sort_of_row(self, record: Record) -> terms.EntityType:
+    def _type_of_row(self, record: Record) -> terms.EntityType:
         """Where only the rows' class is known, a column such as 体裁 may name each one's concept."""
-        sort, classes = self._row_sort, self.context.knowledge.classes
-        if classes and sort == terms.type_of_class(self.context, sort.entity_class):
-            for column in self._category_columns:
-                concept = classes.concept_named(record.cells[column].text)
-                if concept and sort.entity_class in classes.of_concept(concept):
-                    return sort._replace(concept=concept)
-        return sort
+        of_rows, classes = self._type_of_rows, self.context.knowledge.classes
+        assert classes
+        for column in self._category_columns:
+            concept = classes.concept_named(record.cells[column].text)
+            if concept and of_rows.entity_class in classes.of_concept(concept):
+                return of_rows._replace(concept=concept)
+        return of_rows
 
     @cached_property
     def _category_columns(self) -> list[int]:
+        is_exact = self._type_of_rows != terms.type_of_class(self.context, self._type_of_rows.entity_class)
+        return [] if is_exact else self._attributes_headed("group_header")
+
+    def _attributes_headed(self, words: str) -> list[int]:
         headers = self.frame.headers
-        return [
-            number for number in self.columns["attribute"] if self.context.says("group_header", headers[number].name)
-        ]
+        return [number for number in self.columns["attribute"] if self.context.says(words, headers[number].name)]
 
     @cached_property
-    def _row_sort(self) -> terms.EntityType:
+    def _type_of_rows(self) -> terms.EntityType:
         """A new row has the concept of nearly all the linked rows, and else its pattern's or its class's."""
         pattern, row_class = self.context.pattern, self.meaning.row_class
         if self.matched.is_uniform and self.matched.concept:
@@ -225,7 +241,6 @@ class _Records:
     def _distinctions(self) -> dict[tuple[str, int], str]:
         """Tell apart the rows that share a name and differ in their attributes, as remakes and namesakes do."""
         key = self.frame.key
-        found: dict[tuple[str, int], str] = {}
         if key is None or (self.qualifiers.has_times and not self.meaning.relates):  # one thing, year by year
             return {}
         rows: dict[str, dict[int, tuple[str, ...]]] = defaultdict(dict)
@@ -233,22 +248,21 @@ class _Records:
             texts = tuple(record.cells[column].text for column in self.columns["attribute"])
             for item in items(record.cells[key], self.frame.headers[key]):
                 rows[fold(item.name)][number] = texts
+        distinctions = {}
         for name, described in rows.items():
             columns = list(zip(*described.values(), strict=True))
-            differing = [
-                n for n, texts in enumerate(columns) if len({each for each in texts if shape(each) != "empty"}) > 1
-            ]
-            if len(differing) * 2 >= max(len(columns), 1):
-                found |= {(name, number): texts[differing[0]] for number, texts in described.items()}
-        return found
+            differing = [place for place, texts in enumerate(columns) if _has_several_values(texts)]
+            if differing and len(differing) >= _DIFFERING_COLUMNS * len(columns):
+                for number, texts in described.items():
+                    distinctions[name, number] = texts[differing[0]]
+        return distinctions
 
     def _with_aliases(self, row: Term, record: Record) -> Term:
         if not isinstance(row.node, Node) or not row.node.new:
             return row
         aliases = []
-        for column in self.columns["attribute"]:
-            if self.context.says("alias_header", self.frame.headers[column].name):
-                aliases += [item.name for item in items(record.cells[column], self.frame.headers[column]) if item.name]
+        for column in self._attributes_headed("alias_header"):
+            aliases += [item.name for item in items(record.cells[column], self.frame.headers[column]) if item.name]
         return replace(row, node=replace(row.node, aliases=tuple(aliases))) if aliases else row
 
     def _of_pair(self, record: Record, of_row: Circumstances) -> Circumstances:
@@ -265,12 +279,12 @@ class _Records:
             circumstances.is_denied = True
         return circumstances
 
-    def _of_attribute(self, found: CellValue, of_row: Circumstances) -> Circumstances:
+    def _of_attribute(self, cell_value: CellValue, of_row: Circumstances) -> Circumstances:
         """Where no pair is there to be qualified, the row's qualifiers limit its attributes."""
         is_limited = not self.meaning.relates and bool(self.columns["qualifier"])
         circumstances = of_row.copy() if is_limited else Circumstances()
-        circumstances.add_remark(self.context, found.header.note)
-        value = found.item.value
+        circumstances.add_remark(self.context, cell_value.header.note)
+        value = cell_value.item.value
         if isinstance(value, Number) and value.unit not in _STEADY_UNITS and not circumstances.is_timed:
             circumstances.add_remark(self.context, self._title_time)
         return circumstances
@@ -286,8 +300,10 @@ class _Records:
 
     @cached_property
     def _date_column(self) -> int | None:
-        for number in self.columns["attribute"] if self.meaning.row_class in ("CreativeWork", "Event") else []:
-            texts = [record.cells[number].text for record in self.frame.records[:_SAMPLED_RECORDS]]
+        if self.meaning.row_class not in ("CreativeWork", "Event"):
+            return None
+        for number in self.columns["attribute"]:
+            texts = [record.cells[number].text for record in self.frame.records[:SAMPLED_RECORDS]]
             if is_time_column(self.frame.headers[number], texts):
                 return number
         return None
@@ -295,9 +311,15 @@ class _Records:
     @cached_property
     def _winner_columns(self) -> list[int]:
         """The columns that say who won an award, where that is the page's subject in some rows only."""
-        found = []
+        columns = []
         for number in self.columns["qualifier"]:
+            if not self.context.says("winner_header", self.frame.headers[number].name):
+                continue
             names = (record.cells[number].text for record in self.frame.records)
-            if self.context.says("winner_header", self.frame.headers[number].name):
-                found += [number] if any(is_same_name(name, self.context.page.subject.name) for name in names) else []
-        return found
+            if any(is_same_name(name, self.context.page.subject.name) for name in names):
+                columns.append(number)
+        return columns
+
+
+def _has_several_values(texts: tuple[str, ...]) -> bool:
+    return len({text for text in texts if shape(text) != "empty"}) > 1

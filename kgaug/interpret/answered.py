@@ -69,15 +69,17 @@ def with_answer(own: Reading, pins: Sequence[ReviewedPin], read_as: ReadAs) -> t
 
 def _restructured(own: Reading, said: Structure, seen: Outline, read_as: ReadAs) -> Reading | None:
     """Give a table the shape of an answer, if it then has the headers that the answer had."""
-    found = own.structure
-    has_same_cells = found.cells == said.cells or bool(said.cells_by_row)  # irregular rows are kgaug's to decide
-    if (found.shape, found.stub) == (said.shape, said.stub) and has_same_cells and _has_headers(own, seen):
-        return replace(own, structure=replace(found, probability=1.0))
+    decided = own.structure
+    has_same_cells = decided.cells == said.cells or bool(said.cells_by_row)  # irregular rows are kgaug's to decide
+    if (decided.shape, decided.stub) == (said.shape, said.stub) and has_same_cells and _has_headers(own, seen):
+        return replace(own, structure=replace(decided, probability=1.0))
     if said.shape not in RECORD_SHAPES and (said.cells_by_row or len(said.cells) != len(own.table.grid[0])):
         return None
-    # Its notes and sections are its own. Its headers are where kgaug found them, or else where the answer's stood.
-    for titles, headers in ((found.titles, found.headers if said.headers else ()), (said.titles, said.headers[:1])):
-        reading = read_as(Pin(replace(said, titles=titles, headers=headers, groups=found.groups, notes=found.notes)))
+    # Its notes and sections are its own. Its headers are where kgaug decided them, or else where the answer's stood.
+    for titles, headers in ((decided.titles, decided.headers if said.headers else ()), (said.titles, said.headers[:1])):
+        reading = read_as(
+            Pin(replace(said, titles=titles, headers=headers, groups=decided.groups, notes=decided.notes))
+        )
         if _has_headers(reading, seen):
             return reading
     return None

@@ -1,6 +1,7 @@
 """The KB's concepts and properties, seen in kgaug's few classes."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
@@ -49,6 +50,10 @@ class KbClasses:
             self._concepts_by_name = {fold(self._kb.label(iri)): iri for iri, _ in by_size}
         return self._concepts_by_name.get(fold(name))
 
+    def of_any(self, iris: Iterable[str]) -> Classes:
+        """Return the classes that any of some entities has."""
+        return frozenset().union(*map(self.of_entity, iris))
+
     def may_be(self, iri: str, entity_class: EntityClass) -> bool:
         """Tell whether an entity can be of a class. A film is never the person that it is named after.
 
@@ -61,7 +66,8 @@ class KbClasses:
         if entity.sense or entity_class not in _NAMED_FOR_THEIR_CLASS:
             return False
         shown = set(classes_named(entity.labels[0]))
-        for name in (simplified(self._kb.label(each)) for each in entity.values):
+        for property_iri in entity.values:
+            name = simplified(self._kb.label(property_iri))
             shown.update(each for each in _NAMED_FOR_THEIR_CLASS if words.has(f"keys_{each}", name))
             if words.has("territory_key", name):
                 shown.add("Place")
@@ -69,14 +75,13 @@ class KbClasses:
 
     def _of_concept(self, concept: str) -> Classes:
         """Go by the concept's own name, and else by those above it."""
-        own = self._by_name(concept)
-        return own or frozenset(each for above in self._kb.concepts.above(concept) for each in self._by_name(above))
+        return self._by_name(concept) or frozenset().union(*map(self._by_name, self._kb.concepts.above(concept)))
 
     def _of_entity(self, iri: str) -> Classes:
         """Return what an entity is, by its sense and else by its concepts. An untidy KB may give several classes."""
         entity = self._kb.entity(iri)
         by_sense = classes_named(entity.sense) if entity.sense else frozenset()
-        return by_sense or frozenset(each for concept in entity.concepts for each in self.of_concept(concept))
+        return by_sense or frozenset().union(*map(self.of_concept, entity.concepts))
 
     def _of_subjects(self, property_iri: str) -> dict[EntityClass, float]:
         """Return the share of each class among the subjects of a property whose class is known."""
@@ -90,6 +95,12 @@ class KbClasses:
         return classes_named(self._kb.label(concept)) or classes_named(spaced(title_of(concept)))
 
 
+@lru_cache(maxsize=1)
+def classes_of(kb: KnowledgeBase) -> KbClasses:
+    """Return one view of a KB for all who read with it, so that what it has worked out is kept."""
+    return KbClasses(kb)
+
+
 def are_compatible(one: EntityClass, other: EntityClass) -> bool:
     """Tell whether one thing can be of both classes."""
     return one == other or one not in NAMED_CLASSES or other not in NAMED_CLASSES or {one, other} in _OVERLAPPING
@@ -98,4 +109,5 @@ def are_compatible(one: EntityClass, other: EntityClass) -> bool:
 @lru_cache(maxsize=2**14)
 def classes_named(text: str) -> Classes:
     """Return the classes that a concept's name or a sense ends in, as 2006年田壮壮执导电影 ends in a work."""
-    return frozenset(each for each in NAMED_CLASSES if words.has(f"class_{each}", simplified(text)))
+    text = simplified(text)
+    return frozenset(name for name in NAMED_CLASSES if words.has(f"class_{name}", text))

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from kgaug.interpret.kb_classes import KbClasses
+from kgaug.interpret.kb_classes import classes_of
 from kgaug.interpret.model import ColumnRole, EntityClass
 from kgaug.interpret.patterns import Patterns, built_in_patterns
+from kgaug.interpret.recall import NOTHING_RECALLED, Recall
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import SHIPPED, Chooser
-from kgaug.structure.recall import Recall, recall_nothing
 from kgaug.tables import Library, Table
 from kgaug.words import Language
 
@@ -39,13 +39,13 @@ class Knowledge:
         siblings: Mapping[str, Siblings] | None = None,
         patterns: Patterns | None = None,
         chooser: Chooser = SHIPPED,
-        recall: Recall = recall_nothing,
+        recall: Recall = NOTHING_RECALLED,
     ) -> None:
         self.kb, self.chooser, self.recall = kb, chooser, recall
         self.siblings = siblings or {}  # by signature
         self.library = library or Library(kb.properties.by_key if kb else ())
         self.patterns = built_in_patterns() | (patterns or {})
-        self.classes = KbClasses(kb) if kb else None
+        self.classes = classes_of(kb) if kb else None
         self.titled = lru_cache(maxsize=2**14)(self._titled)
         self.keyed = lru_cache(maxsize=2**14)(self._keyed)
         self.headed = lru_cache(maxsize=2**14)(self._headed)
@@ -62,15 +62,15 @@ class Knowledge:
 
     def _titled(self, text: str) -> frozenset[str]:
         """Return the patterns that a title suggests."""
-        return frozenset(name for name, each in self.patterns.items() if each.title_words.search(text))
+        return frozenset(name for name, pattern in self.patterns.items() if pattern.title_words.search(text))
 
     def _keyed(self, text: str) -> frozenset[str]:
         """Return the patterns whose key may have a header."""
-        return frozenset(name for name, each in self.patterns.items() if each.key_words.search(text))
+        return frozenset(name for name, pattern in self.patterns.items() if pattern.key_words.search(text))
 
     def _headed(self, text: str) -> frozenset[str]:
         """Return the patterns whose other columns may have a header."""
-        return frozenset(name for name, each in self.patterns.items() if each.header_words.search(text))
+        return frozenset(name for name, pattern in self.patterns.items() if pattern.header_words.search(text))
 
 
 class PageInfo(Struct, frozen=True):

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -13,6 +14,8 @@ from kgaug.interpret.model import EntityClass, Holds
 from kgaug.words import any_of
 
 REVERSED = "^"  # before a property's name: it runs from the row to the subject
+
+RowIdentity = Literal["", "part", "local", "name", "honour"]
 
 
 class Pattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
@@ -30,6 +33,7 @@ class Pattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     date: tuple[str, ...] = ()
     concepts: tuple[str, ...] = ()
     succeeds: bool = False
+    identity: RowIdentity = ""
 
     def __post_init__(self) -> None:
         if not self.properties:

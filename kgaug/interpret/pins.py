@@ -50,7 +50,7 @@ class Pins:
         return next((pin for pin in self._pins if not pin.file and pin.signature == signature), NO_PIN)
 
     def structured(self, position: int, table: Table, read_as: Callable[[Pin], Reading]) -> tuple[Reading, Pin]:
-        """Decide a table's structure. The pin for its signature is found once kgaug has read its headers."""
+        """Decide a table's structure. The pin for its signature is given once kgaug has read its headers."""
         pin = self.of_table(position, table)
         reading = read_as(pin)
         if isinstance(pin, UserPin) or self.of_signature(reading.signature) is NO_PIN:
@@ -68,7 +68,7 @@ def outranking(pins: Sequence[ReviewedPin], given: Pin) -> list[ReviewedPin]:
     """Return the pins from review that count beside the user's own. A model's never do."""
     if not isinstance(given, UserPin):
         return list(pins)
-    return [each for each in pins if not each.by_model and (each.is_own or not given.file)]
+    return [pin for pin in pins if not pin.by_model and (pin.is_own or not given.file)]
 
 
 def read_pins(path: Path, patterns: Patterns) -> tuple[UserPin, ...]:
@@ -83,8 +83,8 @@ def read_pins(path: Path, patterns: Patterns) -> tuple[UserPin, ...]:
     pins: list[UserPin] = []
     for number, line in lines:
         try:
-            found = msgspec.json.decode(line, type=UserPin | list[UserPin])
-            pins += [_checked(pin, patterns) for pin in (found if isinstance(found, list) else [found])]
+            given = msgspec.json.decode(line, type=UserPin | list[UserPin])
+            pins += [_checked(pin, patterns) for pin in (given if isinstance(given, list) else [given])]
         except ValueError as error:
             raise InputError(f"{path}:{number}: {one_line(error)}") from None
     return tuple(pins)

@@ -14,6 +14,8 @@ from kgaug.values import fold, read_header, simplified
 from kgaug.words import Language
 
 _SIGNING_KEYS = 6  # of a box: those further down come and go
+# This much of a page tells its language.
+_SAMPLED_TABLES, _SAMPLED_ROWS, _SAMPLED_CELLS, _SAMPLED_TEXT = 5, 12, 8, 40
 
 
 def read(table: Table, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
@@ -24,7 +26,7 @@ def read(table: Table, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
 
 def with_structure(table: Table, language: Language, site: str, knowledge: Knowledge, pin: Pin = NO_PIN) -> Reading:
     sketch = Sketch(table, knowledge.library, language)
-    recalled = None if pin.structure or pin.has_columns else knowledge.recall(table, language)
+    recalled = None if pin.structure or pin.has_columns else knowledge.recall.structure(table, language)
     structure = recalled or decide_structure(sketch, knowledge.chooser, pin.structure, pin.has_columns)
     reading = Reading(table, structure, titles(sketch, structure), tuple(regions(sketch, structure)))
     return replace(reading, signature=_signature(reading, site, knowledge), lacked=sketch.library.lacked())
@@ -35,17 +37,18 @@ def with_meaning(reading: Reading, page: PageInfo, knowledge: Knowledge, pin: Pi
     frames, interpretations = [], []
     for number, frame in enumerate(reading.frames):
         siblings = knowledge.siblings.get(reading.signature, NO_SIBLINGS) if number == 0 else NO_SIBLINGS
-        found = interpret(Region(reading, frame, page, knowledge, siblings), pin.of_region(frame.start))
+        meaning = interpret(Region(reading, frame, page, knowledge, siblings), pin.of_region(frame.start))
         if reading.structure.shape != "pairs":
-            frame = replace(frame, key=None if found.key is None else frame.places.index(found.key))
+            frame = replace(frame, key=None if meaning.key is None else frame.places.index(meaning.key))
         frames.append(frame)
-        interpretations.append(found)
+        interpretations.append(meaning)
     return replace(reading, frames=tuple(frames), interpretations=tuple(interpretations), answer=pin.confidence)
 
 
 def language_of(*tables: Table, title: str = "") -> Language:
     """Return the language of a page, by its title and the top of its tables."""
-    cells = (cell.text[:40] for table in tables[:5] for row in table.grid[:12] for cell in row[:8])
+    rows = (row for table in tables[:_SAMPLED_TABLES] for row in table.grid[:_SAMPLED_ROWS])
+    cells = (cell.text[:_SAMPLED_TEXT] for row in rows for cell in row[:_SAMPLED_CELLS])
     return words.language_of(title, *cells)
 
 

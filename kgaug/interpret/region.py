@@ -1,25 +1,30 @@
-"""A region and its fields, as the decisions on its meaning see them."""
+"""A region and its columns, as the decisions on its meaning see them."""
 
 import math
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from kgaug.interpret.knowledge import Knowledge, PageInfo, Siblings
 from kgaug.interpret.model import EntityClass, Reading
 from kgaug.kb import Entity
+from kgaug.structure.sketch import SAMPLED_TEXT
 from kgaug.structure.traits import Traits, profile
 from kgaug.tables import Cell, Frame
 from kgaug.tables.fields import lead_of
-from kgaug.tables.items import items
+from kgaug.tables.items import Item, items
 from kgaug.tables.shapes import share
 from kgaug.values import fold, simplified
 
-_SAMPLED_RECORDS = 24
+SAMPLED_RECORDS = 24  # enough to judge a column by
+SAMPLED_COLUMNS = 12  # the key and the telling headers stand among the first
 _LOOKED_UP = 6  # names of a column that are sought in the KB
-_NAMESAKES = 3  # of each that are looked at
+NAMESAKES = 3  # of each that are looked at
 _LONGEST_LEAD = 16  # a longer text before the table is a sentence, and no title
+_LONGEST_TITLE = 120
+_OUTERMOST = 3  # of the headings over a table, counted from the nearest
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 
 
@@ -34,8 +39,8 @@ class Region:
     ) -> None:
         self.reading, self.frame, self.page, self.knowledge, self.siblings = reading, frame, page, knowledge, siblings
         self.table, self.shape = reading.table, reading.structure.shape
-        self.records = frame.records[:_SAMPLED_RECORDS]
-        self.fields = [RegionColumn(self, number) for number in range(len(frame.headers))]
+        self.records = frame.records[:SAMPLED_RECORDS]
+        self.columns = [RegionColumn(self, number) for number in range(len(frame.headers))]
 
     @cached_property
     def titles(self) -> list[Title]:
@@ -88,13 +93,13 @@ class RegionColumn:
     @cached_property
     def names(self) -> dict[int, str]:
         """The first name in each of its cells that has one, by record."""
-        found = {}
+        names = {}
         for record, cell in enumerate(self.cells):
             lead = lead_of(cell.text)
             name = lead[0] if lead else next((item.name for item in items(cell, self.header)), "")
             if name:
-                found[record] = name
-        return found
+                names[record] = name
+        return names
 
     @cached_property
     def entities(self) -> dict[int, list[Entity]]:
@@ -102,12 +107,13 @@ class RegionColumn:
         kb = self.region.knowledge.kb
         if not kb or self.header.expect == "date":
             return {}
-        records = {name: record for record, name in reversed(self.names.items())}
-        found = {}
-        for record in sorted(records.values())[:_LOOKED_UP]:
-            hits = kb.names.exact(self.names[record])[:_NAMESAKES]
-            found[record] = [kb.entity(hit.iri) for hit in hits]
-        return found
+        first_records: dict[str, int] = {}
+        for record, name in self.names.items():
+            first_records.setdefault(name, record)
+        entities = {}
+        for name, record in islice(first_records.items(), _LOOKED_UP):
+            entities[record] = [kb.entity(hit.iri) for hit in kb.names.exact(name)[:NAMESAKES]]
+        return entities
 
     @cached_property
     def known_share(self) -> float:
@@ -120,10 +126,12 @@ class RegionColumn:
     def kb_classes(self) -> dict[EntityClass, float]:
         """The share of those names that may be of each class, as the KB has them."""
         classes = self.region.knowledge.classes
+        if not classes:
+            return {}
         counts: Counter[EntityClass] = Counter()
-        for entities in self.entities.values():
-            counts.update({each for entity in entities if classes for each in classes.of_entity(entity.iri)})
-        return {each: count / len(self.entities) for each, count in counts.items()}
+        for namesakes in self.entities.values():
+            counts.update(classes.of_any(entity.iri for entity in namesakes))
+        return {entity_class: count / len(self.entities) for entity_class, count in counts.items()}
 
     @cached_property
     def page_joins(self) -> Counter[str]:
@@ -139,7 +147,7 @@ class RegionColumn:
     def naming_the_page(self) -> float:
         """The share of its cells that have the page's name, or -1 if the page has none."""
         page = fold(self.region.page.name)
-        return share(page in fold(cell.text[:80]) for cell in self.cells) if page else -1
+        return share(page in fold(cell.text[:SAMPLED_TEXT]) for cell in self.cells) if page else -1
 
     @property
     def header_uses(self) -> float:
@@ -148,13 +156,19 @@ class RegionColumn:
         return math.log1p(uses) if uses >= 0 else -1
 
 
+def sampled_values(frame: Frame, number: int) -> list[Item]:
+    """Return the values in the first cells of a column."""
+    header = frame.headers[number]
+    return [item for record in frame.records[:SAMPLED_RECORDS] for item in items(record.cells[number], header)]
+
+
 def titles_of(reading: Reading) -> list[Title]:
     """List what is written over a table, the nearest first."""
     table = reading.table
-    found = [Title(text, "title row") for text in reversed(reading.titles)]
-    found.append(Title(table.caption, "caption"))
+    titles = [Title(text, "title row") for text in reversed(reading.titles)]
+    titles.append(Title(table.caption, "caption"))
     if len(table.lead) <= _LONGEST_LEAD and not table.lead.endswith(("。", ".")):
-        found.append(Title(table.lead, "lead"))
-    for depth, heading in enumerate(reversed(table.headings[-3:])):
-        found.append(Title(heading, "outer heading" if depth else "heading"))
-    return [Title(text.partition("\n")[0][:120], source) for text, source in found if text]
+        titles.append(Title(table.lead, "lead"))
+    for depth, heading in enumerate(reversed(table.headings[-_OUTERMOST:])):
+        titles.append(Title(heading, "outer heading" if depth else "heading"))
+    return [Title(text.partition("\n")[0][:_LONGEST_TITLE], source) for text, source in titles if text]

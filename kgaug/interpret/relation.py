@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from kgaug.interpret.model import EntityClass
 from kgaug.interpret.patterns import REVERSED, Pattern
-from kgaug.interpret.region import Region, RegionColumn
+from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import grams
 from kgaug.values import fold, simplified
 
 _SOURCES = ("group", "title row", "caption", "lead", "heading", "outer heading")
-_HEADERS = 12  # that may suggest a pattern
+_LEAST_FIT = 0.3  # the probability that the rows are of a pattern's class, from which its words count
+_ANY_SUBJECT = 0.5  # how well a subject fits a pattern that takes any
 
 
 class Cues(NamedTuple):
@@ -40,16 +41,11 @@ class PatternOption(NamedTuple):
     def merits(self, name: str) -> tuple[float, ...]:
         """Return what speaks for this pattern or a rival."""
         pattern, cues = self.key.region.knowledge.patterns[name], self.cues[name]
-        subject_fits = self.subject_class in pattern.subject if pattern.subject else 0.5
-        row_fits = sum(self.row_classes[each] for each in pattern.row)
-        fitting = (subject_fits > 0) * (row_fits > 0.3)
-        return (
-            subject_fits,
-            row_fits,
-            fitting * cues.nearness,
-            fitting * cues.cover,
-            fitting * (cues.key + cues.headers),
-        )
+        subject_fits = self.subject_class in pattern.subject if pattern.subject else _ANY_SUBJECT
+        row_fits = sum(self.row_classes[name] for name in pattern.row)
+        if not subject_fits or row_fits <= _LEAST_FIT:
+            return subject_fits, row_fits, 0, 0, 0
+        return subject_fits, row_fits, cues.nearness, cues.cover, cues.key + cues.headers
 
 
 def pattern_options(
@@ -58,18 +54,22 @@ def pattern_options(
     """Offer the patterns that a title suggests, or the key's header and another."""
     region, knowledge = key.region, key.region.knowledge
     headers: Counter[str] = Counter()
-    for field in region.fields[:_HEADERS]:
-        headers.update(knowledge.headed(field.name) if field is not key else ())
+    for column in region.columns[:SAMPLED_COLUMNS]:
+        if column is not key:
+            headers.update(knowledge.headed(column.name))
     keyed = knowledge.keyed(key.name)
     titles = _titles(region, key)
     suggested = {name for text, _ in titles for name in knowledge.titled(text)} | (keyed & headers.keys())
     cues = {}
     for name in sorted(suggested):
-        matches = [(knowledge.patterns[name].title_words.search(text), source) for text, source in titles]
-        found = [(place, match, source) for place, (match, source) in enumerate(matches) if match]
-        nearness = len(_SOURCES) - found[0][0] if found else 0
-        cover = len(found[0][1][0]) / len(found[0][1].string) if found else 0.0
-        cues[name] = Cues(tuple(source for _, _, source in found), nearness, cover, name in keyed, headers[name])
+        sources: list[str] = []
+        nearness, cover = 0, 0.0
+        for distance, (text, source) in enumerate(titles):
+            if match := knowledge.patterns[name].title_words.search(text):
+                if not sources:
+                    nearness, cover = len(_SOURCES) - distance, len(match[0]) / len(text)
+                sources.append(source)
+        cues[name] = Cues(tuple(sources), nearness, cover, name in keyed, headers[name])
     return [PatternOption(key, subject_class, row_classes, name, cues) for name in cues]
 
 
@@ -144,7 +144,7 @@ def surely_other_class(option: PatternOption) -> float:
 @PATTERN.feature
 def page_in_other_column(option: PatternOption) -> float:
     """The greatest share of a column's cells that name the page, as those under a film's cast do an actor's."""
-    return max((field.naming_the_page for field in option.key.region.fields[:_HEADERS]), default=0)
+    return max((column.naming_the_page for column in option.key.region.columns[:SAMPLED_COLUMNS]), default=0)
 
 
 @PATTERN.feature
@@ -164,8 +164,8 @@ def cue_words(option: PatternOption) -> Iterator[str]:
     yield f"{option.name} key={fold(key.name)}"
     for title in key.region.titles[:2]:
         yield from grams(option.name, title.text)
-    for field in key.region.fields[:_HEADERS]:
-        if field is not key and field.name:
-            yield f"{option.name} beside {fold(field.name)[-2:]}"
-            if field.naming_the_page > 0:
-                yield f"{option.name} with the page under {fold(field.name)[-2:]}"
+    for column in key.region.columns[:SAMPLED_COLUMNS]:
+        if column is not key and column.name:
+            yield f"{option.name} beside {fold(column.name)[-2:]}"
+            if column.naming_the_page > 0:
+                yield f"{option.name} with the page under {fold(column.name)[-2:]}"

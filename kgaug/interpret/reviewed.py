@@ -30,7 +30,7 @@ class ReviewedPin(Struct, frozen=True):
 
     def regions_of(self, reading: Reading) -> list[RegionPin]:
         """Return what it says of each region of a table, in that table's numbers."""
-        found = []
+        regions = []
         for outline in outlines_of(reading):
             if not self.outlines:
                 said = self.pin.of_region(outline.start)
@@ -40,8 +40,8 @@ class ReviewedPin(Struct, frozen=True):
                 said = self._of_all_regions(reading)
             if not self.is_own and said.subject:  # another table is about another thing
                 said = replace(said, about=UNSET, subject="")
-            found.append(replace(said, start=outline.start))
-        return found
+            regions.append(replace(said, start=outline.start))
+        return regions
 
     def _counterpart(self, outline: Outline, reading: Reading) -> Outline | None:
         """Find what a region was: the one with its label in a box or a list, and else with most of its headers."""
@@ -49,7 +49,8 @@ class ReviewedPin(Struct, frozen=True):
             names = outline.group, *outline.headers.values()
             return next((each for each in self.outlines if (each.group, *each.headers.values()) == names), None)
         best = max(self.outlines, key=lambda each: _shared_headers(each, outline))
-        return best if _shared_headers(best, outline) * 2 > min(len(best.headers), len(outline.headers)) else None
+        fewer_headers = min(len(best.headers), len(outline.headers))
+        return best if _shared_headers(best, outline) > fewer_headers / 2 else None
 
     def _of_all_regions(self, reading: Reading) -> RegionPin:
         """What is said once for a whole box or list holds for its other sections too."""

@@ -1,6 +1,6 @@
 """Whose table it is: the page's, that of a thing which a title or the box itself names, or nobody's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
@@ -8,8 +8,9 @@ from kgaug.interpret.model import About
 from kgaug.interpret.region import Region
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
+from kgaug.structure.sketch import SAMPLED_TEXT
 from kgaug.structure.traits import grams, reads_as
-from kgaug.tables import Frame
+from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.shapes import share
 from kgaug.values import fold, is_name, name_similarity, read_header, simplified, split_bracket, unquoted, width
 from kgaug.words import Language
@@ -18,6 +19,7 @@ _SOURCES = ("name cell", "title row", "caption", "lead", "heading", "outer headi
 _SHAPES = ("rows", "columns", "pairs", "list")
 _NAME_ROWS = 3  # a box gives its own name among its first pairs
 _KEYS = 10  # of a box, that its words are taken from
+_RECORDS, _CELLS = 8, 6  # in which the page's name is sought
 
 
 class SubjectOption(NamedTuple):
@@ -75,23 +77,23 @@ SUBJECT: Decision[SubjectOption, YesNo] = Decision("subject", YES_NO)
 
 
 @SUBJECT.features(("page", "named", "none"))
-def option(each: SubjectOption) -> Sequence[float]:
+def option(case: SubjectOption) -> Sequence[float]:
     """Which sort of answer this is."""
-    return each.about == "page", each.about == "named", each.about == "none"
+    return case.about == "page", case.about == "named", case.about == "none"
 
 
 @SUBJECT.features(_SOURCES)
-def source(each: SubjectOption) -> Sequence[float]:
+def source(case: SubjectOption) -> Sequence[float]:
     """Where the name stands."""
-    return [each.source == name for name in _SOURCES]
+    return [case.source == name for name in _SOURCES]
 
 
 @SUBJECT.features(
     (*_SHAPES, "infobox", "own_box", "has_own_box", "plain", "section", "records", "headings", "titled_page")
 )
-def table(each: SubjectOption) -> Sequence[float]:
+def table(case: SubjectOption) -> Sequence[float]:
     """The table's shape, its markup and its place."""
-    region, page = each.region, each.region.page
+    region, page = case.region, case.region.page
     markup = region.table.role == "infobox", region.table is page.own_box, page.own_box is not None, region.table.plain
     is_section = region.shape == "pairs" and bool(region.group)
     sizes = len(region.frame.records), len(region.table.headings)
@@ -99,50 +101,50 @@ def table(each: SubjectOption) -> Sequence[float]:
 
 
 @SUBJECT.features(NAMED_CLASSES)
-def page_class(each: SubjectOption) -> Sequence[float]:
+def page_class(case: SubjectOption) -> Sequence[float]:
     """The class of the page's subject."""
-    return [each.region.page.entity_class == name for name in NAMED_CLASSES]
+    return [case.region.page.entity_class == name for name in NAMED_CLASSES]
 
 
 @SUBJECT.features(
     ("holds_page", "in_page", "similarity", "width", "known_property", "suggests_pattern", "titled", "reads_as_name")
 )
-def name(each: SubjectOption) -> Sequence[float]:
+def name(case: SubjectOption) -> Sequence[float]:
     """What the name looks like, and how it stands to the page's."""
-    if not each.name:
+    if not case.name:
         return [-1] * 8
-    region = each.region
-    familiarity = region.knowledge.library.familiarity(each.name)
-    is_titled = any(f"《{each.name}》" in title.text for title in region.titles)
-    suggests = bool(region.knowledge.titled(simplified(each.name))) or region.says("section_title", each.name)
+    region = case.region
+    familiarity = region.knowledge.library.familiarity(case.name)
+    is_titled = any(f"《{case.name}》" in title.text for title in region.titles)
+    suggests = bool(region.knowledge.titled(simplified(case.name))) or region.says("section_title", case.name)
     return (
-        *_beside_page(each.name, region.page.name),
-        width(each.name),
+        *_beside_page(case.name, region.page.name),
+        width(case.name),
         familiarity,
         suggests,
         is_titled,
-        reads_as(each.name)[1],
+        reads_as(case.name)[1],
     )
 
 
 @SUBJECT.feature
-def name_in_kb(each: SubjectOption) -> float:
+def name_in_kb(case: SubjectOption) -> float:
     """The KB has an entity of that name."""
-    kb = each.region.knowledge.kb
-    return bool(kb.names.exact(each.name)) if kb and each.name else -1
+    kb = case.region.knowledge.kb
+    return bool(kb.names.exact(case.name)) if kb and case.name else -1
 
 
 @SUBJECT.feature
-def name_in_cells(each: SubjectOption) -> float:
+def name_in_cells(case: SubjectOption) -> float:
     """One of the first cells has that name too."""
-    cells = (cell for record in each.region.records[:_NAME_ROWS] for cell in record.cells)
-    return any(fold(each.name) in fold(cell.text[:80]) for cell in cells) if each.name else -1
+    cells = (cell for record in case.region.records[:_NAME_ROWS] for cell in record.cells)
+    return _any_holds(cells, fold(case.name)) if case.name else -1
 
 
 @SUBJECT.features(("holds_page", "in_page", "similarity", "in_this_section"))
-def name_cell(each: SubjectOption) -> Sequence[float]:
+def name_cell(case: SubjectOption) -> Sequence[float]:
     """How the name that the box gives itself stands to the page's."""
-    region = each.region
+    region = case.region
     if region.shape != "pairs":
         return [-1] * 4
     here = own_name(region.frame, region.page.language)
@@ -151,49 +153,47 @@ def name_cell(each: SubjectOption) -> Sequence[float]:
 
 
 @SUBJECT.features(_SOURCES)
-def rival_source(each: SubjectOption) -> Sequence[float]:
+def rival_source(case: SubjectOption) -> Sequence[float]:
     """Where other names than the page's stand."""
-    sources = {source for _, source in each.rivals}
+    sources = {source for _, source in case.rivals}
     return [name in sources for name in _SOURCES]
 
 
 @SUBJECT.features(("in_title", "as_value", "in_cells"))
-def page_name(each: SubjectOption) -> Sequence[float]:
+def page_name(case: SubjectOption) -> Sequence[float]:
     """Where the table has the page's name. A box that has it as a value, such as its author, is about another thing."""
-    region, key = each.region, fold(each.region.page.name)
+    region, key = case.region, fold(case.region.page.name)
     if not key:
         return [-1] * 3
-    as_value = False
-    for record in region.records if region.shape == "pairs" else []:
-        is_own = region.says("own_name", read_header(record.cells[0].text).name)
-        as_value = as_value or (fold(record.cells[1].text[:80]) == key and not is_own)
-    in_cells = share(any(key in fold(cell.text[:80]) for cell in record.cells[:6]) for record in region.records[:8])
+    as_value = region.shape == "pairs" and any(_has_as_value(record, key, region) for record in region.records)
+    first_rows = [record.cells[:_CELLS] for record in region.records[:_RECORDS]]
+    in_cells = share(_any_holds(cells, key) for cells in first_rows)
     return key in fold(region.nearest_title), as_value, in_cells
 
 
 @SUBJECT.features(("named_class", "fits_pattern", "like_page"))
-def title_owner(each: SubjectOption) -> Sequence[float]:
+def title_owner(case: SubjectOption) -> Sequence[float]:
     """What the name at the start of a title ends in, and whether a suggested pattern or the page is of that class."""
-    owner = next((name for name, source in each.rivals if source == "start of title"), "")
+    owner = next((name for name, source in case.rivals if source == "start of title"), "")
     if not owner:
         return [-1] * 3
-    region, classes = each.region, classes_named(owner)
+    region, classes = case.region, classes_named(owner)
     fits = any(classes & set(region.knowledge.patterns[name].subject) for name in region.titled_patterns)
     return bool(classes), fits, fold(owner) in fold(region.page.name) or fold(region.page.name) in fold(owner)
 
 
 @SUBJECT.feature
-def pattern_fits_page(each: SubjectOption) -> float:
+def pattern_fits_page(case: SubjectOption) -> float:
     """A title suggests a pattern that such a page may have."""
-    region = each.region
+    region = case.region
     patterns = (region.knowledge.patterns[name] for name in region.titled_patterns)
     return any(region.page.entity_class in pattern.subject for pattern in patterns)
 
 
 @SUBJECT.feature
-def keys_of_page_entity(each: SubjectOption) -> float:
+def keys_of_page_entity(case: SubjectOption) -> float:
     """The share of a box's keys that the KB gives entities of the page's class."""
-    region, kb, classes = each.region, each.region.knowledge.kb, each.region.knowledge.classes
+    region, kb, classes = case.region, case.region.knowledge.kb, case.region.knowledge.classes
     if not kb or not classes or region.shape != "pairs":
         return -1
     shares = []
@@ -205,25 +205,32 @@ def keys_of_page_entity(each: SubjectOption) -> float:
 
 
 @SUBJECT.words
-def context_words(each: SubjectOption) -> Iterator[str]:
-    region = each.region
-    yield from grams("name", each.name)
-    yield from grams(f"{each.about} title", region.nearest_title)
-    yield f"{each.about} {each.source} {region.page.entity_class} {region.shape}"
+def context_words(case: SubjectOption) -> Iterator[str]:
+    region = case.region
+    yield from grams("name", case.name)
+    yield from grams(f"{case.about} title", region.nearest_title)
+    yield f"{case.about} {case.source} {region.page.entity_class} {region.shape}"
     if region.shape == "pairs":
         names = [read_header(record.cells[0].text).name for record in region.records[:_KEYS]]
     else:
-        names = [field.name for field in region.fields[:_KEYS]]
+        names = [column.name for column in region.columns[:_KEYS]]
     for text in names:
-        yield f"{each.about} {region.page.entity_class} {fold(text)}"
+        yield f"{case.about} {region.page.entity_class} {fold(text)}"
+
+
+def _any_holds(cells: Iterable[Cell], match_key: str) -> bool:
+    return any(match_key in fold(cell.text[:SAMPLED_TEXT]) for cell in cells)
+
+
+def _has_as_value(pair: Record, match_key: str, region: Region) -> bool:
+    """Tell whether a pair has a name as its value, under another key than one for the box's own name."""
+    key, value = pair.cells[:2]
+    return fold(value.text[:SAMPLED_TEXT]) == match_key and not region.says("own_name", read_header(key.text).name)
 
 
 def _beside_page(text: str, page: str) -> tuple[float, float, float]:
     own, other = fold(split_bracket(text)[0]), fold(page)
     if not own or not other:
         return -1, -1, -1
-    return (
-        other in own,
-        own in other,
-        max(name_similarity(text, page), len(set(own) & set(other)) / len(set(own + other))),
-    )
+    shared_letters = len(set(own) & set(other)) / len(set(own + other))
+    return other in own, own in other, max(name_similarity(text, page), shared_letters)

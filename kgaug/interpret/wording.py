@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
 from kgaug.interpret.model import EntityClass
-from kgaug.interpret.region import Region, RegionColumn
+from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
 from kgaug.structure.traits import AT, grams, reads_as
 from kgaug.tables.shapes import shape, share
-from kgaug.values import HAN, fold, is_common_noun, is_property_name, simplified, split_bracket, tokens, unquoted, width
-from kgaug.words import Language
+from kgaug.values import fold, is_common_noun, is_property_name, simplified, split_bracket, tokens, unquoted, width
+from kgaug.words import Language, is_unspaced, script_of
 
 _SOURCES = ("key's header", "group", "title row", "caption", "lead", "heading", "outer heading", "KB")
 _KEY_WORDS = ("generic_header", "name_header", "own_header", "time_header", "pair_header")
@@ -35,16 +35,17 @@ def wording_options(
     language = region.page.language
     sources = [(language.pattern("name_suffix").sub("", key.name), "key's header")] if key else []
     sources += [(region.group, "group"), *region.titles]
-    found: dict[str, str] = {}
+    source_of: dict[str, str] = {}
     for text, source in sources:
         if wording := wording_of(text, subject, language):
-            found.setdefault(wording, source)
+            source_of.setdefault(wording, source)
     kb = region.knowledge.kb
     if key and kb and key.page_joins:
         iri, votes = max(sorted(key.page_joins.items()), key=lambda pair: pair[1])
         if votes >= _FEWEST_VOTES:
-            found.setdefault(kb.properties.label(iri), "KB")
-    return [WordingOption(region, key, row_class, pattern, *each, tuple(found)) for each in found.items()]
+            source_of.setdefault(kb.properties.label(iri), "KB")
+    rivals = tuple(source_of)
+    return [WordingOption(region, key, row_class, pattern, text, source, rivals) for text, source in source_of.items()]
 
 
 def wording_of(title: str, subject: str, language: Language) -> str:
@@ -85,7 +86,7 @@ def table(option: WordingOption) -> Sequence[float]:
 @WORDING.features(
     (
         "width",
-        "chinese",
+        "unspaced",
         "known",
         "uses",
         "common_noun",
@@ -103,7 +104,7 @@ def form(option: WordingOption) -> Sequence[float]:
     uses = region.knowledge.uses(text)
     return (
         width(text),
-        bool(HAN.search(text)),
+        is_unspaced(text),
         region.knowledge.library.familiarity(text),
         math.log1p(uses) if uses >= 0 else -1,
         is_common_noun(text),
@@ -129,11 +130,11 @@ def row_class(option: WordingOption) -> Sequence[float]:
 
 @WORDING.features(("names_page_class", "ends_as_page", "page_among_rows", "ranked"))
 def rows_are_peers(option: WordingOption) -> Sequence[float]:
-    """Signs that the rows are things like the page's subject, or entries of a ranking, and so not the subject's own."""
+    """Whether the rows are things like the page's subject, or entries of a ranking, and so not the subject's own."""
     region, key = option.region, option.key
     names_page_class = region.page.entity_class in classes_named(option.text.removesuffix("s"))
     ends_as_page = bool(region.page.name) and _head(option.text) == _head(simplified(region.page.name))
-    is_ranked = any(field.says("role_rank") for field in region.fields[:3])
+    is_ranked = any(column.says("role_rank") for column in region.columns[:3])
     return names_page_class, ends_as_page, key.naming_the_page if key else -1, is_ranked
 
 
@@ -158,7 +159,7 @@ def shares_its_head(option: WordingOption) -> Sequence[float]:
     key, head = option.key, _head(option.text)
     is_header = option.source == "key's header"
     in_key = bool(key and head in fold(key.name)) if not is_header else -1
-    in_other = any(head in fold(field.name) for field in option.region.fields[:12] if field is not key)
+    in_other = any(head in fold(column.name) for column in option.region.columns[:SAMPLED_COLUMNS] if column is not key)
     others = [text for text in option.rivals if text != option.text]
     in_cells = share(head[-1] == fold(name)[-1:] or head in fold(name) for name in key.names.values()) if key else -1
     inside = any(fold(option.text) in fold(text) for text in others)
@@ -189,6 +190,6 @@ def own_words(option: WordingOption) -> Iterator[str]:
 
 def _head(text: str) -> str:
     """Return the end of a phrase, which says what sort of thing it names."""
-    if HAN.search(text):
-        return fold(text)[-2:] or text
+    if is_unspaced(text):
+        return script_of(text).head(fold(text)) or text
     return fold((tokens(text) or (text,))[-1]).removesuffix("s") or text

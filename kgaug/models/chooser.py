@@ -15,6 +15,7 @@ YES_NO: tuple[YesNo, YesNo] = ("no", "yes")
 
 _Case = TypeVar("_Case")
 _Label = TypeVar("_Label", bound=str)
+_Answer = TypeVar("_Answer")
 
 
 class Chooser:
@@ -79,7 +80,7 @@ class Chooser:
         return self._scorers[decision.name]
 
 
-def likeliest(probabilities: dict[_Label, float]) -> tuple[_Label, float]:
+def likeliest(probabilities: dict[_Answer, float]) -> tuple[_Answer, float]:
     return max(probabilities.items(), key=lambda pair: pair[1])
 
 

@@ -87,12 +87,12 @@ class _Index:
     def alike(self, words: Sequence[str]) -> list[tuple[int, float]]:
         """Return their numbers, each with its likeness: the square of the cosine, which favours close matches."""
         shared = Counter(chain.from_iterable(self._having.get(word, ()) for word in words))
-        found = []
+        neighbours = []
         for number, count in shared.items():
             likeness = count * count / (len(words) * self._sizes[number])
             if likeness >= _LEAST_COSINE**2:
-                found.append((number, likeness))
-        return found
+                neighbours.append((number, likeness))
+        return neighbours
 
 
 def _surprise_first(case: SettledCase) -> tuple[object, ...]:

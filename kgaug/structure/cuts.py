@@ -36,59 +36,64 @@ CUT: Decision[CutCase, YesNo] = Decision("cut", YES_NO)
 
 
 @CUT.features(("left", "right", "divides", "headed"))
-def size(gap: CutCase) -> Sequence[float]:
+def size(case: CutCase) -> Sequence[float]:
     """How many columns stand on each side."""
-    left, right = gap.place - gap.start, len(gap.columns) - gap.place
-    return left, right, right % left == 0, any(header.name for header in gap.headers)
+    left, right = case.place - case.start, len(case.columns) - case.place
+    return left, right, right % left == 0, any(header.name for header in case.headers)
 
 
 @CUT.features(("first", "all", "any_later"))
-def repeated_headers(gap: CutCase) -> Sequence[float]:
+def repeated_headers(case: CutCase) -> Sequence[float]:
     """Whether the headers to the right repeat those to the left."""
-    names = [fold(header.name) for header in gap.headers]
-    alike = [bool(names[left]) and names[left] == names[right] for left, right in gap.twins]
-    later = bool(set(names[gap.start : gap.place]) & set(names[gap.place :]) - {""})
+    names = [fold(header.name) for header in case.headers]
+    alike = [bool(names[left]) and names[left] == names[right] for left, right in case.twins]
+    later = bool(set(names[case.start : case.place]) & set(names[case.place :]) - {""})
     return alike[0], share(alike), later
 
 
 @CUT.features(("first", "all", "width", "within"))
-def repeated_shapes(gap: CutCase) -> Sequence[float]:
+def repeated_shapes(case: CutCase) -> Sequence[float]:
     """How far the columns to the right differ from their twins, and those to the left from one another."""
-    pairs = [(gap.profile(left), gap.profile(right)) for left, right in gap.twins]
+    pairs = [(case.profile(left), case.profile(right)) for left, right in case.twins]
     distances = [shape_distance(*pair) for pair in pairs]
     widths = share(abs(left[AT["width"]] - right[AT["width"]]) for left, right in pairs)
-    return distances[0], share(distances), widths, shape_distance(gap.profile(gap.start), gap.profile(gap.place - 1))
+    return (
+        distances[0],
+        share(distances),
+        widths,
+        shape_distance(case.profile(case.start), case.profile(case.place - 1)),
+    )
 
 
 @CUT.feature
-def ends_apart(gap: CutCase) -> float:
+def ends_apart(case: CutCase) -> float:
     """The share of rows that are filled on one side and empty on the other."""
-    sides = gap.columns[gap.start : gap.place], gap.columns[gap.place :]
-    return share(len({any(row[column].text for column in side) for side in sides}) == 2 for row in gap.rows)
+    sides = case.columns[case.start : case.place], case.columns[case.place :]
+    return share(len({any(row[column].text for column in side) for side in sides}) == 2 for row in case.rows)
 
 
 @CUT.feature
-def blank_between(gap: CutCase) -> float:
+def blank_between(case: CutCase) -> float:
     """An empty column stands in the gap."""
-    column = gap.columns[gap.place]
-    return column > gap.columns[gap.place - 1] + 1 and not any(row[column - 1].text for row in gap.rows)
+    column = case.columns[case.place]
+    return column > case.columns[case.place - 1] + 1 and not any(row[column - 1].text for row in case.rows)
 
 
 @CUT.features(("left", "right"))
-def named_in_title(gap: CutCase) -> Sequence[float]:
+def named_in_title(case: CutCase) -> Sequence[float]:
     """The title names the first column of each side."""
-    names = (simplified(gap.headers[place].name) for place in (gap.start, gap.place))
-    return [len(name) > 1 and name[-2:].casefold() in gap.sketch.titles.casefold() for name in names]
+    names = (simplified(case.headers[place].name) for place in (case.start, case.place))
+    return [len(name) > 1 and name[-2:].casefold() in case.sketch.titles.casefold() for name in names]
 
 
 @CUT.features(("left_names", "right_names", "right_unique", "before_unique"))
-def keys(gap: CutCase) -> Sequence[float]:
+def keys(case: CutCase) -> Sequence[float]:
     """Whether each side starts with a column of names."""
-    left, right = gap.profile(gap.start), gap.profile(gap.place)
-    return left[AT["name"]], right[AT["name"]], right[AT["unique"]], gap.profile(gap.place - 1)[AT["unique"]]
+    left, right = case.profile(case.start), case.profile(case.place)
+    return left[AT["name"]], right[AT["name"]], right[AT["unique"]], case.profile(case.place - 1)[AT["unique"]]
 
 
 @CUT.words
-def header_words(gap: CutCase) -> Iterator[str]:
-    yield from grams("before", gap.headers[gap.place - 1].name)
-    yield from grams("after", gap.headers[gap.place].name)
+def header_words(case: CutCase) -> Iterator[str]:
+    yield from grams("before", case.headers[case.place - 1].name)
+    yield from grams("after", case.headers[case.place].name)

@@ -13,11 +13,13 @@ from kgaug.structure.model import RECORD_SHAPES, CellRole, RowRole, Shape, Struc
 from kgaug.structure.rows import ROW, RowCase
 from kgaug.structure.shape import SHAPE
 from kgaug.structure.sketch import SAMPLED_ROWS, Sketch, own_columns
+from kgaug.tables import Table
 from kgaug.tables.shapes import share
 
 _FEWEST_BESIDE = 2  # columns in a block that stands beside another
-_WIDEST_STUB = 3
-_LEAST_RIVAL = 0.01
+_WIDEST_STUB = 3  # a group, a name and a unit
+_LEAST_RIVAL = 0.01  # the probability under which another shape is not worth recording
+_DIVIDED_ROWS = 0.2  # the share of rows in which a label reaches over a column, for that to be part of the stub
 
 Certainties = dict[int, tuple[float, ...]]
 
@@ -32,7 +34,7 @@ def decide_structure(
     table = sketch.table
     if sum(map(len, sketch.filled.values())) < 2 or (table.role == "furniture" and not settled):
         return Structure("none")
-    if table.role == "infobox" and table.index is None and not settled:
+    if is_sites_infobox(table) and not settled:
         return Structure("pairs", cells="KV")  # the markup of a definition list leaves nothing to decide
     shapes = chooser.weigh(SHAPE, sketch, settled.shape if settled else None)
     if has_records and not settled:
@@ -43,10 +45,18 @@ def decide_structure(
     return structure
 
 
+def is_sites_infobox(table: Table) -> bool:
+    """Tell whether a table is the infobox that a site marks up in a way of its own, and not as a `<table>`."""
+    return table.role == "infobox" and table.index is None
+
+
 def _mean_certainty(structure: Structure) -> float:
     """Return the mean probability of the roles of the body's cells."""
     apart = structure.row_roles()
-    certainties = [each for row, slots in structure.certainties.items() if row not in apart for each in slots]
+    certainties: list[float] = []
+    for row, of_slots in structure.certainties.items():
+        if row not in apart:
+            certainties += of_slots
     return share(certainties) if certainties else 1.0
 
 
@@ -56,7 +66,7 @@ def _of_shape(
     probability = shapes[shape]
     if shape == "none":
         return Structure("none", probability=probability)
-    rivals = {each: round(score, 3) for each, score in shapes.items() if each != shape and score >= _LEAST_RIVAL}
+    rivals = {rival: round(score, 3) for rival, score in shapes.items() if rival != shape and score >= _LEAST_RIVAL}
     structure = replace(decide_rows(sketch, shape, chooser, settled), probability=probability, rivals=rivals)
     roles = structure.row_roles()
     body = [number for number in sketch.filled if number not in roles]
@@ -76,12 +86,12 @@ def decide_rows(sketch: Sketch, shape: Shape, chooser: Chooser, settled: Structu
     roles: list[RowRole] = []
     certainties: Certainties = {}
     for place, number in enumerate(numbers):
-        line = RowCase(sketch, shape, numbers, place, roles)
+        case = RowCase(sketch, shape, numbers, place, roles)
         role = settled_roles.get(number, "body")
-        if line.stands_out:
-            role, probability = chooser.choose(ROW, line, role if settled else None)
+        if case.stands_out:
+            role, probability = chooser.choose(ROW, case, role if settled else None)
             if probability < 1:
-                certainties[number] = (round(probability, 3),) * len(line.slots)
+                certainties[number] = (round(probability, 3),) * len(case.slots)
         roles.append(role)
 
     def having(wanted: RowRole) -> tuple[int, ...]:
@@ -103,8 +113,8 @@ def _with_cuts(
         if place - start < _FEWEST_BESIDE:
             continue
         is_cut = settled and any(columns[place - 1] < cut <= columns[place] for cut in settled.cuts)
-        gap = CutCase(sketch, columns, headers, rows, start, place)
-        answer, certainty = chooser.choose(CUT, gap, YES_NO[bool(is_cut)] if settled else None)
+        case = CutCase(sketch, columns, headers, rows, start, place)
+        answer, certainty = chooser.choose(CUT, case, YES_NO[bool(is_cut)] if settled else None)
         probability = min(probability, structure.probability * certainty)
         if answer == "yes":
             cuts.append(columns[place])
@@ -120,7 +130,7 @@ def _stub_width(sketch: Sketch, body: list[int]) -> int:
     while width < min(_WIDEST_STUB, len(top) - 1):
         rows = [grid[number] for number in body[:SAMPLED_ROWS]]
         shares_corner = top[width].origin == top[0].origin or not top[width].text
-        is_divided = share(row[width].origin == row[width - 1].origin for row in rows) > 0.2
+        is_divided = share(row[width].origin == row[width - 1].origin for row in rows) > _DIVIDED_ROWS
         if not (shares_corner or is_divided or sketch.language.has("unit_header", top[width].text)):
             break
         width += 1
@@ -140,9 +150,9 @@ def _with_cells(
         roles: list[CellRole] = []
         decided: dict[int, tuple[CellRole, float]] = {}
         for place, cell in enumerate(cells):
-            slot = CellCase(sketch, structure.shape, cells, place, roles, top[cell.column].text if top else "")
+            case = CellCase(sketch, structure.shape, cells, place, roles, top[cell.column].text if top else "")
             given = cast(CellRole, settled_roles[cell.column]) if settled else None
-            decided[cell.origin] = chooser.choose(CELL, slot, given)
+            decided[cell.origin] = chooser.choose(CELL, case, given)
             roles.append(decided[cell.origin][0])
         slots = [decided.get(cell.origin, ("X", 1.0)) for cell in grid[number]]
         by_row[number] = "".join(role for role, _ in slots)

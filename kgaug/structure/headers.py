@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from kgaug.tables import Cell
 from kgaug.tables.model import Row
-from kgaug.values import HAN, Header, read_header
+from kgaug.values import Header, read_header
 from kgaug.values.units import read_unit
+from kgaug.words import is_unspaced
 
 
 def column_headers(rows: Sequence[Row], columns: Sequence[int]) -> tuple[Header, ...]:
@@ -21,7 +22,7 @@ def joined(stack: Sequence[Cell]) -> Header:
     if len(parts) > 1 and parts[0].says("generic_header") and not parts[0].unit:  # 数据 over 面积 adds nothing
         parts = parts[1:]
     names = [part.name for part in parts if part.name]
-    separator = "" if all(HAN.search(name) for name in names) else " "
+    separator = "" if all(map(is_unspaced, names)) else " "
     unit = next((part.unit for part in reversed(parts) if part.unit), "")
     note = next((part.note for part in reversed(parts) if part.note), "")
     return Header(separator.join(names), unit, note)

@@ -85,14 +85,13 @@ def _in_columns(sketch: Sketch, structure: Structure, rows: list[BodyRow]) -> It
     records = []
     for column in own_columns([row.cells for row in rows]):
         if column >= structure.stub:
-            cells = [row.cells[column] for row in rows]
-            # A label that reaches out of the stub is no value.
-            own = (
-                _blank(cell) if cell.origin == row.cells[0].origin else cell
-                for cell, row in zip(cells, rows, strict=True)
-            )
-            records.append(Record(tuple(own)))
+            records.append(Record(tuple(_outside_stub(row.cells, column) for row in rows)))
     yield Frame(headers, tuple(records), places=tuple(row.number for row in rows), start=(rows[0].number, 0))
+
+
+def _outside_stub(row: Row, column: int) -> Cell:
+    """A label that reaches out of the stub is no value."""
+    return _blank(row[column]) if row[column].origin == row[0].origin else row[column]
 
 
 def _pairs(sketch: Sketch, structure: Structure, rows: list[BodyRow]) -> Iterator[Frame]:
@@ -104,9 +103,8 @@ def _pairs(sketch: Sketch, structure: Structure, rows: list[BodyRow]) -> Iterato
         records = [record for row in section for record in _pairs_in(row, sketch.filled[row.number], structure)]
         top = [sketch.table.grid[number] for number in section[0].headers]
         if records:
-            yield Frame(
-                column_headers(top, [cell.column for cell in records[0].cells]), tuple(records), 0, start=(start, 0)
-            )
+            headers = column_headers(top, [cell.column for cell in records[0].cells])
+            yield Frame(headers, tuple(records), key=0, start=(start, 0))
 
 
 def _pairs_in(row: BodyRow, cells: list[Cell], structure: Structure) -> Iterator[Record]:
@@ -131,7 +129,7 @@ def _pairs_in(row: BodyRow, cells: list[Cell], structure: Structure) -> Iterator
         named = replace(key_cell, text=f"{key_cell.text}（{by_role['U'].text}）") if "U" in by_role else key_cell
         for cell in rest:
             if roles[cell.column] == "V":
-                certainty = min(structure.certainty(row.number, each.column) for each in (key_cell, cell))
+                certainty = min(structure.certainty(row.number, part.column) for part in (key_cell, cell))
                 yield Record((named, cell, by_role.get("Q", _blank(cell))), over or group, certainty)
         over = None if rest else key_cell
 
@@ -150,8 +148,8 @@ def _lists(sketch: Sketch, structure: Structure, rows: list[BodyRow]) -> Iterato
                 header = joined([over[cell.column] for over in top])
                 record = Record((cell,), group, structure.certainty(row.number, cell.column))
                 members.setdefault((header, group.text if group else ""), {}).setdefault(cell.origin, record)
-    for (header, _), found in members.items():
-        records = tuple(found.values())
+    for (header, _), by_origin in members.items():
+        records = tuple(by_origin.values())
         first = records[0].cells[0]
         yield Frame((header,), records, 0, places=(first.column,), start=(first.row, first.column))
 

@@ -6,8 +6,19 @@ from typing import get_args
 
 from kgaug.models.decisions import Decision
 from kgaug.structure.model import RowRole, Shape
-from kgaug.structure.sketch import SAMPLED_COLUMNS, Sketch
-from kgaug.structure.traits import AT, PROFILE, TRAITS, Traits, difference, grams, profile, shape_distance, traits
+from kgaug.structure.sketch import SAMPLED_COLUMNS, SAMPLED_TEXT, Sketch
+from kgaug.structure.traits import (
+    AT,
+    PROFILE,
+    TRAITS,
+    Traits,
+    difference,
+    grams,
+    mean_traits,
+    profile,
+    shape_distance,
+    traits,
+)
 from kgaug.tables import Cell
 from kgaug.tables.shapes import shape, share
 from kgaug.values import simplified
@@ -15,6 +26,9 @@ from kgaug.values import simplified
 _TOP_ROWS = 4  # and the last row: these are always scored
 _ROWS_BELOW = 6  # that a row is compared with
 _BANNER_ROWS = 40  # below a row, in which others of one cell are counted
+_FAR = 10  # rows from an end of the table, beyond which the distance tells nothing
+_RECENT_ROWS = 20  # above a row, whose roles it sees besides those at the top
+_MOSTLY = 0.5
 _BULLETS = ("•", "·", "- ")
 _SHAPES: tuple[Shape, ...] = ("rows", "columns", "pairs", "list")
 _ROLES: tuple[RowRole, ...] = get_args(RowRole)
@@ -53,155 +67,155 @@ class RowCase:
             return True
         if len(self.cells) == 1 < self.sketch.usual_count or all(cell.marked for cell in self.cells):
             return True
-        if self.above[-1] == "group" or repeats_top(self) > 0.5 or opens_bullets(self):
+        if self.above[-1] == "group" or repeats_top(self) > _MOSTLY or opens_bullets(self):
             return True
         if all(self.sketch.library.is_built_in(cell.text) for cell in self.cells[:2]):
             return True
         return any(self.says("total", cell) for cell in self.cells[:2]) or self.says("source_note", self.cells[0])
 
     def says(self, words: str, cell: Cell) -> bool:
-        return self.sketch.language.has(words, simplified(cell.text[:80]))
+        return self.sketch.language.has(words, simplified(cell.text[:SAMPLED_TEXT]))
 
 
 ROW: Decision[RowCase, RowRole] = Decision("row", _ROLES)
 
 
 @ROW.features(_SHAPES)
-def table_shape(line: RowCase) -> Sequence[float]:
+def table_shape(case: RowCase) -> Sequence[float]:
     """The table's shape."""
-    return [line.shape == each for each in _SHAPES]
+    return [case.shape == name for name in _SHAPES]
 
 
 @ROW.features(("infobox", "plain", "captioned"))
-def markup(line: RowCase) -> Sequence[float]:
+def markup(case: RowCase) -> Sequence[float]:
     """What the page's markup says of the table."""
-    table = line.sketch.table
+    table = case.sketch.table
     return table.role == "infobox", table.plain, bool(table.caption)
 
 
 @ROW.features(("from_top", "from_end"))
-def position(line: RowCase) -> Sequence[float]:
+def position(case: RowCase) -> Sequence[float]:
     """How far the row is from the table's ends."""
-    return min(line.place, 10), min(len(line.numbers) - 1 - line.place, 10)
+    return min(case.place, _FAR), min(len(case.numbers) - 1 - case.place, _FAR)
 
 
 @ROW.features(_ROLES)
-def role_above(line: RowCase) -> Sequence[float]:
+def role_above(case: RowCase) -> Sequence[float]:
     """The role of the row above."""
-    return [line.above[-1:] == [role] for role in _ROLES]
+    above = case.above[-1] if case.above else None
+    return [role == above for role in _ROLES]
 
 
 @ROW.features(_ROLES)
-def role_seen(line: RowCase) -> Sequence[float]:
+def role_seen(case: RowCase) -> Sequence[float]:
     """The roles among the rows further up."""
-    seen = set(line.above[:_TOP_ROWS] + line.above[-20:])
+    seen = set(case.above[:_TOP_ROWS] + case.above[-_RECENT_ROWS:])
     return [role in seen for role in _ROLES]
 
 
 @ROW.features(("own", "of_usual", "above", "below", "second_below"))
-def cell_count(line: RowCase) -> Sequence[float]:
+def cell_count(case: RowCase) -> Sequence[float]:
     """How many cells the row and its neighbours have, beside the usual number."""
-    usual = line.sketch.usual_count
-    return len(line.cells), *(len(line.neighbour(step)) / usual for step in (0, -1, 1, 2))
+    usual = case.sketch.usual_count
+    return len(case.cells), *(len(case.neighbour(step)) / usual for step in (0, -1, 1, 2))
 
 
 @ROW.features(("first_cell", "first_column", "from_above", "into_below"))
-def spans(line: RowCase) -> Sequence[float]:
+def spans(case: RowCase) -> Sequence[float]:
     """How the row's cells are merged."""
-    grid, number = line.sketch.table.grid, line.numbers[line.place]
+    grid, number = case.sketch.table.grid, case.numbers[case.place]
     above = {cell.origin for cell in grid[number - 1]} if number else set()
     below = {cell.origin for cell in grid[number + 1]} if number + 1 < len(grid) else set()
     return (
-        share(slot.origin == line.cells[0].origin for slot in line.slots),
-        line.cells[0].column,
-        share(cell.origin in above for cell in line.cells),
-        share(cell.origin in below for cell in line.cells),
+        share(slot.origin == case.cells[0].origin for slot in case.slots),
+        case.cells[0].column,
+        share(cell.origin in above for cell in case.cells),
+        share(cell.origin in below for cell in case.cells),
     )
 
 
 @ROW.feature
-def divides_above(line: RowCase) -> float:
+def divides_above(case: RowCase) -> float:
     """The row has several cells under one of the row above, as the second line of a header has."""
-    if not line.place:
+    if not case.place:
         return 0
-    above = line.sketch.table.grid[line.numbers[line.place - 1]]
+    above = case.sketch.table.grid[case.numbers[case.place - 1]]
     for column in range(1, len(above)):
-        is_wide = above[column].origin == above[column - 1].origin or (
-            above[column - 1].text and not above[column].text
-        )
-        if is_wide and line.slots[column].text and line.slots[column].origin != line.slots[column - 1].origin:
+        left, over = above[column - 1], above[column]
+        is_under_wide_cell = over.origin == left.origin or (left.text and not over.text)
+        starts_here = case.slots[column].text and case.slots[column].origin != case.slots[column - 1].origin
+        if is_under_wide_cell and starts_here:
             return 1
     return 0
 
 
 @ROW.features(PROFILE)
-def row(line: RowCase) -> Traits:
+def row(case: RowCase) -> Traits:
     """The row's cells."""
-    return profile(line.cells[:SAMPLED_COLUMNS], line.sketch.library)
+    return profile(case.cells[:SAMPLED_COLUMNS], case.sketch.library)
 
 
 @ROW.features(TRAITS)
-def over_others(line: RowCase) -> Traits:
+def over_others(case: RowCase) -> Traits:
     """How its cells differ from the others of their columns."""
-    differences = [difference(*pair) for pair in line.contrasts]
-    return [total / len(differences) for total in map(sum, zip(*differences, strict=True))]
+    return mean_traits([difference(*pair) for pair in case.contrasts])
 
 
 @ROW.features(("mean", "most", "words_over_figures", "times_over_figures"))
-def shape_contrast(line: RowCase) -> Sequence[float]:
+def shape_contrast(case: RowCase) -> Sequence[float]:
     """How the shapes of its cells differ from the others of their columns."""
-    distances = [shape_distance(*pair) for pair in line.contrasts]
-    over = (cell[AT["name"]] * (column[AT["number"]] + column[AT["time"]]) for cell, column in line.contrasts)
-    times = share(cell[AT["time"]] * column[AT["number"]] for cell, column in line.contrasts)
+    distances = [shape_distance(*pair) for pair in case.contrasts]
+    over = (cell[AT["name"]] * (column[AT["number"]] + column[AT["time"]]) for cell, column in case.contrasts)
+    times = share(cell[AT["time"]] * column[AT["number"]] for cell, column in case.contrasts)
     return share(distances), max(distances), max(over), times
 
 
 @ROW.features(("marked", "known", "figures"))
-def next_row(line: RowCase) -> Sequence[float]:
+def next_row(case: RowCase) -> Sequence[float]:
     """The cells of the row below."""
-    found = profile(line.neighbour(1)[:SAMPLED_COLUMNS], line.sketch.library)
-    return found[AT["marked"]], found[AT["known"]], found[AT["number"]] + found[AT["time"]]
+    below = profile(case.neighbour(1)[:SAMPLED_COLUMNS], case.sketch.library)
+    return below[AT["marked"]], below[AT["known"]], below[AT["number"]] + below[AT["time"]]
 
 
 @ROW.feature
-def opens_bullets(line: RowCase) -> float:
+def opens_bullets(case: RowCase) -> float:
     """The row below starts with a bullet and this one does not, as with `GDP | 2023 estimate` over `• Total`."""
-    below = line.neighbour(1)
-    return bool(below) and below[0].text.startswith(_BULLETS) and not line.cells[0].text.startswith(_BULLETS)
+    below = case.neighbour(1)
+    return bool(below) and below[0].text.startswith(_BULLETS) and not case.cells[0].text.startswith(_BULLETS)
 
 
 @ROW.feature
-def repeats_top(line: RowCase) -> float:
+def repeats_top(case: RowCase) -> float:
     """The share of its cells that repeat the first row of content."""
-    top = line.sketch.content[0]
-    if top is line.slots:
+    top = case.sketch.content[0]
+    if top is case.slots:
         return -1
-    return share(top[cell.column].text == cell.text and top[cell.column].origin != cell.origin for cell in line.cells)
+    return share(top[cell.column].text == cell.text and top[cell.column].origin != cell.origin for cell in case.cells)
 
 
 @ROW.feature
-def repeated_below(line: RowCase) -> float:
+def repeated_below(case: RowCase) -> float:
     """The share of its cells whose text stands in the next rows too, as a header's does not."""
-    below = {(cell.column, cell.text) for step in (1, 2, 3) for cell in line.neighbour(step) if cell not in line.cells}
-    return share((cell.column, cell.text) in below for cell in line.cells)
+    below = {(cell.column, cell.text) for step in (1, 2, 3) for cell in case.neighbour(step) if cell not in case.cells}
+    return share((cell.column, cell.text) in below for cell in case.cells)
 
 
 @ROW.features(("count", "alike"))
-def later_banners(line: RowCase) -> Sequence[float]:
+def later_banners(case: RowCase) -> Sequence[float]:
     """The rows of one cell further down, and whether they are marked as this one is."""
-    later = [line.sketch.filled[number] for number in line.numbers[line.place + 2 : line.place + _BANNER_ROWS]]
+    later = [case.sketch.filled[number] for number in case.numbers[case.place + 2 : case.place + _BANNER_ROWS]]
     banners = [cells[0] for cells in later if len(cells) == 1 and shape(cells[0].text) != "prose"]
-    return len(banners), share(cell.marked == line.cells[0].marked for cell in banners)
+    return len(banners), share(cell.marked == case.cells[0].marked for cell in banners)
 
 
 @ROW.features(_WORDS)
-def row_says(line: RowCase) -> Sequence[float]:
+def row_says(case: RowCase) -> Sequence[float]:
     """The words of its first cells."""
-    return [any(line.says(name, cell) for cell in line.cells[:2]) for name in _WORDS]
+    return [any(case.says(name, cell) for cell in case.cells[:2]) for name in _WORDS]
 
 
 @ROW.words
-def cell_words(line: RowCase) -> Iterator[str]:
-    place = "alone" if len(line.cells) == 1 else "cell"
-    for cell in line.cells[:5]:
+def cell_words(case: RowCase) -> Iterator[str]:
+    place = "alone" if len(case.cells) == 1 else "cell"
+    for cell in case.cells[:5]:
         yield from grams(place, cell.text)

@@ -1,14 +1,13 @@
 """The features that tell a table's shape."""
 
 import math
-import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from kgaug.models.decisions import Decision
 from kgaug.structure.model import Shape
-from kgaug.structure.sketch import SAMPLED_COLUMNS, SAMPLED_ROWS, Sketch
+from kgaug.structure.sketch import EDGES, SAMPLED_CELLS, SAMPLED_COLUMNS, SAMPLED_ROWS, Sketch
 from kgaug.structure.traits import (
     AT,
     NO_PROFILE,
@@ -32,10 +31,10 @@ _TITLE_WORDS = ("back_matter", "about_the_page", "section_title", "vague_title",
 _CORNER_WORDS = ("name_header", "generic_header", "time_header", "group_header", "ordinal_header")
 _SECOND_WORDS = ("value_header", "unit_header", "own_header")
 _CLASS_WORDS = ("personal_name", "class_Place", "class_Organization", "class_CreativeWork", "class_Taxon")
-_EDGES = ("first_column", "second_column", "third_column", "top_row")
 _ALTERNATING = ("reads_as_property", "known", "width", "number")
-_SAMPLED_CELLS = 8  # of a row or a column
-_LONGEST_SAMPLE = 80
+_FEW = 6  # rows or columns, for the features that look at every cell of those
+_SHORT_TEXT = 40  # characters of a header that are searched for words
+_COMPARED_CHARACTERS = 20  # of a cell
 _DIGITS = set("0123456789")
 
 
@@ -64,12 +63,12 @@ def markup(sketch: Sketch) -> Sequence[float]:
 @SHAPE.features(("filled", "merged", "pictures", "tables"))
 def slots(sketch: Sketch) -> Sequence[float]:
     """The share of the grid's slots that are so."""
-    found = [cell for row in sketch.table.grid[:SAMPLED_ROWS] for cell in row[:SAMPLED_COLUMNS]]
+    cells = [cell for row in sketch.table.grid[:SAMPLED_ROWS] for cell in row[:SAMPLED_COLUMNS]]
     return (
-        share(bool(cell.text) for cell in found),
-        1 - len({cell.origin for cell in found}) / len(found),
-        share(cell.picture for cell in found),
-        share(cell.nested for cell in found),
+        share(bool(cell.text) for cell in cells),
+        1 - len({cell.origin for cell in cells}) / len(cells),
+        share(cell.picture for cell in cells),
+        share(cell.nested for cell in cells),
     )
 
 
@@ -124,29 +123,34 @@ def last_column(sketch: Sketch) -> Traits:
 @SHAPE.features(("widths", "endings", "shared_endings"))
 def sameness(sketch: Sketch) -> Sequence[float]:
     """Whether the cells are all of one sort, as in a list: in their widths, and in how they end across the columns."""
-    columns = [[row[column].text for row in sketch.content if row[column].text] for column in sketch.columns[:6]]
+    columns = [[row[column].text for row in sketch.content if row[column].text] for column in sketch.columns[:_FEW]]
     texts = [text for column in columns for text in column]
     endings = Counter(text[-1] for text in texts)
     shared = {text[-1] for text in columns[0]} & {text[-1] for column in columns[1:] for text in column}
-    spread = statistics.pstdev(math.log(len(text)) for text in texts)
-    return spread, max(endings.values()) / len(texts), sum(endings[each] for each in shared) / len(texts)
+    lengths = [math.log(len(text)) for text in texts]
+    mean = share(lengths)
+    spread = math.sqrt(share((length - mean) ** 2 for length in lengths))
+    return spread, max(endings.values()) / len(texts), sum(endings[ending] for ending in shared) / len(texts)
 
 
 @SHAPE.features(("first_and_second", "second_and_third", "first_and_top"))
 def shared_characters(sketch: Sketch) -> Sequence[float]:
     """How far two columns, or the first column and the top row, are written in the same characters."""
-    first, second, third, top = ({sign for text in texts for sign in text[:20]} - _DIGITS for texts in _edges(sketch))
+    first, second, third, top = map(_characters, sketch.edges)
     pairs = (first, second), (second, third), (first, top)
     return [len(one & other) / max(len(one | other), 1) for one, other in pairs]
 
 
-@SHAPE.features((*_EDGES, "shared"))
+@SHAPE.features((*EDGES, "shared"))
 def of_one_class(sketch: Sketch) -> Sequence[float]:
     """The share of cells whose words show one class, such as schools, and how far the first two columns agree."""
-    edges = _edges(sketch)
-    counts = [Counter(words for text in texts for words in _class_words(text, sketch.language)) for texts in edges]
-    shares = [max(each.values(), default=0) / max(len(texts), 1) for each, texts in zip(counts, edges, strict=True)]
-    return *shares, (counts[0] & counts[1]).total() / max(len(edges[0]), 1)
+    counts, shares = [], []
+    for texts in sketch.edges:
+        by_class = Counter(words for text in texts for words in _class_words(text, sketch.language))
+        counts.append(by_class)
+        shares.append(max(by_class.values(), default=0) / max(len(texts), 1))
+    agreeing = (counts[0] & counts[1]).total()
+    return *shares, agreeing / max(len(sketch.edges[0]), 1)
 
 
 @SHAPE.feature
@@ -158,19 +162,19 @@ def last_row(sketch: Sketch) -> float:
 @SHAPE.features([f"{cells}_{trait}" for cells in ("odd", "even", "difference") for trait in _ALTERNATING])
 def odd_and_even(sketch: Sketch) -> Sequence[float]:
     """The odd and the even cells of the rows, which are keys and values in pairs, however those are merged."""
-    rows = [distinct(row[:SAMPLED_COLUMNS])[:_SAMPLED_CELLS] for row in sketch.content[:_SAMPLED_CELLS]]
+    rows = [distinct(row[:SAMPLED_COLUMNS])[:SAMPLED_CELLS] for row in sketch.content[:SAMPLED_CELLS]]
     odd, even = (profile([cell for row in rows for cell in row[start::2]], sketch.library) for start in (0, 1))
-    return [each[AT[trait]] for each in (odd, even, difference(odd, even)) for trait in _ALTERNATING]
+    return [cells[AT[trait]] for cells in (odd, even, difference(odd, even)) for trait in _ALTERNATING]
 
 
-@SHAPE.features([f"{edge}_{end}" for edge in _EDGES for end in ("least", "most")])
+@SHAPE.features([f"{edge}_{end}" for edge in EDGES for end in ("least", "most")])
 def reads_as_property(sketch: Sketch) -> Sequence[float]:
     """How the cells that least and most read as a property's name do so."""
-    found: list[float] = []
-    for texts in _edges(sketch):
+    ends: list[float] = []
+    for texts in sketch.edges:
         scores = [reads_as(text)[0] for text in texts] or [-1.0]
-        found += [min(scores), max(scores)]
-    return found
+        ends += [min(scores), max(scores)]
+    return ends
 
 
 @SHAPE.features(("known", "reads_as_property", "ends_as_cells"))
@@ -179,7 +183,7 @@ def title(sketch: Sketch) -> Sequence[float]:
     text = simplified(sketch.table.caption or "".join(sketch.table.headings[-1:]))
     if not text:
         return -1, -1, -1
-    cells = [cell.text for row in sketch.content[:6] for cell in distinct(row[:SAMPLED_COLUMNS])]
+    cells = [cell.text for row in sketch.content[:_FEW] for cell in distinct(row[:SAMPLED_COLUMNS])]
     ends_alike = share(cell[-1] in text[-2:] for cell in cells)
     return sketch.library.familiarity(text), reads_as(text)[0], ends_alike
 
@@ -193,8 +197,8 @@ def first_over_second(sketch: Sketch) -> Traits:
 @SHAPE.features(("reads_as_property", "marked", "width"))
 def alternation(sketch: Sketch) -> Sequence[float]:
     """How the third column differs from the fourth, as further keys do from their values."""
-    found = difference(_column(sketch, 2), _column(sketch, 3))
-    return found[AT["reads_as_property"]], found[AT["marked"]], found[AT["width"]]
+    third_over_fourth = difference(_column(sketch, 2), _column(sketch, 3))
+    return [third_over_fourth[AT[trait]] for trait in ("reads_as_property", "marked", "width")]
 
 
 @SHAPE.features(("shape", "known", "reads_as_property", "marked", "width"))
@@ -205,9 +209,9 @@ def top_over_body(sketch: Sketch) -> Sequence[float]:
         if sketch.content[0][column].text:
             pairs.append((traits(sketch.content[0][column], sketch.library), sketch.column_profile(column)))
     differences = [difference(*pair) for pair in pairs]
-    means = [
-        share(each[AT[name]] for each in differences) for name in ("known", "reads_as_property", "marked", "width")
-    ]
+    means = []
+    for trait in ("known", "reads_as_property", "marked", "width"):
+        means.append(share(of_column[AT[trait]] for of_column in differences))
     return share(shape_distance(*pair) for pair in pairs), *means
 
 
@@ -243,7 +247,7 @@ def title_says(sketch: Sketch) -> Sequence[float]:
 @SHAPE.features((*_CORNER_WORDS, *_SECOND_WORDS))
 def top_says(sketch: Sketch) -> Sequence[float]:
     """The words of the first two cells."""
-    texts = [simplified(sketch.content[0][column].text[:40]) for column in sketch.columns[:2]]
+    texts = [simplified(sketch.content[0][column].text[:_SHORT_TEXT]) for column in sketch.columns[:2]]
     first = [sketch.language.has(name, texts[0]) for name in _CORNER_WORDS]
     return first + [sketch.language.has(name, texts[-1]) for name in _SECOND_WORDS]
 
@@ -261,11 +265,8 @@ def _column(sketch: Sketch, number: int) -> Traits:
     return sketch.column_profile(sketch.columns[number]) if number < len(sketch.columns) else NO_PROFILE
 
 
-def _edges(sketch: Sketch) -> list[list[str]]:
-    """Return some texts of each of `_EDGES`."""
-    columns = [[row[column] for row in sketch.body] for column in sketch.columns[:3]]
-    edges = [*columns, *[[]] * (3 - len(columns)), distinct(sketch.content[0][:SAMPLED_COLUMNS])]
-    return [[cell.text[:_LONGEST_SAMPLE] for cell in cells[:_SAMPLED_CELLS] if cell.text] for cells in edges]
+def _characters(texts: list[str]) -> set[str]:
+    return set("".join(text[:_COMPARED_CHARACTERS] for text in texts)) - _DIGITS
 
 
 def _class_words(text: str, language: Language) -> list[str]:

@@ -13,6 +13,9 @@ from kgaug.words import Language
 
 SAMPLED_ROWS = 16  # enough to judge a table by
 SAMPLED_COLUMNS = 16
+SAMPLED_CELLS = 8  # of one row or column
+SAMPLED_TEXT = 80  # characters of a cell
+EDGES = ("first_column", "second_column", "third_column", "top_row")
 
 
 class Sketch:
@@ -28,7 +31,7 @@ class Sketch:
 
     @cached_property
     def usual_count(self) -> int:
-        """How many filled cells most rows have."""
+        """How many filled cells most rows have. Rows of one cell count half, since many are titles or labels."""
         counts = Counter(len(cells) for cells in self.filled.values())
         return max(counts, key=lambda count: (counts[count] * min(count, 2), count))
 
@@ -52,8 +55,16 @@ class Sketch:
     def titles(self) -> str:
         """All that is written over the table."""
         first = next(iter(self.filled.values()))
-        banner = first[0].text[:80] if len(first) == 1 else ""
+        banner = first[0].text[:SAMPLED_TEXT] if len(first) == 1 else ""
         return simplified(" ".join((*self.table.headings[-1:], self.table.caption, banner)))
+
+    @cached_property
+    def edges(self) -> list[list[str]]:
+        """Some texts of each of `EDGES`."""
+        edges: list[list[Cell]] = [[], [], [], distinct(self.content[0][:SAMPLED_COLUMNS])]
+        for number, column in enumerate(self.columns[:3]):
+            edges[number] = [row[column] for row in self.body]
+        return [[cell.text[:SAMPLED_TEXT] for cell in cells[:SAMPLED_CELLS] if cell.text] for cells in edges]
 
     def column_profile(self, column: int) -> Traits:
         if column not in self._column_profiles:
@@ -64,10 +75,16 @@ class Sketch:
 def own_columns(rows: list[Row]) -> list[int]:
     """Return the columns that are neither empty nor only the rest of merged cells."""
     columns = []
-    for column in range(len(rows[0]) if rows else 0):
-        if any(row[column].text and not (column and row[column].origin == row[column - 1].origin) for row in rows):
+    width = len(rows[0]) if rows else 0
+    for column in range(width):
+        if any(_starts_text(row, column) for row in rows):
             columns.append(column)
     return columns
+
+
+def _starts_text(row: Row, column: int) -> bool:
+    continues_left = column > 0 and row[column].origin == row[column - 1].origin
+    return bool(row[column].text) and not continues_left
 
 
 def _adds_text(row: Row, above: Row | None) -> bool:

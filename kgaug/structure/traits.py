@@ -11,9 +11,10 @@ from kgaug import models
 from kgaug.models.scorer import WordModel
 from kgaug.tables import Cell, Library
 from kgaug.tables.fields import split_field
-from kgaug.tables.shapes import shape
-from kgaug.values import HAN, is_property_name, read_header, simplified, width
+from kgaug.tables.shapes import shape, share
+from kgaug.values import is_property_name, read_header, simplified, width
 from kgaug.values.units import unit_of
+from kgaug.words import is_unspaced
 
 _SHAPES = ("ordinal", "time", "number", "name", "list", "prose")
 _TEXT_TRAITS = (
@@ -28,7 +29,9 @@ NO_TRAITS = (-1.0,) * len(TRAITS)
 NO_PROFILE = (-1.0,) * len(PROFILE)
 AT = {name: place for place, name in enumerate(PROFILE)}  # where a trait or a profile holds each value
 
+_ONE_HOT = {own: tuple(own == other for other in _SHAPES) for own in (*_SHAPES, "empty")}
 _LONGEST_HEADER = 80
+_MOST_LINES = 3  # that are counted in a cell
 _LONGEST_WHOLE = 10  # a longer text is too rare to learn a weight for
 _EDGE = 12  # characters at each end of a long text that give words
 _DIGITS = re.compile(r"\d+")
@@ -47,10 +50,24 @@ def profile(cells: Sequence[Cell], library: Library) -> Traits:
     filled = [cell for cell in cells if cell.text and shape(cell.text) != "empty"]
     if not filled:
         return NO_PROFILE
-    own = list({cell.origin: cell for cell in filled}.values())
-    means = [total / len(own) for total in map(sum, zip(*[traits(cell, library) for cell in own], strict=True))]
+    unmerged = {cell.origin: cell for cell in filled}.values()
+    means = mean_traits([traits(cell, library) for cell in unmerged])
     unique = len({cell.text for cell in filled}) / len(filled)
-    return (*means, len(filled) / len(cells), unique, max(means[: len(_SHAPES)]), 1 - len(own) / len(filled))
+    purity = max(means[: len(_SHAPES)])
+    return (*means, len(filled) / len(cells), unique, purity, 1 - len(unmerged) / len(filled))
+
+
+def mean_traits(of_cells: Sequence[Traits]) -> Traits:
+    count = len(of_cells)
+    if count == 1:
+        return of_cells[0]
+    return [total / count for total in map(sum, zip(*of_cells, strict=True))]
+
+
+def share_of_figures(cells: Sequence[Cell]) -> float:
+    """Return what `profile` would give under `number`, without the work on the other traits."""
+    shapes = {cell.origin: shape(cell.text) for cell in cells if cell.text and shape(cell.text) != "empty"}
+    return share(each == "number" for each in shapes.values()) if shapes else -1
 
 
 def difference(one: Traits, other: Traits) -> list[float]:
@@ -71,12 +88,12 @@ def shape_distance(one: Traits, other: Traits) -> float:
 def grams(place: str, text: str) -> tuple[str, ...]:
     """Cut a text into the pieces that word models weigh, each marked with the `place` where the text stood."""
     text = " ".join(text.split())
-    if len(text) > 2 * _EDGE and HAN.search(text):
+    if len(text) > 2 * _EDGE and is_unspaced(text):
         text = f"{text[:_EDGE]} {text[-_EDGE:]}"
     text = _DIGITS.sub("0", simplified(text[:_LONGEST_HEADER]).casefold())
     if not text:
         return (f"{place}=",)
-    if HAN.search(text):
+    if is_unspaced(text):
         text = text.replace(" ", "")
         pieces = [text[start : start + 2] for start in range(len(text) - 1)]
         pieces += [f"^{text[0]}", f"{text[-1]}$", f"{text[-2:]}$"]
@@ -102,12 +119,11 @@ def commonest_endings(place: str, texts: Sequence[str], most: int = 4) -> list[s
 
 @lru_cache(maxsize=2**16)
 def _traits(text: str, familiarity: float, is_marked: bool, is_header: bool, is_linked: bool) -> Traits:
-    found = shape(text)
     is_short = len(text) < _LONGEST_HEADER
     header = read_header(text if is_short else "")
     sample = text[:_LONGEST_HEADER]
     return (
-        *(found == each for each in _SHAPES),
+        *_ONE_HOT[shape(text)],
         familiarity,
         is_property_name(header.name),
         *reads_as(header.name or sample)[:2],
@@ -119,7 +135,7 @@ def _traits(text: str, familiarity: float, is_marked: bool, is_header: bool, is_
         math.log1p(width(text)),
         sum(map(str.isdigit, sample)) / max(len(sample), 1),
         sample.isascii(),
-        min(text.count("\n"), 3),
+        min(text.count("\n"), _MOST_LINES),
         is_marked,
         is_header,
         is_linked,

@@ -3,7 +3,10 @@ from support import EXAMPLES, table
 from kgaug.corpus import Corpus, survey, view
 from kgaug.corpus.learn import learn
 from kgaug.corpus.model import CorpusSummary
+from kgaug.corpus.relinking import relink
 from kgaug.interpret import Knowledge, language_of
+from kgaug.interpret.classes import class_of, column_case
+from kgaug.interpret.region import sampled_values
 from kgaug.tables import Library
 from kgaug.tables.html import parse_html
 from kgaug.tables.library import Consultation
@@ -29,8 +32,20 @@ def test_a_table_is_decided_again_only_if_the_library_gained_one_of_its_names(ex
     usual, novel = (parse_html(table(f"名称|成立时间|地址|{last}", *rows)) for last in ("类型", "藏珍品第"))
     knowledge = learned(example.workspace.loaded_kb(), [usual, novel], tmp_path / "model")
     assert knowledge.library.familiarity("藏珍品第") == 1
-    assert knowledge.recall(usual.tables[0], language_of(*usual.tables)).shape == "rows"
-    assert knowledge.recall(novel.tables[0], language_of(*novel.tables)) is None
+    assert knowledge.recall.structure(usual.tables[0], language_of(*usual.tables)).shape == "rows"
+    assert knowledge.recall.structure(novel.tables[0], language_of(*novel.tables)) is None
+
+
+def test_the_class_of_a_column_is_recalled_until_the_kb_changes(example, tmp_path):
+    article = parse_html(table("名称|馆长|面积", "东湖馆|林一舟|12公顷", "南岭馆|沈知远|8公顷", "北川馆|周雨桐|5公顷"))
+    kb = example.workspace.loaded_kb()
+    recalling = learned(kb, [article], tmp_path / "model")
+    page = view("", article, recalling)
+    frame = page.readings[0].frames[0]
+    case = column_case(sampled_values(frame, 1), frame.headers[1], Knowledge(kb), page.info.language)
+    assert recalling.recall.entity_class(case.key) == class_of(case) == "Person"
+    relink(tmp_path / "model", [], tmp_path / "carried")
+    assert Corpus(kb, tmp_path / "carried").knowledge.recall.entity_class(case.key) is None
 
 
 def test_a_consultation_notes_unknown_names_with_their_head_words():
