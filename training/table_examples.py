@@ -27,7 +27,7 @@ from kgaug.interpret import (
     with_meaning,
     with_structure,
 )
-from kgaug.interpret.classes import CLASS, PAGE_CLASS, ClassCase, sampled
+from kgaug.interpret.classes import CLASS, PAGE_CLASS, column_case
 from kgaug.interpret.pins import Pins
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import YES_NO, Chooser
@@ -35,20 +35,25 @@ from kgaug.models.decisions import Decision, Described
 from kgaug.structure import Structure
 from kgaug.tables import Cell, Table
 from kgaug.tables.items import Item, items
-from kgaug.values import read_header, simplified
+from kgaug.values import read_header
 from training import datasets, learning, table_labels
 from training.table_labels import LabelledPage
 
 FOLDS = 5
 _MOST_OF_A_TABLE = 24  # examples of one decision
+_ALWAYS_KEPT = 8  # the first of those, where the titles and headers are
 _FULL_WEIGHT = 10  # examples of one table and decision; more of them share that weight
 _WEIGHTS = {"invented": 0.6, "im-tqa": 0.3}
-_SHARE_UNCLASSED = 0.12  # of pages are shown without their class, since that is not always found
+_SHARE_UNCLASSED = 0.12  # of pages are shown without their class, since that is not always by_page
 _OF_SPREADSHEETS = ("shape", "row", "cell", "cut", "key")  # decisions that a table keeps when it loses its page
 _OF_IM_TQA = (*_OF_SPREADSHEETS, "class")
 _WEIGHT_OF_COPIES = 0.4
-_SHARE_MOVED = 0.03
-_SHARE_MISPLACED = 0.3
+_WEIGHT_WITH_KB = 0.6  # of a real table; the rest goes to its copy that is read with no KB, or a small one
+_WEIGHT_OF_SHEETS = 0.3  # of its copy as a spreadsheet
+_WEIGHT_OF_COLUMNS = 0.4  # of a class that was labelled on one cell
+_SHARE_MOVED = 0.03  # of tables are copied among the references
+_SHARE_RETITLED = 0.5  # of lists of places and organisations are copied under a title that names their subject
+_SHARE_MISPLACED = 0.3  # of people's tables are copied to a page that is about no person
 _NEVER_PEOPLE: tuple[EntityClass, ...] = ("Thing", "Event", "Place", "Product", "Taxon")
 _BACK_MATTER = {
     "zh": ("参考文献", "參考資料", "参见", "外部链接", "相关条目", "注释"),
@@ -103,69 +108,77 @@ class Collection:
         self._last_name: dict[str, str] = {}  # of a page in each language
         kbs = knowledge_bases(args)
         pages = [*table_labels.real_pages(args), *table_labels.invented_pages(), *table_labels.im_tqa_pages(args)]
-        informed = {language: Knowledge(kb, chooser=self._recorder) for language, kb in kbs.items()}
-        views = [self._view(page, informed[page.language]) for page in pages]
+        with_kb = {language: Knowledge(kb, chooser=self._recorder) for language, kb in kbs.items()}
+        views = [self._view(page, with_kb[page.language]) for page in pages]
         self._sizes = Counter(reading.signature for each in views for reading in each.readings)
         siblings = _variation(views)
-        for knowledge in informed.values():
+        for knowledge in with_kb.values():
             knowledge.siblings = siblings
         small = datasets.knowledge_base(args, datasets.EXAMPLE_KB)
-        uninformed = [Knowledge(chooser=self._recorder), Knowledge(small, chooser=self._recorder)]
+        poor_knowledge = [Knowledge(chooser=self._recorder), Knowledge(small, chooser=self._recorder)]
         values = _value_labels()
-        for page, seen in zip(pages, views, strict=True):
-            bare = self._random.choice(uninformed)  # so that the scorers also work with no KB, or a small one
-            self._add_page(page, informed[page.language], bare)
+        for page, labelled in zip(pages, views, strict=True):
+            without_kb = self._random.choice(poor_knowledge)  # so that the scorers also work with no KB, or a small one
+            self._add_page(page, with_kb[page.language], without_kb)
             for position, pin in page.pins.items():
-                self._add_table(page, seen, position, pin, informed[page.language], bare)
+                self._add_table(page, labelled, position, pin, with_kb[page.language], without_kb)
             for label in values.get((page.source, page.name), ()):
-                self._add_value(page, seen, label, informed[page.language], bare)
+                self._add_value(page, labelled, label, with_kb[page.language], without_kb)
 
     def _view(self, page: LabelledPage, knowledge: Knowledge) -> PageView:
         self._recorder.page_class = page.entity_class
         return labelled_view(page, knowledge, others=_UNREAD)
 
-    def _add_page(self, page: LabelledPage, informed: Knowledge, bare: Knowledge) -> None:
-        for knowledge in (informed, bare) if page.entity_class else ():
+    def _add_page(self, page: LabelledPage, with_kb: Knowledge, without_kb: Knowledge) -> None:
+        for knowledge in (with_kb, without_kb) if page.entity_class else ():
             self._view(page, knowledge)
             weight = _WEIGHTS.get(page.source, 1.0) ** 3  # an invented page has no infobox
             case = PAGE_CLASS.describe(self._recorder.page_case)
             self.examples["page_class"].append(
-                Example(case, page.entity_class, page.name, 0.5 * weight, knowledge is informed and weight == 1)
+                Example(case, page.entity_class, page.name, 0.5 * weight, knowledge is with_kb and weight == 1)
             )
 
     def _add_table(
         self,
         page: LabelledPage,
-        seen: PageView,
+        labelled: PageView,
         position: int,
         pin: Pin,
-        informed: Knowledge,
-        bare: Knowledge,
+        with_kb: Knowledge,
+        without_kb: Knowledge,
     ) -> None:
-        table, signature, info = page.article.tables[position], seen.readings[position].signature, seen.info
-        is_shared = signature and self._sizes[signature] > sum(each.signature == signature for each in seen.readings)
+        table, signature, info = page.article.tables[position], labelled.readings[position].signature, labelled.info
+        is_shared = signature and self._sizes[signature] > sum(
+            each.signature == signature for each in labelled.readings
+        )
         group = self.groups[page.source, page.name, position] = signature if is_shared else page.name
         weight = _WEIGHTS.get(page.source, 1.0) / math.sqrt(self._sizes[signature] if signature else 1)
         if page.source == "im-tqa":
-            self._read(table, info, informed, pin, signature, _OF_IM_TQA, group, weight)
+            self._read(table, info, with_kb, pin, signature, _OF_IM_TQA, group, weight)
             return
-        self._add_moved(table, info, self._random.choice([informed, bare]), pin, seen.readings[position], group)
-        self._add_on_other_class(table, info, bare, pin, group, weight)
-        self._add_roles_of_sheet(table, info, bare, seen.readings[position], group, weight)
+        self._add_moved(
+            table, info, self._random.choice([with_kb, without_kb]), pin, labelled.readings[position], group
+        )
+        self._add_on_other_class(table, info, without_kb, pin, group, weight)
+        self._add_roles_of_sheet(table, info, without_kb, labelled.readings[position], group, weight)
         if page.source == "invented":
             if any(each.subject and each.start == (0, 0) for each in pin.interpretations):
                 info = replace(info, own_box=_ANOTHER_BOX)  # on a whole page, the subject's own box would come first
             if self._random.random() < _SHARE_UNCLASSED:
                 info = replace(info, entity_class="Thing", is_class_sure=False)
-            self._read(table, info, self._random.choice([informed, bare]), pin, signature, (), group, weight)
+            self._read(table, info, self._random.choice([with_kb, without_kb]), pin, signature, (), group, weight)
             return
-        self._read(table, info, informed, pin, signature, (), group, 0.6 * weight, is_scored=True)
+        self._read(table, info, with_kb, pin, signature, (), group, _WEIGHT_WITH_KB * weight, is_scored=True)
         if self._random.random() < 2 * _SHARE_UNCLASSED:
             info = replace(info, entity_class="Thing", is_class_sure=False)
-        self._read(table, replace(info, entity=""), bare, pin, signature, (), group, 0.4 * weight)
+        self._read(
+            table, replace(info, entity=""), without_kb, pin, signature, (), group, (1 - _WEIGHT_WITH_KB) * weight
+        )
         if pin.structure != _UNREAD.structure and not table.plain and not table.role:
             sheet = _as_spreadsheet(table)
-            self._read(sheet, PageInfo(info.language), informed, pin, "", _OF_SPREADSHEETS, group, 0.3 * weight)
+            self._read(
+                sheet, PageInfo(info.language), with_kb, pin, "", _OF_SPREADSHEETS, group, _WEIGHT_OF_SHEETS * weight
+            )
 
     def _add_moved(
         self, table: Table, info: PageInfo, knowledge: Knowledge, pin: Pin, reading: Reading, group: str
@@ -179,7 +192,12 @@ class Collection:
             host = replace(info, name=other, entity="", own_box=_ANOTHER_BOX)
             moved = Pin(pin.structure, (RegionPin(subject=name),))
             self._read(table, host, knowledge, moved, "", ("subject",), group, _WEIGHT_OF_COPIES)
-        elif wording and other and info.entity_class in ("Place", "Organization") and self._random.random() < 0.5:
+        elif (
+            wording
+            and other
+            and info.entity_class in ("Place", "Organization")
+            and self._random.random() < _SHARE_RETITLED
+        ):
             titled = replace(table, headings=(*table.headings[:-1], info.name + wording), caption="")
             named = Pin(pin.structure, (RegionPin(subject=info.name),))
             host = replace(info, name=other, entity="")
@@ -248,31 +266,32 @@ class Collection:
             ]
 
     def _some(self, cases: list[tuple[Any, Any, str]]) -> list[tuple[Any, Any, str]]:
-        return (
-            cases
-            if len(cases) <= _MOST_OF_A_TABLE
-            else cases[:8] + self._random.sample(cases[8:], _MOST_OF_A_TABLE - 8)
-        )
+        if len(cases) <= _MOST_OF_A_TABLE:
+            return cases
+        return cases[:_ALWAYS_KEPT] + self._random.sample(cases[_ALWAYS_KEPT:], _MOST_OF_A_TABLE - _ALWAYS_KEPT)
 
     def _add_value(
-        self, page: LabelledPage, seen: PageView, label: dict[str, str], informed: Knowledge, bare: Knowledge
+        self, page: LabelledPage, labelled: PageView, label: dict[str, str], with_kb: Knowledge, without_kb: Knowledge
     ) -> None:
         """Add the values of one labelled cell. A label for a cell that is now cut otherwise is passed over."""
         cell = labelled_cell(page, label)
-        header, language = read_header(label["header"]), seen.info.language
+        header, language = read_header(label["header"]), labelled.info.language
         values = items(cell, header) if cell else ()
         if not cell or values_digest(values) != label["values"]:
             return
         is_key = label["key"] == "yes"
-        for knowledge in (informed, bare):
+        for knowledge in (with_kb, without_kb):
             judged = value_cases(values, cell.text, header, is_key, knowledge, language)
             for cut, mark in zip(judged, label["sound"], strict=False):
                 weight = 0.5 / math.sqrt(len(label["sound"]))
-                example = Example(VALUE.describe(cut), YES_NO[mark == "1"], page.name, weight, knowledge is informed)
+                example = Example(VALUE.describe(cut), YES_NO[mark == "1"], page.name, weight, knowledge is with_kb)
                 self.examples["value"].append(example)
-            if not is_key and (names := sampled(values)):
-                case = CLASS.describe(ClassCase(names, simplified(header.name), knowledge, language))
-                self.examples["class"].append(Example(case, label["class"], page.name, 0.4, knowledge is informed))
+            column = column_case(values, header, knowledge, language)
+            if not is_key and column.values:
+                case = CLASS.describe(column)
+                self.examples["class"].append(
+                    Example(case, label["class"], page.name, _WEIGHT_OF_COLUMNS, knowledge is with_kb)
+                )
 
 
 def knowledge_bases(args: argparse.Namespace) -> dict[str, KnowledgeBase]:
@@ -306,10 +325,10 @@ def labelled_cell(page: LabelledPage, label: dict[str, str]) -> Cell | None:
 
 
 def _value_labels() -> dict[tuple[str, str], list[dict[str, str]]]:
-    found = defaultdict(list)
+    by_page = defaultdict(list)
     for label in datasets.own_labels("values.tsv"):
-        found[label["set"], label["page"]].append(label)
-    return found
+        by_page[label["set"], label["page"]].append(label)
+    return by_page
 
 
 def _variation(views: Sequence[PageView]) -> dict[str, Siblings]:

@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.optimize import minimize
 
 from kgaug.extract import Candidate
 from kgaug.fuse.evidence import EVIDENCE, Confidence
+from kgaug.identity import digest
 from kgaug.tables import Table
 from training import datasets, learning, table_folds, table_labels, verdicts
 from training.table_labels import LabelledPage
@@ -47,7 +49,7 @@ def main() -> None:
     unjudged = [(table, [said for said, _ in facts if said.key not in known]) for table, facts in drawn]
     verdicts.write_unjudged(args.scratch / "unjudged-confidence.txt", unjudged)
     judged = list(with_verdicts(drawn, known))
-    model = fit(judged)
+    model = replace(fit(judged), trained_on=digest(*sorted(known.items())), script="training.train_confidence")
     learning.save("confidence", model)
     print(f"{model}\nfrom {len(judged)} facts; {sum(len(facts) for _, facts in unjudged)} more have no verdict")
 

@@ -6,6 +6,8 @@ Run `training/train_tables.py` first. Both are scored out of fold, on the labell
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kgaug.corpus import view
 from kgaug.interpret import Knowledge, language_of
 from kgaug.kb import KnowledgeBase
@@ -46,7 +48,8 @@ def main() -> None:
             cases.append(
                 Case(table, schema_of(table, seed), true[position].kind, said[fold].readings[position].kind, fold)
             )
-    learning.save("stumps", fit_stumps(cases, seed))
+    stumps = replace(fit_stumps(cases, seed), trained_on=table_labels.labels_hash(), script="training.train_kinds")
+    learning.save("stumps", stumps)
     print(f"{len(cases)} tables\n| recogniser | {' | '.join(KINDS)} | mean |")
     for name, pairs in compared(cases, seed, kb).items():
         scores = [learning.label_f1(pairs, kind) for kind in KINDS]

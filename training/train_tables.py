@@ -1,5 +1,7 @@
 """Train the scorers that decide a table's structure and its interpretation, and print their figures out of fold."""
 
+from msgspec.structs import replace
+
 from kgaug.extract.soundness import VALUE
 from kgaug.interpret.classes import CLASS, PAGE_CLASS
 from kgaug.interpret.key import KEY
@@ -33,7 +35,7 @@ def main() -> None:
             continue
         fitted = Fitted(decision, collection.examples[decision.name], table_labels.labels_hash())
         print(f"{decision.name:12}{fitted.summary()}", flush=True)
-        learning.save(f"tables_{decision.name}", fitted.whole)
+        learning.save(f"tables_{decision.name}", replace(fitted.whole, script="training.train_tables"))
         for scorers, scorer in zip(folds.scorers, fitted.of_folds, strict=True):
             scorers[decision.name] = scorer
     folds.save(args)

@@ -1,11 +1,11 @@
 """The decisions that a fact may rest on, and the confidence that follows from their probabilities."""
 
 import math
-
-from msgspec import Struct
+from functools import cache
 
 from kgaug import models
 from kgaug.messages import phrase
+from kgaug.models.trained import Trained, require_features
 
 EVIDENCE = {
     "readable": phrase("that the table has a good reading"),
@@ -24,7 +24,7 @@ EVIDENCE = {
 }
 
 
-class Confidence(Struct, frozen=True):
+class Confidence(Trained, frozen=True):
     """A product of the decisions' probabilities.
 
     Decisions err together, and some errors leave a fact true, so each counts with a weight that is fitted out of fold.
@@ -43,6 +43,8 @@ class Confidence(Struct, frozen=True):
         return round(self.ceiling * math.prod(self.factors(evidence).values()), 3)
 
 
+@cache
 def shipped_confidence() -> Confidence:
     shipped: Confidence = models.load("confidence", Confidence)
+    require_features("confidence", sorted(shipped.weights), sorted(EVIDENCE))
     return shipped

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from kgaug import models
-from kgaug.errors import KgaugError
 from kgaug.models.decisions import Decision
 from kgaug.models.precedents import Precedents
 from kgaug.models.scorer import Scorer
+from kgaug.models.trained import require_features
 
 YesNo = Literal["no", "yes"]
 YES_NO: tuple[YesNo, YesNo] = ("no", "yes")
@@ -74,8 +74,7 @@ class Chooser:
     def scorer(self, decision: Decision[Any, Any]) -> Scorer:
         if decision.name not in self._scorers:
             scorer = models.load(f"{self._job}_{decision.name}", Scorer)
-            if scorer.features != list(decision.explanations) or scorer.labels != list(decision.labels):
-                raise KgaugError(f"the model for {decision.name} was trained on other features; run scripts/train")
+            require_features(decision.name, scorer.features + scorer.labels, [*decision.explanations, *decision.labels])
             self._scorers[decision.name] = scorer
         return self._scorers[decision.name]
 

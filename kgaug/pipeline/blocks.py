@@ -33,7 +33,7 @@ class RowBlock(NamedTuple):
 
 
 def is_long(article: Article) -> bool:
-    return not article.paper and any(len(table.grid) > _BLOCK_RECORDS for table in article.tables)
+    return any(len(table.grid) > _BLOCK_RECORDS for table in article.tables)
 
 
 def blocks_of(page: PageView) -> Iterator[RowBlock]:

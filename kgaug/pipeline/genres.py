@@ -19,7 +19,7 @@ from kgaug.sources.sites import Markup
 from kgaug.tables import Article, parse_page
 from kgaug.workspace.pages import TableYield
 
-Found = tuple[tuple[TableYield, ...], list[Claim]]
+PageClaims = tuple[tuple[TableYield, ...], list[Claim]]
 
 
 class Genre(Protocol):
@@ -36,7 +36,9 @@ class Genre(Protocol):
     def survey(self, key: str, article: Article, corpus: Corpus, method: Method) -> Survey:
         """Return what the corpus model may learn from a page."""
 
-    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> Found: ...
+    def extract(
+        self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str
+    ) -> PageClaims: ...
 
 
 def genre_of(document: Input | Page | Article) -> Genre:
@@ -66,7 +68,7 @@ class Encyclopedia:
     def view(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageView:
         return view(key, article, corpus.knowledge, corrections, Pins(corpus.summary.pins, file))
 
-    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> Found:
+    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageClaims:
         page = self.view(key, article, corpus, corrections, file)
         claims = [claim for block in blocks_of(page) for claim in claims_of(block, corpus)]
         return yields_of(page, claims), claims

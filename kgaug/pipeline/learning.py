@@ -55,11 +55,11 @@ def learn_model(workers: Workers, kb: Path, pages: Iterable[Stored], given: Corp
     failures = []
 
     def surveys(setup: WorkerSetup) -> Iterator[Survey]:
-        for found in workers.map(partial(survey_step, setup, given.method), pages, weight):
-            if isinstance(found, Skipped):
-                failures.append(found)
+        for result in workers.map(partial(survey_step, setup, given.method), pages, weight):
+            if isinstance(result, Skipped):
+                failures.append(result)
             else:
-                yield found
+                yield result
 
     with taught_setup(kb, given, beside=path) as setup:
         learn(surveys(setup), setup.open(), given, path)

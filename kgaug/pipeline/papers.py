@@ -30,7 +30,7 @@ from kgaug.papers import (
     parse_paper,
     read_leaderboards,
 )
-from kgaug.pipeline.genres import Found
+from kgaug.pipeline.genres import PageClaims
 from kgaug.sources import Input, Page, Skipped, Subject
 from kgaug.sources.files import printable
 from kgaug.sources.sites import Markup
@@ -77,7 +77,7 @@ class Papers:
     def survey(self, key: str, article: Article, corpus: Corpus, method: MatchMethod) -> Survey:
         return Survey(key, (), None, (), ())
 
-    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> Found:
+    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageClaims:
         prose, options = decode(article.paper, tuple[Paper, PaperOptions])
         paper = replace(prose, tables=article.tables)
         taxonomy = taxonomy_of(options.taxonomy, options.taxonomy_time, corpus.kb)

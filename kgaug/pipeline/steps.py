@@ -72,13 +72,14 @@ def extract_step(setup: WorkerSetup, stored: Correctable) -> Extraction | Divide
 
     def extracted() -> Extraction | Divided:
         article = unpack(packed, Article)
-        if is_long(article):
-            page = Encyclopedia().view(key, article, corpus, corrections, file)
+        genre = genre_of(article)
+        if isinstance(genre, Encyclopedia) and is_long(article):
+            page = genre.view(key, article, corpus, corrections, file)
             return Divided(key, [pickle.dumps(block) for block in blocks_of(page)])
         with noting_lookups() as lookups:
-            tables, claims = genre_of(article).extract(key, article, corpus, corrections, file)
-        found = extraction(key, setup.version, tables, claims)
-        return found if article.paper else replace(found, trace=pack(trace_of(lookups, claims, corpus.kb)))
+            tables, claims = genre.extract(key, article, corpus, corrections, file)
+        of_page = extraction(key, setup.version, tables, claims)
+        return replace(of_page, trace=pack(trace_of(lookups, claims, corpus.kb))) if genre.uses_kb else of_page
 
     return guarded(key, extracted)
 

@@ -12,6 +12,7 @@ from kgaug.corpus.teaching import precedents_of, settled_cases
 from kgaug.identity import digest
 from kgaug.interpret.pins import Pins, UserPin
 from kgaug.models.precedents import Precedents, SettledCase
+from kgaug.pipeline.genres import Encyclopedia, genre_of
 from kgaug.pipeline.job import Job
 from kgaug.pipeline.steps import Correctable, WorkerSetup, guarded
 from kgaug.sources import Skipped
@@ -41,9 +42,9 @@ def teach(job: Job, kb: Path, given: CorpusSummary, pages: Iterable[_Page]) -> d
         for key, capture in chosen
     )
     cases: list[SettledCase] = []
-    for found in job.workers.map(partial(_teach_step, WorkerSetup(kb), given), items, lambda _: 1 / _PAGES_A_BATCH):
-        if not isinstance(found, Skipped):  # extraction will report that page
-            cases += found
+    for result in job.workers.map(partial(_teach_step, WorkerSetup(kb), given), items, lambda _: 1 / _PAGES_A_BATCH):
+        if not isinstance(result, Skipped):  # extraction will report that page
+            cases += result
     return precedents_of(cases)
 
 
@@ -92,6 +93,6 @@ def _chosen(pages: Iterable[_Page], decisions: Sequence[Decision], pins: Sequenc
 def _teach_step(setup: WorkerSetup, given: CorpusSummary, stored: Correctable) -> list[SettledCase] | Skipped:
     key, packed, corrections, file = stored
     knowledge, article = setup.open().knowledge.with_patterns(given.patterns), unpack(packed, Article)
-    if article.paper:
+    if not isinstance(genre_of(article), Encyclopedia):
         return []
     return guarded(key, lambda: settled_cases(key, article, knowledge, corrections, Pins(given.pins, file)))

@@ -9,6 +9,7 @@ from operator import sub
 
 from kgaug import models
 from kgaug.models.scorer import WordModel
+from kgaug.models.trained import Trained
 from kgaug.tables import Cell, Library
 from kgaug.tables.fields import split_field
 from kgaug.tables.shapes import shape, share
@@ -38,6 +39,12 @@ _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+|[%$€£#]")
 
 Traits = Sequence[float]
+
+
+class TextModel(Trained, frozen=True):
+    """Tells each of `TEXT_SORTS` from the others. Its features are the `grams` of a text."""
+
+    words: WordModel
 
 
 def traits(cell: Cell, library: Library) -> Traits:
@@ -107,8 +114,8 @@ def grams(place: str, text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=2**16)
 def reads_as(text: str) -> list[float]:
     """Return the probability of each of `TEXT_SORTS`, by a text's characters. It serves for words that no list has."""
-    model: WordModel = models.load("texts", WordModel)
-    return model.probabilities(grams("", text))
+    model: TextModel = models.load("texts", TextModel)
+    return model.words.probabilities(grams("", text))
 
 
 def commonest_endings(place: str, texts: Sequence[str], most: int = 4) -> list[str]:

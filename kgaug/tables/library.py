@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from kgaug import models, words
+from kgaug.models.trained import Trained
 from kgaug.values import fold, is_property_name, read_header
 from kgaug.words import script_of
 
@@ -41,7 +42,7 @@ class Stump(Struct, frozen=True):
         return measure > self.threshold
 
 
-class Stumps(Struct, frozen=True):
+class Stumps(Trained, frozen=True):
     relational: Stump
     key_value: Stump
 
