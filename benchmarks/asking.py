@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import probes
+from benchmarks.corrected_runs import CorrectedRun, Place, TableDecision
 from benchmarks.facts import split_probes
-from benchmarks.table_runs import Made, Run
 from kgaug import Ask
 from kgaug.asking.answers import BadAnswerError
 from kgaug.asking.choosing import DoubtfulTables, tables_in_doubt
@@ -25,12 +25,11 @@ from training import datasets, table_labels
 from training.table_folds import Folds
 from training.table_labels import LabelledPage
 
-Place = tuple[str, int]  # a page's name, and a table's position on it
 Yields = Sequence[tuple[str, int, TableYield]]
 
 _DEFAULT = Ask("http://localhost", "replay").doubt
-_NEVER = 2.0
-_DOUBTS = sorted({_NEVER, 1.0, 0.75, _DEFAULT, 0.25, 0.01, 0.0}, reverse=True)
+_NEVER = 2.0  # a share in doubt that no table reaches
+_SHARES_IN_DOUBT = sorted({_NEVER, 1.0, 0.75, _DEFAULT, 0.25, 0.01, 0.0}, reverse=True)
 
 
 class Point(NamedTuple):
@@ -48,14 +47,15 @@ def main() -> None:
     if args.prompts:
         write_prompts(pages, probed(pages, aside + rest), args.prompts)
         return
-    run = Run(pages, datasets.knowledge_base(args, *datasets.ZH_KBS), Folds.load(args))
-    answers = datasets.json_lines(table_labels.LABELS / "answers.jsonl")
-    replay, yields = Replay(run, {(each["page"], each["position"]): each["answer"] for each in answers}), run.yields()
+    run = CorrectedRun(pages, datasets.knowledge_base(args, *datasets.ZH_KBS), Folds.load(args))
+    lines = datasets.json_lines(table_labels.LABELS / "answers.jsonl")
+    replay = Replay(run, {(line["page"], line["position"]): line["answer"] for line in lines})
+    yields = run.yields()
     curves = {}
     for name, wanted in (("the rest, out of fold", rest), ("pages set aside", aside)):
         places = probed(pages, wanted)
-        tables = [each for each in yields if each[:2] in places]
-        curves[name] = {least: replay.point(wanted, tables, least) for least in _DOUBTS}
+        tables = [(page, position, table) for page, position, table in yields if (page, position) in places]
+        curves[name] = {least: replay.point(wanted, tables, least) for least in _SHARES_IN_DOUBT}
         report(name, len(tables), curves[name])
         report_confidence(replay, wanted, places)
     print(f"dropped: {dict(replay.dropped) or 'none'}")
@@ -65,7 +65,7 @@ def main() -> None:
 
 
 class Replay:
-    def __init__(self, run: Run, answers: dict[Place, dict[str, object]]) -> None:
+    def __init__(self, run: CorrectedRun, answers: dict[Place, dict[str, object]]) -> None:
         self.run, self.answers = run, answers
         self._dropped: dict[Place, str] = {}
 
@@ -74,22 +74,23 @@ class Replay:
         return Counter(self._dropped.values())
 
     def point(self, wanted: Sequence[probes.Probe], tables: Yields, least: float) -> Point:
-        asked = [(place, doubt) for doubt in tables_in_doubt(tables, least) if (place := self._shown(doubt))]
-        made = [each for place, doubt in asked if (each := self.made(place, doubt.is_shared))]
+        asked = [(place, doubtful) for doubtful in tables_in_doubt(tables, least) if (place := self._shown(doubtful))]
+        made = [decision for place, doubtful in asked if (decision := self.made(place, doubtful.is_shared))]
         return Point(len(asked) / len(tables), self.run.outcomes(wanted, made))
 
-    def made(self, place: Place, is_shared: bool) -> Made | None:
+    def made(self, place: Place, is_shared: bool) -> TableDecision | None:
         page, position = self.run.pages[place[0]], place[1]
-        question = Question(self.run.read(page).view, page.article, position, is_shared)
+        question = Question(self.run.result(page).view, page.article, position, is_shared)
+        knowledge = self.run.corpus(page, position).knowledge
         try:
             reply = json.dumps(self.answers[place])
-            return position, decide("replay", question, reply, self.run.knowledge(page, position))
+            return TableDecision(position, decide("replay", question, reply, knowledge))
         except BadAnswerError as error:
             self._dropped[place] = str(error)
             return None
 
-    def _shown(self, doubt: DoubtfulTables) -> Place | None:
-        for name, position in doubt.tables:
+    def _shown(self, doubtful: DoubtfulTables) -> Place | None:
+        for name, position in doubtful.tables:
             if (name, position) in self.answers and can_be_shown(self.run.pages[name].article.tables[position]):
                 return name, position
         return None
@@ -97,7 +98,7 @@ class Replay:
 
 def probed(pages: Sequence[LabelledPage], wanted: Sequence[probes.Probe]) -> dict[Place, tuple[str, int]]:
     """Return the tables that have probes, each with the page and the index by which those name it."""
-    named = {(each["page"], each["table"]) for each in wanted}
+    named = {(probe["page"], probe["table"]) for probe in wanted}
     return {
         (page.name, position): (page.name, table.index)
         for page in pages
@@ -121,32 +122,35 @@ def report(name: str, tables: int, curve: dict[float, Point]) -> None:
         figures = probes.figures(point.outcomes)
         intervals = probes.intervals(point.outcomes) if least in (_NEVER, _DEFAULT, 0) else {}
         cells = ["off" if least == _NEVER else f"{least:g}", f"{point.asked:.2f}"]
-        for each in ("precision", "recall", "overconfidence"):
-            interval = f" ({intervals[each][0]:.2f} to {intervals[each][1]:.2f})" if intervals else ""
-            cells.append(f"{figures[each]:.3f}{interval}")
+        for measure in ("precision", "recall", "overconfidence"):
+            interval = f" ({intervals[measure][0]:.2f} to {intervals[measure][1]:.2f})" if intervals else ""
+            cells.append(f"{figures[measure]:.3f}{interval}")
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def report_confidence(replay: Replay, wanted: Sequence[probes.Probe], places: dict[Place, tuple[str, int]]) -> None:
     """Print how right the answers are under each word for their certainty, each on its own table, held or not."""
     answered = [place for place in places if place in replay.answers]
-    made = [each for place in answered if (each := replay.made(place, is_shared=False))]
+    made = [decision for place in answered if (decision := replay.made(place, is_shared=False))]
     words = {places[place]: replay.answers[place].get("certainty") for place in answered}
     by_word = defaultdict(list)
     for probe, outcome in zip(wanted, replay.run.outcomes(wanted, made, threshold=0), strict=True):
         if outcome.precision is not None and (word := words.get((probe["page"], probe["table"]))):
             by_word[word].append(outcome)
     for word, outcomes in sorted(by_word.items()):
-        right, confidence = share(each.precision for each in outcomes), share(each.confidence for each in outcomes)
+        right, confidence = (
+            share(outcome.precision for outcome in outcomes),
+            share(outcome.confidence for outcome in outcomes),
+        )
         print(f"{word}: {len(outcomes)} cells, {right:.2f} right, with a mean confidence of {confidence:.2f}")
 
 
-def report_cost(run: Run, yields: Yields) -> None:
-    told, tokens = instructions(built_in_patterns()), []
-    for doubt in tables_in_doubt(yields, _DEFAULT):
-        name, position = doubt.tables[0]
+def report_cost(run: CorrectedRun, yields: Yields) -> None:
+    preamble, tokens = instructions(built_in_patterns()), []
+    for doubtful in tables_in_doubt(yields, _DEFAULT):
+        name, position = doubtful.tables[0]
         article = run.pages[name].article
-        tokens.append(Prompt(told, table_text(article.tables[position], article.subject)).tokens)
+        tokens.append(Prompt(preamble, table_text(article.tables[position], article.subject)).tokens)
     tables = sum(table.stake.facts > 0 and table.kind != "layout" for _, _, table in yields)
     print(f"all pages: {len(tokens)} questions on {tables:,} content tables, of {share(tokens):,.0f} tokens each")
 

@@ -14,7 +14,7 @@ from training import datasets, table_folds, table_labels, verdicts
 from training.table_labels import LabelledPage, is_set_aside
 from training.verdicts import Said
 
-_TABLES = 150
+_DRAWN_TABLES = 150
 
 Place = tuple[str, int]  # a page, and a table's position on it
 
@@ -22,10 +22,10 @@ Place = tuple[str, int]  # a page, and a table's position on it
 def main() -> None:
     args = datasets.arguments(__doc__).parse_args()
     kb, pages = datasets.knowledge_base(args, *datasets.EN_KB), table_labels.all_pages(args, "wikipedia-articles")
-    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, table_folds.Folds.load(args)), kb)
+    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, table_folds.Folds.load(args)))
     report("wikipedia-articles", pages, facts, args.scratch)
     labelled = [page for page in pages if not is_set_aside(page.name)]
-    most = table_folds.fused(table_folds.as_labelled(labelled, kb, SHIPPED), kb)
+    most = table_folds.fused(table_folds.as_labelled(labelled, kb, SHIPPED))
     print(f"wikipedia-articles, the rest, read as labelled: {_yield(labelled, _accepted(most))}")
 
 
@@ -35,7 +35,7 @@ def report(name: str, pages: Sequence[LabelledPage], facts: Sequence[Fact], scra
         own = {page.name: page for page in pages if is_set_aside(page.name) == wanted}
         places = sorted((place for place in accepted if place[0] in own), key=lambda place: digest(*place))
         # By another hash than that by which the confidence's own sample is drawn.
-        drawn = [min(accepted[place], key=lambda said: said.key[::-1]) for place in places[:_TABLES]]
+        drawn = [min(accepted[place], key=lambda said: said.key[::-1]) for place in places[:_DRAWN_TABLES]]
         judged = [known[said.key] for said in drawn if said.key in known]
         unjudged = [(own[said.page].article.tables[said.position], [said]) for said in drawn if said.key not in known]
         verdicts.write_unjudged(scratch / f"unjudged-{name}-{part}.txt", unjudged)
@@ -44,14 +44,14 @@ def report(name: str, pages: Sequence[LabelledPage], facts: Sequence[Fact], scra
 
 
 def _accepted(facts: Sequence[Fact]) -> dict[Place, list[Said]]:
-    found = defaultdict(list)
+    by_table = defaultdict(list)
     for fact in facts:
         triple = fact.subject.label, fact.predicate.label, fact.object_label
         for source in fact.sources:
             if fact.status == "accepted" and source.table is not None:
                 cell = source.page, source.position, source.row, source.column
-                found[source.page, source.position].append(Said(*cell, *triple, fact.qualifiers, fact.holds_alone))
-    return found
+                by_table[source.page, source.position].append(Said(*cell, *triple, fact.qualifiers, fact.holds_alone))
+    return by_table
 
 
 def _yield(pages: Sequence[LabelledPage], accepted: dict[Place, list[Said]]) -> str:

@@ -12,8 +12,8 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from benchmarks import probes
+from benchmarks.corrected_runs import CorrectedRun, Place, TableDecision, corrections_of
 from benchmarks.facts import split_probes
-from benchmarks.table_runs import Made, Run, corrections_of
 from kgaug.corpus.teaching import precedents_of, settled_cases
 from kgaug.interpret import Pin
 from kgaug.kb import KnowledgeBase
@@ -26,28 +26,26 @@ from training.table_examples import FOLDS
 from training.table_folds import Folds
 from training.table_labels import LabelledPage, is_set_aside
 
-Place = tuple[str, int]  # a page's name, and a table's position on it
-
-_COUNTS = (25, 50, 100)
-_ODD_COUNT = 5
+_COUNTS = (25, 50, 100)  # of corrections in each fold
+_RANDOM_COUNT = 5  # of corrections that are drawn by lot, to show what careless ones cost
 
 
 def main() -> None:
     args = datasets.arguments(__doc__).parse_args()
-    bench = Bench(
+    study = Study(
         table_labels.all_pages(args, "baike-sample"),
         datasets.knowledge_base(args, *datasets.ZH_KBS),
         Folds.load(args),
         *split_probes(args),
     )
-    print(f"tables in the queue of each fold: {[len(each) for each in bench.queues]}")
+    print(f"tables in the queue of each fold: {[len(places) for places in study.queues]}")
     print("| corrections | tables | cells | without them | --everywhere | and learned | wrong decisions |")
     for count in _COUNTS:
-        bench.report(count)
-    bench.report(_ODD_COUNT, at_random=True)
+        study.report(count)
+    study.report(_RANDOM_COUNT, at_random=True)
 
 
-class Bench:
+class Study:
     def __init__(
         self,
         pages: Sequence[LabelledPage],
@@ -58,14 +56,14 @@ class Bench:
     ) -> None:
         self._kb, self._folds, self._aside, self._rest = kb, folds, aside, rest
         self._pages = {page.name: page for page in pages}
-        self._first = Run([page for page in pages if not is_set_aside(page.name)], kb, folds)
-        labelled = [each for each in self._first.yields() if each[1] in self._pages[each[0]].pins]
+        self._first = CorrectedRun([page for page in pages if not is_set_aside(page.name)], kb, folds)
+        labelled = [(name, at, table) for name, at, table in self._first.yields() if at in self._pages[name].pins]
         self._signatures = {(name, position): table.signature for name, position, table in labelled}
         self._made = {place: self._correction(place) for place in self._signatures}
         self._cases = self._settled_cases()
         self.queues: list[list[Place]] = []
         for fold in range(FOLDS):
-            kinds = queue(each for each in labelled if self._fold_of(each[:2]) == fold)
+            kinds = queue((name, at, table) for name, at, table in labelled if self._fold_of((name, at)) == fold)
             self.queues.append([(kind.page, kind.position) for kind in kinds])
         self._choosers = [Chooser(scorers) for scorers in folds.scorers]
         self._untaught = self._runs(self._choosers)
@@ -74,11 +72,11 @@ class Bench:
         """Print precision and recall. `at_random`, every decision of each correction is drawn by lot."""
         seen = [places[:count] for places in self.queues]
         precedents = [self._precedents(places, at_random) for places in seen]
-        taught = self._runs([each.following(own) for each, own in zip(self._choosers, precedents, strict=True)])
+        taught = self._runs([chooser.following(own) for chooser, own in zip(self._choosers, precedents, strict=True)])
         made = [[] if at_random else [self._made[place] for place in places] for places in seen]
         indexes = {(name, self._pages[name].article.tables[at].index) for places in seen for name, at in places}
-        unseen = [each for each in self._rest if (each["page"], each["table"]) not in indexes]
-        of_rest = [each for in_fold in made for each in in_fold]
+        unseen = [probe for probe in self._rest if (probe["page"], probe["table"]) not in indexes]
+        of_rest = [decision for in_fold in made for decision in in_fold]
         rest = [
             self._untaught[-1].outcomes(unseen),
             self._untaught[-1].outcomes(unseen, of_rest),
@@ -97,30 +95,30 @@ class Bench:
     def _fold_of(self, place: Place) -> int:
         return self._folds.fold_of(self._pages[place[0]], place[1])
 
-    def _correction(self, place: Place) -> Made:
+    def _correction(self, place: Place) -> TableDecision:
         """She confirms one reading, where a label lists all the right wordings. Its subject and words stay its own."""
         page, position = self._pages[place[0]], place[1]
-        label, reading = page.pins[position], self._first.read(page).view.readings[position]
-        pin = Pin(label.structure, tuple(replace(each, other_wordings=UNSET) for each in label.interpretations))
+        label, reading = page.pins[position], self._first.result(page).view.readings[position]
+        pin = Pin(label.structure, tuple(replace(region, other_wordings=UNSET) for region in label.interpretations))
         everywhere = bool(reading.signature)
         decision = table_decision("", page.name, page.article, position, reading, pin, everywhere=everywhere)
         carried = tuple(
-            replace(each, about=UNSET, subject="", pattern=each.pattern or UNSET, relation=UNSET, measure=UNSET)
-            for each in pin.interpretations
+            replace(region, about=UNSET, subject="", pattern=region.pattern or UNSET, relation=UNSET, measure=UNSET)
+            for region in pin.interpretations
         )
-        return position, replace(decision, carried=replace(decision.pin, interpretations=carried))
+        return TableDecision(position, replace(decision, carried=replace(decision.pin, interpretations=carried)))
 
     def _settled_cases(self) -> dict[Place, list[SettledCase]]:
-        together: dict[tuple[str, int], list[Made]] = defaultdict(list)
+        together: dict[tuple[str, int], list[TableDecision]] = defaultdict(list)
         for place, made in self._made.items():
             together[place[0], self._fold_of(place)].append(made)
-        found = defaultdict(list)
+        cases = defaultdict(list)
         for (name, _), made in together.items():
             page = self._pages[name]
-            knowledge = self._first.knowledge(page, made[0][0])
+            knowledge = self._first.corpus(page, made[0].position).knowledge
             for case in settled_cases(name, page.article, knowledge, corrections_of(page, made)):
-                found[name, int(case.table.rpartition(" ")[2])].append(case)
-        return found
+                cases[name, int(case.table.rpartition(" ")[2])].append(case)
+        return cases
 
     def _precedents(self, places: Sequence[Place], at_random: bool) -> dict[str, Precedents]:
         cases = [case for place in places for case in self._cases[place]]
@@ -129,17 +127,17 @@ class Bench:
             cases = [replace(case, label=chance.randrange(len(case.probabilities))) for case in cases]
         return precedents_of(cases)
 
-    def _runs(self, choosers: Sequence[Chooser]) -> list[Run]:
+    def _runs(self, choosers: Sequence[Chooser]) -> list[CorrectedRun]:
         """Read the pages set aside as each fold's user would, and then the rest out of fold."""
         aside, rest = (
-            [self._pages[name] for name in sorted({each["page"] for each in wanted})]
+            [self._pages[name] for name in sorted({probe["page"] for probe in wanted})]
             for wanted in (self._aside, self._rest)
         )
-        runs = [Run(aside, self._kb, self._folds, [chooser] * (FOLDS + 1)) for chooser in choosers]
-        return [*runs, Run(rest, self._kb, self._folds, [*choosers, SHIPPED])]
+        runs = [CorrectedRun(aside, self._kb, self._folds, [chooser] * (FOLDS + 1)) for chooser in choosers]
+        return [*runs, CorrectedRun(rest, self._kb, self._folds, [*choosers, SHIPPED])]
 
-    def _of_aside(self, runs: Sequence[Run], made: Sequence[Sequence[Made]]) -> list[probes.Outcome]:
-        return [each for fold in range(FOLDS) for each in runs[fold].outcomes(self._aside, made[fold])]
+    def _of_aside(self, runs: Sequence[CorrectedRun], made: Sequence[Sequence[TableDecision]]) -> list[probes.Outcome]:
+        return [outcome for fold in range(FOLDS) for outcome in runs[fold].outcomes(self._aside, made[fold])]
 
     def _wrong_decisions(self, seen: Sequence[Sequence[Place]], precedents: Sequence[dict[str, Precedents]]) -> str:
         """Count errors on the labelled tables of signatures that she did not see: one for each table and decision."""

@@ -19,7 +19,7 @@ from kgaug.workspace.export import record
 from training import datasets, table_folds, table_labels
 from training.table_labels import LabelledPage
 
-_THRESHOLDS = [step / 50 for step in range(10, 49)]
+_THRESHOLDS = [step / 50 for step in range(10, 49)]  # of the plot: from 0.2 to 0.96
 
 
 def main() -> None:
@@ -29,9 +29,9 @@ def main() -> None:
     args = parser.parse_args()
     kb = datasets.knowledge_base(args, *datasets.ZH_KBS)
     pages = table_labels.all_pages(args, "baike-sample")
-    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, table_folds.Folds.load(args)), kb)
+    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, table_folds.Folds.load(args)))
     (args.scratch / "facts.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(map(record, facts)))
-    aside, rest = (probes.Scorecard(each, facts) for each in split_probes(args))
+    aside, rest = (probes.Scorecard(part, facts) for part in split_probes(args))
     report("set aside", aside)
     report("the rest, out of fold", rest)
     report_terms(facts)
@@ -42,29 +42,34 @@ def main() -> None:
         plot({"pages set aside": aside, "the rest, out of fold": rest}, args.plot)
 
 
-def split_probes(args: argparse.Namespace) -> list[list[probes.Probe]]:
-    found = datasets.json_lines(args.data / "zh/baike-sample/probes.jsonl")
-    return [[each for each in found if table_labels.is_set_aside(each["page"]) == wanted] for wanted in (True, False)]
+def split_probes(args: argparse.Namespace) -> tuple[list[probes.Probe], list[probes.Probe]]:
+    """Return the probes of the pages set aside, and those of the rest."""
+    aside, rest = [], []
+    for probe in datasets.json_lines(args.data / "zh/baike-sample/probes.jsonl"):
+        if table_labels.is_set_aside(probe["page"]):
+            aside.append(probe)
+        else:
+            rest.append(probe)
+    return aside, rest
 
 
 def labels_scorecard(args: argparse.Namespace, pages: Sequence[LabelledPage], kb: KnowledgeBase) -> probes.Scorecard:
-    found = table_folds.as_labelled([page for page in pages if page.pins], kb, SHIPPED)
-    return probes.Scorecard(split_probes(args)[1], table_folds.fused(found, kb))
+    claims = table_folds.as_labelled([page for page in pages if page.pins], kb, SHIPPED)
+    return probes.Scorecard(split_probes(args)[1], table_folds.fused(claims))
 
 
 def report(name: str, scorecard: probes.Scorecard, threshold: float = THRESHOLD) -> None:
     outcomes = scorecard.outcomes(threshold)
     intervals = probes.intervals(outcomes)
-    print(
-        f"{name}: {len(outcomes)} cells, of which {sum(each.precision is not None for each in outcomes)} gave new facts"
-    )
+    with_facts = [outcome for outcome in outcomes if outcome.precision is not None]
+    print(f"{name}: {len(outcomes)} cells, of which {len(with_facts)} gave new facts")
     for figure, value in probes.figures(outcomes).items():
         print(f"  {figure:15} {value:.2f} ({intervals[figure][0]:.2f} to {intervals[figure][1]:.2f})")
 
 
 def report_terms(facts: Sequence[Fact]) -> None:
     used = [fact.predicate for fact in facts if fact.status == "accepted" and fact.sources[0].table is not None]
-    in_kb, new = share(not each.new for each in used), {each.iri for each in used if each.new}
+    in_kb, new = share(not predicate.new for predicate in used), {predicate.iri for predicate in used if predicate.new}
     print(
         f"all pages: {len(used):,} facts from tables, {in_kb:.2f} of them in the KB's terms, {len(new)} new properties"
     )
@@ -77,7 +82,9 @@ def plot(scorecards: dict[str, probes.Scorecard], file: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(5.5, 3.6), layout="constrained")
     for name, scorecard in scorecards.items():
         points = {threshold: probes.figures(scorecard.outcomes(threshold)) for threshold in _THRESHOLDS}
-        (line,) = axes.plot(*([each[axis] for each in points.values()] for axis in ("recall", "precision")), label=name)
+        recalls = [point["recall"] for point in points.values()]
+        precisions = [point["precision"] for point in points.values()]
+        (line,) = axes.plot(recalls, precisions, label=name)
         axes.plot(points[THRESHOLD]["recall"], points[THRESHOLD]["precision"], "o", color=line.get_color())
     axes.set(
         xlabel="recall", ylabel="precision", xlim=(0, 1), ylim=(0.7, 1.01), title="The dots are the default threshold"

@@ -17,7 +17,7 @@ from training.table_folds import Folds
 from training.table_labels import LabelledPage, is_set_aside
 from training.train_tables import DECISIONS
 
-_PARTS = 16
+_PARTS = 16  # into which the labelled tables are dealt
 _PARTS_KEPT = (1, 4)
 
 
@@ -41,14 +41,14 @@ def is_kept(group: str, kept: int) -> bool:
 def trained(collection: Collection, kept: int, whole: Folds) -> Folds:
     folds = Folds([{} for _ in range(FOLDS)], whole.of_tables)
     for decision in DECISIONS:
-        examples = [each for each in collection.examples[decision.name] if is_kept(each.group, kept)]
+        examples = [example for example in collection.examples[decision.name] if is_kept(example.group, kept)]
         for scorers, scorer in zip(folds.scorers, Fitted(decision, examples, "").of_folds, strict=True):
             scorers[decision.name] = scorer
     return folds
 
 
 def figures(args: argparse.Namespace, pages: Sequence[LabelledPage], kb: KnowledgeBase, folds: Folds) -> str:
-    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, folds), kb)
+    facts = table_folds.fused(table_folds.out_of_fold(pages, kb, folds))
     scorecard = probes.Scorecard(split_probes(args)[1], facts)
     of_all, accepted = (probes.figures(scorecard.outcomes(threshold)) for threshold in (0, THRESHOLD))
     return f"{of_all['precision']:.2f} | {accepted['precision']:.2f} | {accepted['recall']:.2f}"

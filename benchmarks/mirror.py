@@ -94,13 +94,19 @@ def virtuoso(program: Path, folder: Path) -> Iterator[tuple[str, psutil.Process]
             server.kill()
 
 
+def clocks(server: psutil.Process) -> tuple[float, float, float]:
+    """Return the time by the clock, our CPU time, and the server's."""
+    served = server.cpu_times()
+    return time.monotonic(), time.process_time(), served.user + served.system
+
+
 def measure(program: Path, size: int, folder: Path) -> str:
     with (folder / "kb.nt").open("w", encoding="utf-8") as file:
         file.writelines(islice(invented_kb(), size))
     with virtuoso(program, folder) as (url, server):
-        wall, own, served = time.monotonic(), time.process_time(), sum(server.cpu_times()[:2])
+        before = clocks(server)
         mirror(url, folder / "mirror", Progress())
-        wall, own, served = time.monotonic() - wall, time.process_time() - own, sum(server.cpu_times()[:2]) - served
+        wall, own, served = (now - then for now, then in zip(clocks(server), before, strict=True))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     with gzip.open(folder / "mirror/kb.nt.gz", "rt", encoding="utf-8") as copy:
         is_equal = summary(copy) == summary(islice(invented_kb(), size))

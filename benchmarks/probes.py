@@ -13,6 +13,8 @@ from training import learning
 
 Probe = dict[str, Any]
 _RESAMPLES = 1000
+_IN_A_TAIL = _RESAMPLES // 40  # the 2.5% that lie beyond each end of a 95% interval
+_DISTINCTIVE_LETTERS = 5  # a part of a cell that is longer does not stand in it by chance
 _PIECES = re.compile(r"[\s、，,;；。/:：()（）《》&]+")
 _LAST_BRACKET = re.compile(r"(?<=.)[（(\[][^（()）]*[）)\]]$")
 
@@ -25,8 +27,8 @@ class Outcome(NamedTuple):
     confidence: float | None  # their mean
     recall: bool | None  # a wanted cell became a right fact, or a qualifier of the right pair
     asserted: bool | None  # a right fact that is true by itself has its plain triple
-    dated: bool | None
-    classed: bool | None
+    dated: bool | None  # a right fact about the page has the right start and end
+    classed: bool | None  # the entity of a right fact has the right class
     first: tuple[bool, float] | None  # whether its first fact is right, held or not, and its confidence
 
 
@@ -35,7 +37,9 @@ class Scorecard:
         self._probes = list(probes)
         self._by_table: dict[tuple[str, int | None], list[tuple[Fact, int, int]]] = defaultdict(list)
         for fact in facts:
-            for source in fact.sources if fact.status in ("accepted", "known", "held") else ():
+            if fact.status not in ("accepted", "known", "held"):
+                continue
+            for source in fact.sources:
                 self._by_table[source.page, source.table].append((fact, source.row, source.column))
 
     def outcomes(self, threshold: float) -> list[Outcome]:
@@ -52,42 +56,52 @@ class Scorecard:
         is_plain = right and all(reading["plain"] for reading in probe["readings"])
         page = probe["page"].removesuffix(".html")
         of_page = [fact for fact, _ in right if _among(page, (fact.subject.label, fact.object_label))]
+        dated = classed = None
+        if of_page and "years" in probe:
+            dated = any(_has_years(fact, probe["years"]) for fact in of_page)
+        if right and "class" in probe:
+            classed = any(getattr(end, "entity_class", "") == probe["class"] for _, end in right)
         return Outcome(
-            probe["page"],
-            share(bool(_right_end(fact, probe)) for fact in new) if new else None,
-            share(fact.confidence for fact in new) if new else None,
-            is_found if probe["wanted"] else None,
-            any(fact.holds_alone for fact, _ in right) if is_plain else None,
-            any(_has_years(fact, probe["years"]) for fact in of_page) if of_page and "years" in probe else None,
-            any(getattr(end, "entity_class", "") == probe["class"] for _, end in right)
-            if right and "class" in probe
-            else None,
-            (bool(_right_end(here[0], probe)), here[0].confidence) if here else None,
+            page=probe["page"],
+            precision=share(bool(_right_end(fact, probe)) for fact in new) if new else None,
+            confidence=share(fact.confidence for fact in new) if new else None,
+            recall=is_found if probe["wanted"] else None,
+            asserted=any(fact.holds_alone for fact, _ in right) if is_plain else None,
+            dated=dated,
+            classed=classed,
+            first=(bool(_right_end(here[0], probe)), here[0].confidence) if here else None,
         )
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
     means = {}
     for name in ("precision", "recall", "asserted", "dated", "classed", "confidence"):
-        means[name] = share(value for each in outcomes if (value := getattr(each, name)) is not None)
+        means[name] = share(value for outcome in outcomes if (value := getattr(outcome, name)) is not None)
     means["overconfidence"] = means.pop("confidence") - means["precision"]
-    firsts = [each.first for each in outcomes if each.first]
+    firsts = [outcome.first for outcome in outcomes if outcome.first]
     right, wrong = ([confidence for is_right, confidence in firsts if is_right == wanted] for wanted in (True, False))
-    means["ranking"] = share((one > other) + (one == other) / 2 for one in right for other in wrong)
+    means["ranking"] = share(_outranks(one, other) for one in right for other in wrong)
     return means
 
 
 def intervals(outcomes: Sequence[Outcome]) -> dict[str, tuple[float, float]]:
     """Return the 95% interval of each figure, by resampling pages."""
     by_page: dict[str, list[Outcome]] = defaultdict(list)
-    for each in outcomes:
-        by_page[each.page].append(each)
+    for outcome in outcomes:
+        by_page[outcome.page].append(outcome)
     chance, pages = random.Random(learning.SEED), list(by_page.values())
-    drawn = [
-        figures([each for page in chance.choices(pages, k=len(pages)) for each in page]) for _ in range(_RESAMPLES)
-    ]
-    ordered = {name: sorted(each[name] for each in drawn) for name in drawn[0]}
-    return {name: (values[_RESAMPLES // 40], values[-_RESAMPLES // 40]) for name, values in ordered.items()}
+    drawn = []
+    for _ in range(_RESAMPLES):
+        resampled = chance.choices(pages, k=len(pages))
+        drawn.append(figures([outcome for page in resampled for outcome in page]))
+    ordered = {name: sorted(sample[name] for sample in drawn) for name in drawn[0]}
+    return {name: (values[_IN_A_TAIL], values[-_IN_A_TAIL]) for name, values in ordered.items()}
+
+
+def _outranks(confidence: float, other: float) -> float:
+    if confidence == other:
+        return 0.5
+    return 1.0 if confidence > other else 0.0
 
 
 def _right_end(fact: Fact, probe: Probe) -> object:
@@ -119,14 +133,14 @@ def _is_own_description(fact: Fact, probe: Probe) -> bool:
 
 
 def _has_years(fact: Fact, years: list[int]) -> bool:
-    found = [int(day[: day.index("-", 1)]) if day else None for day in (fact.start, fact.end)]
-    start, end = (year - 1 if year is not None and year <= 0 else year for year in found)
+    own_years = [int(day[: day.index("-", 1)]) if day else None for day in (fact.start, fact.end)]
+    start, end = (year - 1 if year is not None and year <= 0 else year for year in own_years)
     return [start, start if end is None else end] == years or [start, end] == years
 
 
 def _is_from_cell(value: str, probe: Probe) -> bool:
     own, whole = _letters(value), _letters(probe["text"])
-    if whole and (whole in own or (len(own) > 5 and own in whole)):
+    if whole and (whole in own or (len(own) > _DISTINCTIVE_LETTERS and own in whole)):
         return True
     return _among(value, [probe["text"], *filter(None, _PIECES.split(probe["text"])), *probe.get("values", ())])
 
@@ -134,7 +148,7 @@ def _is_from_cell(value: str, probe: Probe) -> bool:
 def _among(name: str, names: Iterable[str]) -> bool:
     """Tell whether a name is one of some others, or holds one or stands in one that is not much longer."""
     for other in names:
-        short, long = sorted((_letters(_LAST_BRACKET.sub("", each)) or each.strip() for each in (name, other)), key=len)
+        short, long = sorted((_letters(_LAST_BRACKET.sub("", text)) or text.strip() for text in (name, other)), key=len)
         if short == long or (len(short) > 1 and short in long and len(long) <= 2 * len(short)):
             return True
     return False

@@ -22,6 +22,7 @@ from kgaug import Workspace
 from training import datasets
 
 CLIENTS = 16
+_NAMES = 1000  # of entities, that the clients ask about
 _MANY = 1_000_000
 _COPY = """INSERT INTO facts SELECT NULL, hex(randomblob(10)), random(), status, confidence, random(), property,
     random(), col + number, record FROM facts LIMIT ?"""
@@ -65,14 +66,18 @@ def main() -> None:
     args = datasets.arguments(__doc__).parse_args()
     pages, work = datasets.unpacked(args, "zh/baidu-baike-pages"), args.scratch / "served"
     shutil.rmtree(work, ignore_errors=True)
-    (workspace := Workspace(work)).augment(sorted(pages.iterdir())[::2], args.data / datasets.ZH_KB)
-    names, command = [fact.subject.label for fact in workspace.sample(1000)], [sys.executable, "-m", "kgaug"]
+    workspace = Workspace(work)
+    every_other_page = sorted(pages.iterdir())[::2]
+    workspace.augment(every_other_page, datasets.required(args.data / datasets.ZH_KB))
+    names = [fact.subject.label for fact in workspace.sample(_NAMES)]
+    command = [sys.executable, "-m", "kgaug"]
     latencies, failures = defaultdict(list), []
 
     def client(seed: int) -> None:
         chance = random.Random(seed)
         while refresh.poll() is None:
-            (path, query), started = chance.choice(list(addresses(chance.choice(names)).items())), time.perf_counter()
+            path, query = chance.choice(list(addresses(chance.choice(names)).items()))
+            started = time.perf_counter()
             try:
                 fetch(f"{url}{path}?{query}")
                 latencies[path].append(time.perf_counter() - started)
@@ -82,7 +87,8 @@ def main() -> None:
     with subprocess.Popen([*command, "serve", "--port", "0", "-w", work], stderr=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            before = fetch(counting := f"{url}/sparql?{urlencode({'query': _COUNT})}")
+            counting = f"{url}/sparql?{urlencode({'query': _COUNT})}"
+            before = fetch(counting)
             refresh = subprocess.Popen([*command, "augment", pages, "-w", work], stdout=subprocess.DEVNULL)
             with ThreadPoolExecutor(CLIENTS) as pool:
                 list(pool.map(client, range(CLIENTS)))
@@ -91,9 +97,9 @@ def main() -> None:
         finally:
             server.terminate()
     print("| path | requests | median, ms | 95th percentile, ms |")
-    for path, found in sorted(latencies.items()):
-        cuts = statistics.quantiles(found, n=20)
-        print(f"| {path} | {len(found):,} | {cuts[9] * 1000:.0f} | {cuts[18] * 1000:.0f} |")
+    for path, times in sorted(latencies.items()):
+        median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"| {path} | {len(times):,} | {median * 1000:.0f} | {slow * 1000:.0f} |")
     shutil.rmtree(work)
 
 

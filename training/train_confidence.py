@@ -54,14 +54,15 @@ def main() -> None:
     print(f"{model}\nfrom {len(judged)} facts; {sum(len(facts) for _, facts in unjudged)} more have no verdict")
 
 
-def draw(found: Iterable[tuple[LabelledPage, list[Candidate]]]) -> Drawn:
+def draw(pages: Iterable[table_folds.LabelledClaims]) -> Drawn:
     """Draw by the facts' hashes, so that most stay in the sample when the scorers change."""
     drawn = []
-    for page, candidates in found:
+    for page, claims in pages:
         by_table = defaultdict(list)
-        for each in candidates:
-            if each.place.position in page.pins:
-                by_table[each.place.position].append((_said(page, each), each))
+        for claim in claims:
+            candidate = claim.candidate
+            if candidate.place.position in page.pins:
+                by_table[candidate.place.position].append((_said(page, candidate), candidate))
         for position, facts in by_table.items():
             facts.sort(key=lambda fact: fact[0].key)
             drawn.append((page.article.tables[position], facts[:_FACTS_OF_A_TABLE]))

@@ -69,7 +69,9 @@ class Encyclopedia:
         return view(key, article, corpus.knowledge, corrections, Pins(corpus.summary.pins, file))
 
     def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageClaims:
-        page = self.view(key, article, corpus, corrections, file)
+        return self.extract_from(self.view(key, article, corpus, corrections, file), corpus)
+
+    def extract_from(self, page: PageView, corpus: Corpus) -> PageClaims:
         claims = [claim for block in blocks_of(page) for claim in claims_of(block, corpus)]
         return yields_of(page, claims), claims
 
