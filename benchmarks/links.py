@@ -8,7 +8,7 @@ outweigh the rest.
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from kgaug.corpus import Corpus, Node, learn, survey, view
 from kgaug.corpus.model import CorpusSummary
 from kgaug.extract import Candidate, extract
+from kgaug.fuse.amending import named_entities
 from kgaug.kb import KnowledgeBase
 from kgaug.match import MatchContext
 from kgaug.match.candidates import linked_entity
@@ -74,20 +75,11 @@ def mentions_in(page: str, article: Article, candidates: Iterable[Candidate]) ->
         table = article.tables[said.place.position]
         anchors = [anchor for cell in table.grid[said.place.row] for anchor in cell.anchors]
         targets = {fold(unquoted(anchor.text)): anchor.target for anchor in anchors}
-        for written, node in _entities(said):
+        for written, node in named_entities(said):
             name = fold(written)
             if name in targets and name != fold(article.subject.name):
                 found[name, node.iri] = Mention(page, name, targets[name], node, table.role == "infobox")
     return list(found.values())
-
-
-def _entities(said: Candidate) -> Iterator[tuple[str, Node]]:
-    yield said.written_subject, said.subject
-    if isinstance(said.object, Node):
-        yield said.object_label, said.object
-    for role in said.roles:
-        if isinstance(role.value, Node):
-            yield role.value.label, role.value
 
 
 def report(mentions: Sequence[Mention], corpus: Corpus) -> None:

@@ -1,22 +1,33 @@
 """Compare the four published methods with the default, in English and on generated Chinese namesakes.
 
-The default's English figures are cross-validated: each table is matched by models that were trained without it.
+The default's English figures are cross-validated: each table is matched by scorers that were trained without it.
 """
 
+import argparse
 from collections.abc import Sequence
 from typing import get_args
-from unittest.mock import patch
 
-from kgaug import models
+from msgspec.structs import replace
+
 from kgaug.interpret import Knowledge
 from kgaug.kb import KnowledgeBase
 from kgaug.match import Method
 from kgaug.match.annotate import Annotation, annotate
 from kgaug.match.clusters import Clusters, learn_clusters, sample
-from training import datasets, gold, learning, namesakes, train_matching
-from training.gold import Case
+from kgaug.match.column_features import COLUMN
+from kgaug.match.link_features import LINK
+from kgaug.match.model import SHIPPED
+from kgaug.models.chooser import Chooser
+from kgaug.models.decisions import Described
+from training import datasets, gold, learning, matching_examples, namesakes
+from training.gold import GoldTable
+from training.train_matching import fit
 
 FOLDS = 5
+SETS = ("t2dv2", "toughtables-dbpedia", "250wt")
+TASKS = ("rows", "properties", "classes", "toughtables-dbpedia", "250wt")
+
+Answers = list[tuple[GoldTable, Annotation]]
 
 
 def main() -> None:
@@ -24,53 +35,52 @@ def main() -> None:
     parser.add_argument("--methods", nargs="*", default=get_args(Method))
     args = parser.parse_args()
     english, chinese = datasets.knowledge_base(args, *datasets.EN_KB), datasets.knowledge_base(args, datasets.ZH_KB)
-    cases = list(gold.cases(args.data, Knowledge(english), gold.SETS[:3]))
-    generated, thinned = list(namesakes.cases(chinese, "test")), namesakes.thinned(args, chinese)
+    tables = list(gold.tables(args.data, Knowledge(english), SETS))
+    generated, thinned = list(namesakes.tables(chinese, "test")), namesakes.thinned(args, chinese)
     present = gold.typed_entities(args.data)
-    print("| method | rows | properties | classes | tough | wikipedia | namesakes, precision | namesakes, recall |")
+    print(f"| method | {' | '.join(TASKS)} | namesakes, precision | namesakes, recall |")
     for method in args.methods:
-        if method == "default":
-            answers = cross_validated(
-                cases, english, train_matching.link_examples(args), train_matching.column_examples(args)
-            )
-        else:
-            answers = answered(cases, english, method)
-        scores = gold.scores(answers, present)
-        figures = [scores[task] for task in ("rows", "properties", "classes", *gold.SETS[1:3])]
+        answers = cross_validated(tables, english, args) if method == "default" else answered(tables, english, method)
+        tasks = gold.compared(answers, present)
+        figures = [learning.f1(tasks[task].said, tasks[task].true) for task in TASKS]
         figures += precision_and_recall(answered(generated, thinned, method))
         print(f"| {method} | " + " | ".join(f"{figure:.3f}" for figure in figures) + " |", flush=True)
 
 
-def answered(cases: Sequence[Case], kb: KnowledgeBase, method: Method) -> list[tuple[Case, Annotation]]:
-    frames = (frame for case in cases for frame in case.reading.frames if frame.key is not None and "+m" in method)
-    clusters = Clusters(learn_clusters([sample(frame, kb) for frame in frames], kb, method))
-    return [(case, annotate("", case.reading, kb, case.context, clusters, method)) for case in cases]
+def answered(tables: Sequence[GoldTable], kb: KnowledgeBase, method: Method, chooser: Chooser = SHIPPED) -> Answers:
+    clusters = Clusters()
+    if "+m" in method:
+        frames = [frame for table in tables for frame in table.reading.frames if frame.key is not None]
+        clusters = Clusters(learn_clusters([sample(frame, kb) for frame in frames], kb, method))
+    return [
+        (table, annotate("", table.reading, kb, replace(table.context, chooser=chooser), clusters, method))
+        for table in tables
+    ]
 
 
-def cross_validated(
-    cases: Sequence[Case], kb: KnowledgeBase, links: Sequence[learning.Example], columns: Sequence[learning.Example]
-) -> list[tuple[Case, Annotation]]:
+def cross_validated(tables: Sequence[GoldTable], kb: KnowledgeBase, args: argparse.Namespace) -> Answers:
+    links, columns = matching_examples.link_examples(args), matching_examples.column_examples(args)
+    folds = {case.group: learning.fold_of(case.group, FOLDS) for case in (*links, *columns, *tables)}
     answers, outcomes = [], []
-    splits = zip(learning.folds(links, FOLDS), learning.folds(columns, FOLDS), strict=True)
-    for fold, ((some_links, other_links), (some_columns, _)) in enumerate(splits):
-        trained = {"links": train_matching.fit_links(some_links), "columns": train_matching.fit_columns(some_columns)}
-        outcomes += [(trained["links"].predict(each.features)["yes"], each.label == "yes") for each in other_links]
-        with patch.object(models, "load", lambda name, _, trained=trained: trained[name]):
-            answers += answered([case for case in cases if learning.fold_of(case.group, FOLDS) == fold], kb, "default")
+    for fold in range(FOLDS):
+        link_scorer = fit(LINK, [case for case in links if folds[case.group] != fold])
+        column_scorer = fit(COLUMN, [case for case in columns if folds[case.group] != fold])
+        chooser = Chooser({LINK.name: link_scorer, COLUMN.name: column_scorer})
+        answers += answered([table for table in tables if folds[table.group] == fold], kb, "default", chooser)
+        for case in links:
+            if folds[case.group] == fold:
+                _, probability = link_scorer.probabilities(Described(case.values, []))
+                outcomes.append((probability, case.is_right))
     print(f"Calibration error of a link's score: {learning.calibration_error(outcomes):.3f}")
     return answers
 
 
-def precision_and_recall(answers: Sequence[tuple[Case, Annotation]]) -> list[float]:
-    said = {
-        (found.id, row, link.iri) for _, found in answers for (row, column), link in found.cells.items() if not column
-    }
-    true = {
-        (found.id, row, iri)
-        for case, found in answers
-        for row, _, iri in case.gold["cells"]
-        if not namesakes.is_removed(iri)
-    }
+def precision_and_recall(answers: Answers) -> list[float]:
+    """Score the links of the first column, against the entities that the thinned KB still has."""
+    said, true = set(), set()
+    for table, answer in answers:
+        said |= {(answer.id, row, link.iri) for (row, column), link in answer.cells.items() if column == 0}
+        true |= {(answer.id, row, iri) for row, _, iri in table.labels["cells"] if not namesakes.is_removed(iri)}
     return [len(said & true) / max(len(said), 1), len(said & true) / len(true)]
 
 

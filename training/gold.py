@@ -1,7 +1,8 @@
 """The English matching benchmarks: their tables, and scores against their gold."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,70 +12,89 @@ from kgaug.match.annotate import Annotation
 from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
 from training import datasets
-from training.learning import f1
 
 SETS = ("t2dv2", "toughtables-dbpedia", "250wt", "limaye")
 _LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+_COVERED = 0.5  # the share of a table's entities that the KB must have, for its class and properties to be asked for
+
+Labels = dict[str, Any]  # one line of a set's `gold.jsonl.xz`
 
 
 @dataclass(frozen=True)
-class Case:
-    source: str
+class GoldTable:
+    source: str  # the set
     group: str  # copies of one table share it, across sets too
     reading: Reading
     context: MatchContext
-    gold: dict[str, Any]
+    labels: Labels
 
 
-def cases(
-    data: Path, knowledge: Knowledge, sources: Sequence[str] = SETS, wanted: Callable[[Any], object] = bool
-) -> Iterator[Case]:
-    """Yield the tables whose gold is `wanted`."""
+@dataclass(frozen=True)
+class Comparison:
+    """The answers to one task, each with its table's id."""
+
+    said: set[tuple[object, ...]] = field(default_factory=set)
+    true: set[tuple[object, ...]] = field(default_factory=set)
+
+
+def tables(
+    data: Path, knowledge: Knowledge, sources: Sequence[str] = SETS, wanted: Callable[[Labels], object] = bool
+) -> Iterator[GoldTable]:
+    """Read the tables whose labels are `wanted`."""
     for source in sources:
-        tables, golds = (datasets.json_lines(data / "en" / source / f"{name}.jsonl.xz") for name in ("tables", "gold"))
-        for table, gold in (pair for pair in zip(tables, golds, strict=True) if wanted(pair[1])):
-            reading = read(Table(0, grid_of(table["rows"]), plain=True, id=table["id"]), knowledge, HAS_RECORDS)
-            yield Case(
-                source, table.get("family", table["id"]), reading, MatchContext(text=table.get("pageTitle", "")), gold
-            )
+        folder = data / "en" / source
+        contents, golds = datasets.json_lines(folder / "tables.jsonl.xz"), datasets.json_lines(folder / "gold.jsonl.xz")
+        for content, labels in zip(contents, golds, strict=True):
+            if wanted(labels):
+                reading = read(Table(0, grid_of(content["rows"]), plain=True, id=content["id"]), knowledge, HAS_RECORDS)
+                context = MatchContext(text=content.get("pageTitle", ""))
+                yield GoldTable(source, content.get("family", content["id"]), reading, context, labels)
 
 
 def typed_entities(data: Path) -> set[str]:
     return set(datasets.text(data / "en/dbpedia-2014-kb/typed-entities.txt.xz").split("\n"))
 
 
-def scores(answers: Sequence[tuple[Case, Annotation]], present: set[str]) -> dict[str, float]:
-    """Return F1 for T2Dv2's rows, properties and classes, and for the cells of Tough Tables and 250WT."""
-    return {task: f1(*pair) for task, pair in compared(answers, present).items()}
+def compared(answers: Iterable[tuple[GoldTable, Annotation]], present: set[str]) -> dict[str, Comparison]:
+    """Compare T2Dv2's rows, properties and classes, and the cells of each other set.
 
-
-def compared(answers: Sequence[tuple[Case, Annotation]], present: set[str]) -> Mapping[str, tuple[set[Any], set[Any]]]:
-    """Return what was said and what is true. Gold that the KB lacks is not asked for, but a namesake is wrong."""
-    tasks: dict[str, tuple[set[Any], set[Any]]] = {}
-
-    def add(task: str, side: int, name: str, found: Any) -> None:  # noqa: ANN401
-        tasks.setdefault(task, (set(), set()))[side].update((name, *each) for each in found)
-
-    for case, answer in answers:
-        name, gold = answer.id, case.gold
-        if case.source == "t2dv2":
-            rows = {(row, iri) for row, _, iri in gold["cells"]}
-            wanted = {row for row in rows if row[1] in present}
-            covered = bool(rows) and 2 * len(wanted) >= len(rows)
-            add("rows", 1, name, wanted)
-            if covered:
-                add("properties", 1, name, (pair for pair in gold["properties"].items() if pair[1] != _LABEL))
-                add("classes", 1, name, [(gold["class"],)])
-            if answer.concept:
-                keys = {(row, link.iri) for (row, column), link in answer.cells.items() if column == answer.key_column}
-                add("rows", 0, name, keys - (rows - wanted))
-                if covered or not gold["class"]:
-                    add("properties", 0, name, ((str(column), each.iri) for column, each in answer.properties.items()))
-                    add("classes", 0, name, [(answer.concept,)])
-            continue
-        for row, column, *iris in gold["cells"]:
-            link, asked = answer.cells.get((row, column)), bool(present.intersection(iris))
-            add(case.source, 1, name, [(row, column, iris[0])] if asked else [])
-            if link and (asked or link.iri not in iris):
-                add(case.source, 0, name, [(row, column, iris[0] if link.iri in iris else link.iri)])
+    Gold that is not `present` in the KB is not asked for, but a namesake in its place is wrong.
+    """
+    tasks: dict[str, Comparison] = defaultdict(Comparison)
+    for table, answer in answers:
+        if table.source == "t2dv2":
+            _compare_t2d(table.labels, answer, present, tasks)
+        else:
+            _compare_cells(table.labels, answer, present, tasks[table.source])
     return tasks
+
+
+def _compare_t2d(labels: Labels, answer: Annotation, present: set[str], tasks: dict[str, Comparison]) -> None:
+    name = answer.id
+    rows = {(name, row, iri) for row, _, iri in labels["cells"]}
+    absent = {row for row in rows if row[2] not in present}
+    is_covered = bool(rows) and len(rows - absent) >= _COVERED * len(rows)
+    tasks["rows"].true.update(rows - absent)
+    if is_covered:
+        properties = labels["properties"].items()
+        tasks["properties"].true.update((name, int(column), iri) for column, iri in properties if iri != _LABEL)
+        tasks["classes"].true.add((name, labels["class"]))
+    if not answer.concept:
+        return
+    keys = {(name, row, link.iri) for (row, column), link in answer.cells.items() if column == answer.key_column}
+    tasks["rows"].said.update(keys - absent)
+    if is_covered or not labels["class"]:
+        tasks["properties"].said.update((name, column, aligned.iri) for column, aligned in answer.properties.items())
+        tasks["classes"].said.add((name, answer.concept))
+
+
+def _compare_cells(labels: Labels, answer: Annotation, present: set[str], task: Comparison) -> None:
+    """A cell may have several right IRIs, for which the first stands."""
+    for row, column, *iris in labels["cells"]:
+        link, is_asked = answer.cells.get((row, column)), not present.isdisjoint(iris)
+        if is_asked:
+            task.true.add((answer.id, row, column, iris[0]))
+        if link and link.iri not in iris:
+            task.said.add((answer.id, row, column, link.iri))
+        elif link and is_asked:
+            task.said.add((answer.id, row, column, iris[0]))

@@ -8,6 +8,7 @@ import random
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from pyoxigraph import NamedNode, RdfFormat, serialize
 
@@ -18,13 +19,19 @@ from kgaug.kb.load import load
 from kgaug.match import MatchContext
 from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
-from kgaug.values import HAN, Text, is_name
-from training.gold import Case
+from kgaug.values import Text, is_name
+from kgaug.words import unspaced_letters
+from training.gold import GoldTable
 
-_PLACES, _PEOPLE, _WITHIN = ("镇", "乡", "街道"), ("人物", "演员"), "所属地区"
+_PLACES, _PEOPLE = ("镇", "乡", "街道"), ("人物", "演员")  # the labels of their concepts
 _TABLES = 60  # of each sort
+_ROWS = 10
+_FEWEST_TOWNSHIPS = 5  # of a county that gets a table
+_AREAS = range(5, 200)
+_LETTERS_OF_PERSON, _LETTERS_OF_VALUE = range(2, 4), range(2, 12)
 
-Row = tuple[Entity, list[str]]
+Part = Literal["train", "test"]
+Row = tuple[Entity, str]  # with its other cell
 
 
 def is_removed(iri: str) -> bool:
@@ -36,73 +43,88 @@ def thinned(args: argparse.Namespace, whole: KnowledgeBase) -> KnowledgeBase:
     folder = args.scratch / f"thinned-{whole.folder.name}"
     if not (folder / "census.json").exists():
         shutil.rmtree(folder, ignore_errors=True)
-        gone = {NamedNode(each.iri) for each in instances(whole, _PLACES + _PEOPLE) if is_removed(each.iri)}
+        gone = {NamedNode(entity.iri) for entity in _instances(whole, _PLACES + _PEOPLE) if is_removed(entity.iri)}
         kept = (quad.triple for quad in whole.store if quad.subject not in gone and quad.object not in gone)
-        serialize(kept, file := args.scratch / "thinned.nt", RdfFormat.N_TRIPLES)
+        file = args.scratch / "thinned.nt"
+        serialize(kept, file, RdfFormat.N_TRIPLES)
         load([file], folder)
     return KnowledgeBase(folder)
 
 
-def instances(kb: KnowledgeBase, labels: Sequence[str]) -> list[Entity]:
-    concepts = [NamedNode(iri) for iri in kb.census.concepts if kb.label(iri) in labels]
-    typed = (
-        quad for each in concepts for quad in kb.store.quads_for_pattern(None, NamedNode(kb.profile.types[0]), each)
-    )
-    return [kb.entity(iri) for iri in sorted({quad.subject.value for quad in typed})]
-
-
-def cases(whole: KnowledgeBase, part: str) -> Iterator[Case]:
-    """Yield the tables of the part `train` or `test`."""
+def tables(whole: KnowledgeBase, part: Part) -> Iterator[GoldTable]:
     chance = random.Random(part)
+    places = [place for place in _instances(whole, _PLACES) if _part_of(place) == part and place.links]
+    people = [person for person in _instances(whole, _PEOPLE) if _part_of(person) == part and _is_personal(person)]
+    yield from _counties(places, whole, chance)
+    yield from _scattered_places(places, whole, chance)
+    yield from _people(people, whole, chance)
 
-    def mine(name: str) -> bool:
-        return (int(digest("part", name), 16) % 2 == 0) == (part == "test")
 
-    def shares_name(entity: Entity) -> bool:
-        return len({hit.iri for hit in whole.names.exact(entity.labels[0])}) > 1
-
-    places = [each for each in instances(whole, _PLACES) if mine(each.labels[0]) and each.links]
-    counties = defaultdict(list)
+def _counties(places: Sequence[Entity], kb: KnowledgeBase, chance: random.Random) -> Iterator[GoldTable]:
+    """Only the page tells these townships from their namesakes."""
+    townships = defaultdict(list)
     for place in places:
-        counties[next(iter(place.links))].append(place)
-    for county in chance.sample(sorted(iri for iri, found in counties.items() if len(found) > 4), _TABLES):
-        rows = [(place, [str(chance.randrange(5, 200))]) for place in counties[county]]
-        name = whole.label(county)
-        yield _case(["名称", "面积"], rows, MatchContext(county, name, f"{name} 行政区划"))
-    ambiguous = [each for each in places if shares_name(each)]
-    for _ in range(_TABLES):
-        rows = [(place, [whole.label(next(iter(place.links)))]) for place in chance.sample(ambiguous, 10)]
-        yield _case(["名称", _WITHIN], rows, MatchContext(text="全国重点镇"))
-    people = [each for each in instances(whole, _PEOPLE) if mine(each.labels[0]) and _is_personal(each.labels[0])]
-    namesakes = [each for each in people if shares_name(each) and _telling(each, whole)]
-    others = [each for each in people if _telling(each, whole)]
-    for _ in range(_TABLES):
-        chosen = chance.sample(namesakes, 5) + chance.sample(others, 5)
-        rows = [(person, [chance.choice(_telling(person, whole))]) for person in chosen]
-        yield _case(["姓名", "相关人物或作品"], rows, MatchContext(text="人物"))
+        townships[_county_of(place)].append(place)
+    counties = sorted(county for county, own in townships.items() if len(own) >= _FEWEST_TOWNSHIPS)
+    for county in chance.sample(counties, _TABLES):
+        rows = [(place, str(chance.choice(_AREAS))) for place in townships[county]]
+        name = kb.label(county)
+        yield _table(["名称", "面积"], rows, MatchContext(county, name, f"{name} 行政区划"))
 
 
-def _is_personal(name: str) -> bool:
-    return 2 <= len(name) <= 3 and len(HAN.findall(name)) == len(name)
+def _scattered_places(places: Sequence[Entity], kb: KnowledgeBase, chance: random.Random) -> Iterator[GoldTable]:
+    """Only the row tells these from their namesakes."""
+    ambiguous = [place for place in places if _has_namesake(place, kb)]
+    for _ in range(_TABLES):
+        rows = [(place, kb.label(_county_of(place))) for place in chance.sample(ambiguous, _ROWS)]
+        yield _table(["名称", "所属地区"], rows, MatchContext(text="全国重点镇"))
+
+
+def _people(people: Sequence[Entity], kb: KnowledgeBase, chance: random.Random) -> Iterator[GoldTable]:
+    """At least half of these have namesakes, and each row has one value that the KB gives its person."""
+    described = [person for person in people if _telling(person, kb)]
+    ambiguous = [person for person in described if _has_namesake(person, kb)]
+    for _ in range(_TABLES):
+        chosen = chance.sample(ambiguous, _ROWS // 2) + chance.sample(described, _ROWS // 2)
+        rows = [(person, chance.choice(_telling(person, kb))) for person in chosen]
+        yield _table(["姓名", "相关人物或作品"], rows, MatchContext(text="人物"))
+
+
+def _instances(kb: KnowledgeBase, labels: Sequence[str]) -> list[Entity]:
+    is_a, iris = NamedNode(kb.profile.types[0]), set()
+    for concept in kb.census.concepts:
+        if kb.label(concept) in labels:
+            iris |= {quad.subject.value for quad in kb.store.quads_for_pattern(None, is_a, NamedNode(concept))}
+    return [kb.entity(iri) for iri in sorted(iris)]
+
+
+def _part_of(entity: Entity) -> Part:
+    return "train" if int(digest("part", entity.labels[0]), 16) % 2 else "test"
+
+
+def _county_of(place: Entity) -> str:
+    return next(iter(place.links))
+
+
+def _has_namesake(entity: Entity, kb: KnowledgeBase) -> bool:
+    return len({hit.iri for hit in kb.names.exact(entity.labels[0])}) > 1
+
+
+def _is_personal(person: Entity) -> bool:
+    name = person.labels[0]
+    return len(name) in _LETTERS_OF_PERSON and len(unspaced_letters(name)) == len(name)
 
 
 def _telling(person: Entity, kb: KnowledgeBase) -> list[str]:
     """List the values of a person that the thinned KB keeps."""
     gone = {kb.label(iri) for iri in person.links if is_removed(iri)}
-    names = (value.text for values in person.values.values() for value in values if isinstance(value, Text))
-    return sorted(
-        {name for name in names if is_name(name) and 1 < len(name) < 12 and name not in gone} - {*person.labels}
-    )
+    texts = {value.text for values in person.values.values() for value in values if isinstance(value, Text)}
+    return sorted(text for text in texts - gone - {*person.labels} if is_name(text) and len(text) in _LETTERS_OF_VALUE)
 
 
-def _case(headers: list[str], rows: Sequence[Row], context: MatchContext) -> Case:
-    grid = [headers, *([entity.labels[0], *rest] for entity, rest in rows)]
+def _table(headers: list[str], rows: Sequence[Row], context: MatchContext) -> GoldTable:
+    grid = [headers, *([entity.labels[0], other] for entity, other in rows)]
     table = Table(0, grid_of(grid), plain=True, id=digest(grid))
+    reading = read(table, Knowledge(), Pin(interpretations=(RegionPin(key=0),)))
     cells = [[row, 0, entity.iri] for row, (entity, _) in enumerate(rows, 1)]
-    return Case(
-        "namesakes",
-        table.id,
-        read(table, Knowledge(), Pin(interpretations=(RegionPin(key=0),))),
-        context,
-        {"cells": cells},
-    )
+    return GoldTable("namesakes", table.id, reading, context, {"cells": cells})

@@ -18,7 +18,7 @@ from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
 from kgaug.identity import digest
 from kgaug.interpret import EntityClass, Reading
 from kgaug.match import Method
-from kgaug.match.clusters import Sample, learn_clusters, sample
+from kgaug.match.clusters import TableSample, learn_clusters, sample
 from kgaug.sources import Subject, Target
 from kgaug.tables import Article, Frame
 from kgaug.tables.library import Schema, grow, names_of
@@ -31,7 +31,7 @@ class Survey(msgspec.Struct, frozen=True):
     addresses: tuple[str, ...]  # under which other pages link to it
     entity: Node | None
     schemas: tuple[Schema, ...]
-    samples: tuple[Sample, ...]
+    samples: tuple[TableSample, ...]
     tables: tuple[TableSurvey, ...] = ()
     mentions: tuple[Mention, ...] = ()
     structures: tuple[decided.DecidedStructure, ...] = ()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -29,7 +30,7 @@ def facts(context: RegionContext) -> Iterator[Candidate]:
     if not subject:
         return
     subject = _with_aliases(context, subject)
-    links = context.match(as_rows(context.reading, context.frame)).links
+    matched = context.match(as_rows(context.reading, context.frame))
     sections = _sections_by_key(context)
     evidence = {name: context.meaning.probability(name) for name in ("subject", "holds")}
     for number, record in enumerate(context.frame.records):
@@ -49,8 +50,8 @@ def facts(context: RegionContext) -> Iterator[Candidate]:
             for named in _properties(context, own_header):
                 if own_header not in types:
                     types[own_header] = terms.type_of_values(context, cell_items, own_header)
-                link = links.get((0, number, item.name))
-                value = terms.value(context, item, cell_value.header, link, types[own_header], named.node)
+                find_link = partial(matched.link, 0, number, item.name)
+                value = terms.value(context, item, cell_value.header, types[own_header], named.node, find_link)
                 if not value.is_same(subject):
                     yield candidate(context, subject, named, value, cell_value, circumstances, holds, evidence)
 

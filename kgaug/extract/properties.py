@@ -79,19 +79,17 @@ def of_header(context: RegionContext, header: Header) -> NamedProperty:
 def of_attribute(context: RegionContext, header: Header, matched: Match, column: int) -> NamedProperty | None:
     """Name a column's property. A header that the KB uses is the page's own word, whatever its values agree with."""
     kb, vocabulary = context.kb, context.corpus.vocabulary
-    aligned = matched.properties.get(column)
-    if aligned and aligned.by == "user":
-        return NamedProperty(vocabulary.known(aligned.iri), header.name, _BY_ALIGNMENT[aligned.by])
+    if iri := matched.override(column):
+        return NamedProperty(vocabulary.known(iri), header.name, _BY_ALIGNMENT["user"])
     if context.pattern and context.pattern.date and context.says("bare_time", header.name):
         return NamedProperty(vocabulary.of_names(context.pattern.date, context.language), header.name, _BY_DATE)
     if context.meaning.row_class == "CreativeWork" and context.says("costar_header", header.name):
         cast = vocabulary.of_pattern("cast", context.language)
         return NamedProperty(cast.predicate, header.name, _by_pattern("cast")) if not cast.reversed else None
     named = kb.properties.named(header.name) if header.name else []
-    if kb.profile.schema == "open":
-        is_spelled = bool(named)
-    else:  # nationality is not birth place, though they mostly agree
-        is_spelled = bool(aligned and aligned.iri not in named and any(map(kb.properties.uses, named)))
+    aligned = None if named and kb.profile.schema == "open" else matched.alignment(column)
+    # Nationality is not birth place, though they mostly agree.
+    is_spelled = bool(aligned and aligned.iri not in named and any(map(kb.properties.uses, named)))
     if aligned and not is_spelled and aligned.score >= _SURE_ALIGNMENT:
         return NamedProperty(vocabulary.known(aligned.iri), header.name, _BY_ALIGNMENT[aligned.by])
     return of_header(context, header) if is_property_name(header.name) else None

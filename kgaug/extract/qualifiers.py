@@ -99,8 +99,8 @@ class QualifierColumns:
             return Datum(item.text)
         if not item.name or column.entity_type.entity_class not in NAMED_CLASSES:
             return None
-        link = self._matched.links.get((record, column.number, item.name))
-        return terms.value(self._context, item, column.header, link, column.entity_type, _ANY_PROPERTY).node
+        link = None if self._frame.key is None else self._matched.link(record, column.number, item.name)
+        return terms.value(self._context, item, column.header, column.entity_type, _ANY_PROPERTY, lambda: link).node
 
     def _add_times(self, circumstances: Circumstances, record: Record) -> None:
         """A column of beginnings and one of ends come first. Else the first time is the fact's."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -20,7 +20,6 @@ from kgaug.extract.qualifiers import QualifierColumns
 from kgaug.extract.terms import Term
 from kgaug.interpret.model import ColumnRole
 from kgaug.interpret.region import SAMPLED_RECORDS, sampled_values
-from kgaug.match import Match
 from kgaug.tables import Record
 from kgaug.tables.fields import spread
 from kgaug.tables.items import Item, items
@@ -55,7 +54,7 @@ class _Records:
         self.context, self.meaning = context, context.meaning
         self.frame = spread(context.frame, context.language)
         self.subject = terms.subject_of(context)
-        self.matched = context.match(self.frame) if self.frame.key is not None else Match()
+        self.matched = context.match(self.frame)
         self.columns: dict[ColumnRole, list[int]] = defaultdict(list)
         for number in range(len(self.frame.headers)):
             if number != self.frame.key:
@@ -77,7 +76,7 @@ class _Records:
             if self.meaning.row_class == "Text" and not self.columns["attribute"] and not self.columns["series"]:
                 yield cell_value, Term(datum(item, cell_value.header), item.name)
                 continue
-            link = self.matched.links.get((number, key, item.name))
+            link = self.matched.link(number, key, item.name)
             distinction = self._distinctions.get((fold(item.name), number), "")
             if distinction and link and "the rest of the row" not in link.reasons:
                 link = None
@@ -109,7 +108,6 @@ class _Records:
             named = properties.of_attribute(context, header, self.matched, column)
             if not named:
                 continue
-            aligned = self.matched.properties.get(column)
             evidence = {
                 "key": self.meaning.probability("key"),
                 "pattern_column" if context.pattern else "column": self._certainty(column),
@@ -118,13 +116,13 @@ class _Records:
             if not self.meaning.relates and self._is_declared_for(row, named):
                 evidence.pop("column", None)
             for cell_value in self._values(record, column, header):
-                link = self.matched.links.get((number, column, cell_value.item.name))
+                find_link = partial(self.matched.link, number, column, cell_value.item.name)
                 value = terms.value(
-                    context, cell_value.item, cell_value.header, link, self._type_of_column(column), named.node
+                    context, cell_value.item, cell_value.header, self._type_of_column(column), named.node, find_link
                 )
                 if not value.is_same(row):
                     circumstances = self._of_attribute(cell_value, of_row)
-                    is_to_scale = bool(aligned and aligned.to_scale)
+                    is_to_scale = isinstance(cell_value.item.value, Number) and self.matched.is_to_scale(column)
                     yield candidate(
                         context, row, named, value, cell_value, circumstances, "always", evidence, is_to_scale
                     )
@@ -146,7 +144,7 @@ class _Records:
             evidence["column"] = self._certainty(column)
             for cell_value in self._values(record, column, header):
                 value = terms.value(
-                    context, cell_value.item, cell_value.header, None, self._type_of_column(column), named.node
+                    context, cell_value.item, cell_value.header, self._type_of_column(column), named.node
                 )
                 if not value.is_same(subject):
                     yield candidate(
@@ -167,9 +165,7 @@ class _Records:
             whose = "subject" if self.frame.key is None else "key"
             evidence = {whose: self.meaning.probability(whose), "column": self._certainty(column)}
             for cell_value in values_in(context, record, record.cells[column], header):
-                value = terms.value(
-                    context, cell_value.item, cell_value.header, None, self._type_of_column(column), node
-                )
+                value = terms.value(context, cell_value.item, cell_value.header, self._type_of_column(column), node)
                 yield candidate(context, owner, named, value, cell_value, circumstances, "never", evidence)
 
     def _role(self, number: int) -> ColumnRole:

@@ -1,6 +1,6 @@
 """The entities and values that a region's cells stand for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -90,9 +90,17 @@ def entity(
 
 
 def value(
-    context: RegionContext, item: Item, header: Header, link: Link | None, entity_type: EntityType, predicate: Node
+    context: RegionContext,
+    item: Item,
+    header: Header,
+    entity_type: EntityType,
+    predicate: Node,
+    find_link: Callable[[], Link | None] = lambda: None,
 ) -> Term:
-    """Return a cell's value. A named person, place, organisation or work is always an entity."""
+    """Return a cell's value. A named person, place, organisation or work is always an entity.
+
+    `find_link` is only called where the value may be one, since it matches a whole column.
+    """
     page = context.page
     if not item.name:
         return Term(datum(item, header), item.text)
@@ -100,13 +108,12 @@ def value(
     has_page_name = page.entity and fold(item.name) == fold(page.subject.name)
     if is_named and has_page_name and are_compatible(entity_type.entity_class, page.info.entity_class):
         return replace(page_subject(context), written=item.name)
-    is_linked_thing = entity_type.entity_class == "Thing" and bool(item.target or (link and link.is_sure))
-    if (
-        is_named
-        or fold(item.name) in page.corrections.links
-        or (is_linked_thing and _takes_entities(context, predicate))
-    ):
-        return entity(context, item, link, entity_type)
+    if is_named or fold(item.name) in page.corrections.links:
+        return entity(context, item, find_link(), entity_type)
+    if entity_type.entity_class == "Thing" and _takes_entities(context, predicate):
+        link = find_link()
+        if item.target or (link and link.is_sure):
+            return entity(context, item, link, entity_type)
     return Term(datum(item, header), item.name)
 
 

@@ -5,11 +5,13 @@ therefore also writes each subject's triples side by side, as one row of SQLite.
 """
 
 import re
+import shutil
 import sqlite3
 import threading
 import weakref
 import zlib
 from collections import Counter
+from collections.abc import Collection
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -27,6 +29,7 @@ FAMOUS = 64  # triples that point to an entity, beyond which they are not counte
 _BATCH = 50_000  # triples
 # Raw deflate with a small window and little memory, since setting up larger ones takes longer than a row does.
 _WINDOW, _MEMORY = -11, 3
+_WITHOUT_JOURNAL = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"  # a KB is built aside
 _LINES_OF_A_SUBJECT = re.compile(rb"^(<[^<>]*>) .*\n(?:\1 .*\n)*", re.MULTILINE)
 _IRI_AS_OBJECT = re.compile(rb"> (<[^<>\n]*>) \.\n")
 
@@ -46,10 +49,7 @@ class Descriptions:
 
     def popularity(self, iri: str) -> int:
         """Count the triples that point to an entity, as far as it takes to call it famous."""
-        # Nothing is selected, so no term is looked up.
-        solutions = self._store.query(f"SELECT ?nothing {{ ?s ?p {NamedNode(iri)} }} LIMIT {FAMOUS}")
-        assert isinstance(solutions, QuerySolutions)
-        return sum(1 for _ in solutions)
+        return _count_pointing(self._store, NamedNode(iri))
 
 
 class _PackedDescriptions(Descriptions):
@@ -93,8 +93,8 @@ def open_descriptions(folder: Path, store: Store, profile: Profile) -> Descripti
 def write_descriptions(folder: Path, store: Store) -> None:
     """Write the file, in one pass over the store. A subject whose triples span two batches gets two rows."""
     with closing(sqlite3.connect(folder / FILE)) as db, db:
+        db.executescript(_WITHOUT_JOURNAL)
         db.executescript("""
-            PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             CREATE TABLE descriptions (subject INTEGER, lines BLOB);
             CREATE TABLE popularity (object INTEGER PRIMARY KEY, count INTEGER);
             CREATE TEMP TABLE counts (object INTEGER, count INTEGER);
@@ -108,6 +108,30 @@ def write_descriptions(folder: Path, store: Store) -> None:
             )
         db.execute("INSERT INTO popularity SELECT object, SUM(count) FROM counts GROUP BY object")
         db.execute("CREATE INDEX descriptions_by_subject ON descriptions (subject)")
+
+
+def amend_descriptions(old_folder: Path, folder: Path, store: Store, changed: Collection[Quad]) -> None:
+    """Write the file of a store that differs from an older KB's by some `changed` quads, which left or entered it."""
+    if not (old_folder / FILE).is_file():
+        write_descriptions(folder, store)
+        return
+    shutil.copyfile(old_folder / FILE, folder / FILE)
+    with closing(sqlite3.connect(folder / FILE)) as db, db:
+        db.executescript(_WITHOUT_JOURNAL)
+        for subject in {quad.subject for quad in changed if isinstance(quad.subject, NamedNode)}:
+            db.execute("DELETE FROM descriptions WHERE subject = ?", [number_of_bytes(_spelled(subject.value))])
+            lines = serialize(store.quads_for_pattern(subject, None, None), format=RdfFormat.N_QUADS)
+            db.executemany("INSERT INTO descriptions VALUES (?, ?)", _rows(lines or b""))
+        for target in {quad.object for quad in changed if isinstance(quad.object, NamedNode)}:
+            row = number_of_bytes(_spelled(target.value)), _count_pointing(store, target)
+            db.execute("REPLACE INTO popularity VALUES (?, ?)", row)
+
+
+def _count_pointing(store: Store, target: NamedNode) -> int:
+    # Nothing is selected, so no term is looked up.
+    solutions = store.query(f"SELECT ?nothing {{ ?s ?p {target} }} LIMIT {FAMOUS}")
+    assert isinstance(solutions, QuerySolutions)
+    return sum(1 for _ in solutions)
 
 
 def _rows(batch: bytes) -> list[tuple[int, bytes]]:

@@ -17,8 +17,8 @@ from kgaug.kb.census import Census, count_uses, schema_terms, take_census
 from kgaug.kb.descriptions import write_descriptions
 from kgaug.kb.discovery import completed, require_no_facts
 from kgaug.kb.dumps import dump_chunks, named_as
+from kgaug.kb.indexing import build_index
 from kgaug.kb.literals import keeping_literals
-from kgaug.kb.names import build_index
 from kgaug.kb.profile import Profile, detect_profile
 from kgaug.kb.rdf import rdf_chunks, syntax_of
 from kgaug.kb.rejects import Rejects

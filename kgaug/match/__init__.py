@@ -1,7 +1,7 @@
-"""Frames to the KB: names to entities, columns to properties, rows to a concept."""
+"""Frames to the KB: names to entities, columns to properties, rows to a concept. Start reading at `matcher.py`."""
 
-from kgaug.match.model import Alignment, Link, Match, MatchContext, Method, Prior
+from kgaug.match.matcher import Match, rank
+from kgaug.match.model import Alignment, Link, MatchContext, Method, Prior
 from kgaug.match.subject import link_subject
-from kgaug.match.t2k import match
 
-__all__ = ["Alignment", "Link", "Match", "MatchContext", "Method", "Prior", "link_subject", "match"]
+__all__ = ["Alignment", "Link", "Match", "MatchContext", "Method", "Prior", "link_subject", "rank"]

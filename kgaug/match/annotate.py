@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kgaug.interpret import Reading
+from kgaug.interpret import Interpretation, Reading
 from kgaug.kb import KnowledgeBase
 from kgaug.match.clusters import Clusters
-from kgaug.match.model import Alignment, Link, Match, MatchContext, Method
-from kgaug.match.t2k import match
+from kgaug.match.matcher import Match
+from kgaug.match.model import Alignment, Link, MatchContext, Method
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
 from kgaug.values import Header, read_header
@@ -44,17 +44,12 @@ def is_whole(name: str, cell: Cell, header: Header) -> bool:
 
 
 def match_frame(frame: Frame, kb: KnowledgeBase, context: MatchContext, clusters: Clusters, method: Method) -> Match:
-    return match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
+    return Match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
 
 
-def better_key(frame: Frame, matched: Match, certainty: float) -> int | None:
-    """Return a column that names many of the KB's entities, each once, where the key names few or there is no key.
-
-    The surer the reading is of its key, the more entities another column needs. A key that is pinned never gives way.
-    """
-    entities: list[set[str]] = [set() for _ in frame.headers]
-    for (_, column, _), link in matched.links.items():
-        entities[column].add(link.iri)
+def better_key(matched: Match, meaning: Interpretation) -> int | None:
+    frame, certainty = matched.frame, meaning.probability("key")
+    entities = [{link.iri for link in matched.links_in(column).values()} for column in range(len(frame.headers))]
     best = max(range(len(entities)), key=lambda column: len(entities[column]))
     own = 0 if frame.key is None else len(entities[frame.key])
     has_enough = len(entities[best]) > max(_BETTER_KEY * own, _KNOWN_KEYS * len(frame.records))
@@ -66,23 +61,33 @@ def annotate(
     file: str, reading: Reading, kb: KnowledgeBase, context: MatchContext, clusters: Clusters, method: Method
 ) -> Annotation:
     table = reading.table
-    found = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})
-    regions = zip((as_rows(reading, each) for each in reading.frames), reading.interpretations, strict=True)
+    annotation = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})
+    regions = zip((as_rows(reading, frame) for frame in reading.frames), reading.interpretations, strict=True)
+    # The longest region comes last, and so gives the table its concept and its key.
     for frame, meaning in sorted(regions, key=lambda region: len(region[0].records)):
         matched = match_frame(frame, kb, context, clusters, method)
-        key = None if reading.kind == "key-value" else better_key(frame, matched, meaning.probability("key"))
+        key = None if reading.kind == "key-value" else better_key(matched, meaning)
         if key is not None:
             matched = match_frame(replace(frame, key=key), kb, context, clusters, method)
-        places = [cell.column for cell in frame.records[0].cells]
-        for (record, column, name), link in matched.links.items():
+        annotation = _with_region(annotation, matched)
+    return annotation
+
+
+def _with_region(annotation: Annotation, matched: Match) -> Annotation:
+    frame = matched.frame
+    for column, header in enumerate(frame.headers):
+        for (record, name), link in matched.links_in(column).items():
             cell = frame.records[record].cells[column]
-            if is_whole(name, cell, frame.headers[column]):
-                found.cells[cell.row, cell.column] = link
-        # A transposed frame, or one of columns side by side, has no one key column in the grid.
-        if matched.key is not None and len({cell.column for cell in frame.column(matched.key)}) == 1:
-            found.concepts.update({places[column]: concept for column, concept in matched.concepts.items()})
-            found.headers.update({place: header.name for place, header in zip(places, frame.headers, strict=True)})
-            if matched.concept:
-                found.properties.update({places[column]: each for column, each in matched.properties.items()})
-            found = replace(found, concept=matched.concept, key_column=places[matched.key])
-    return found
+            if is_whole(name, cell, header):
+                annotation.cells[cell.row, cell.column] = link
+    # A transposed frame, or one of columns side by side, has no one key column in the grid.
+    if frame.key is None or len({cell.column for cell in frame.column(frame.key)}) > 1:
+        return annotation
+    places = [cell.column for cell in frame.records[0].cells]
+    for column, (place, header) in enumerate(zip(places, frame.headers, strict=True)):
+        annotation.headers[place] = header.name
+        if concept := matched.concept_of(column):
+            annotation.concepts[place] = concept
+        if matched.concept and (alignment := matched.alignment(column)):
+            annotation.properties[place] = alignment
+    return replace(annotation, concept=matched.concept, key_column=places[frame.key])

@@ -1,94 +1,91 @@
-"""The names in a frame, and the entities that each might mean."""
+"""The names in a column, each with the entities that it might mean."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import quote
 
-from kgaug import words
-from kgaug.kb import Entity, KnowledgeBase, NameHit
+from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.model import MatchContext
+from kgaug.match.search import Finding, Query, Route, search_column
 from kgaug.sources import Target
 from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
-from kgaug.values import (
-    HAN,
-    Text,
-    fold,
-    is_name,
-    is_placeholder,
-    name_similarity,
-    simplified,
-    split_bracket,
-    tokens,
-    unquoted,
-)
+from kgaug.values import Text, fold, is_name, is_placeholder, name_similarity, simplified, split_bracket, unquoted
 
-_MOST = 120  # candidates for one name
-_PROBES = 4
-_TRIES = 6  # searches for near names that each find pays for
-_RANKS = {
-    "address": 0,
-    "title": 1,
-    "label": 2,
-    "short": 3,
-    "alias": 4,
-    "completed": 5,
-    "variant": 6,
-    "part": 7,
-    "near": 8,
-}
+# A name that is part of a longer one is this similar to it at least, and more so by the share that it covers.
+_LEAST_FOR_PART, _FOR_COVER = 0.7, 0.25
+_LEAST_FOR_NEAR = 0.75  # a slip in a name that is too short to compare counts as the least that a search accepts
 
-_Hits = dict[tuple[str, str], dict[str, tuple[str, str]]]  # for a name and its note: how each entity was found
+
+class Relation(NamedTuple):
+    """How the entities of one column may stand to another column."""
+
+    column: int  # the other one
+    property: str
+    is_forward: bool  # they are the property's subjects
 
 
 @dataclass(slots=True, eq=False)
-class Option:
-    """One entity that a name might mean, and the evidence so far."""
+class CandidateEntity:
+    """One entity that a name might mean, and how it stands against its rivals."""
 
     entity: Entity
-    via: str  # one of `_RANKS`
-    similarity: float
-    spelling: str
-    pointed: bool = False  # an editor's link leads to it
-    agreements: dict[tuple[int, str, bool], float] = field(default_factory=dict)  # by column, property and direction
-    features: dict[str, float] = field(default_factory=dict)
-    weight: float = 0.0
-    is_instance: bool = False  # of the column's concept itself, and not just of one below it
+    route: Route
+    spelling: str  # of the name under which it was found
+    similarity: float  # of that to the name in the cell
+    is_pointed: bool = False  # an editor's link leads to it
+    agreements: dict[Relation, float] = field(default_factory=dict)  # how nearly its row bears each out
+    # These three are set by each round of the T2K loop.
+    worth: float = 0.0  # the log odds of it against no entity at all
+    weight: float = 0.0  # its share of the name's vote
+    margin: float = 0.0  # its worth less that of its best rival
 
 
-@dataclass(slots=True)
-class Mention:
+@dataclass(slots=True, eq=False)
+class CellName:
     record: int
-    item: Item
-    name: str
-    options: list[Option]
+    text: str
+    note: str  # what the cell adds in brackets
+    candidates: list[CandidateEntity]  # once they are weighed, the weightiest first
 
 
-def mentions(frame: Frame, column: int, kb: KnowledgeBase, context: MatchContext) -> list[Mention]:
-    """Find the candidates for each name in a column."""
+def names_in(frame: Frame, column: int, kb: KnowledgeBase, context: MatchContext) -> list[CellName]:
+    """Return the names in a column. Those that an editor has linked have that one candidate."""
     header = frame.headers[column]
     if header.expect == "date":
         return []
-    found: list[Mention] = []
-    hits: _Hits = {}
-    for record, cell in enumerate(frame.column(column)):
-        for item in _whole_or_parts(cell.text, items(cell, header), kb):
-            if name := item.name:
-                if (name, item.note) not in hits:
-                    hits[name, item.note] = _look_up(name, item.note, kb)
-                found.append(Mention(record, item, name, []))
-    if len(frame.records) > 1:  # in an infobox, no other row could bear a guess out
-        _complete(hits, header.name, kb)
-        _search_further(hits, kb, has_neighbours=len(frame.headers) > 1, is_key=column == frame.key)
-    for mention in found:
-        named = hits[mention.name, mention.item.note]
-        pointed = linked_entity(mention.item.target, kb, context) if mention.item.target else None
-        for iri, (via, spelling) in ({pointed: ("address", mention.name)} if pointed else named).items():
-            similarity = _similarity(mention.name, spelling, via)
-            mention.options.append(Option(kb.entity(iri), via, similarity, spelling, pointed=bool(pointed)))
-    return found
+    named_items = [
+        (record, item, Query(name, item.note))
+        for record, cell in enumerate(frame.column(column))
+        for item in _whole_or_parts(cell.text, items(cell, header), kb)
+        if (name := item.name)
+    ]
+    if not named_items:
+        return []
+    findings = search_column([query for _, _, query in named_items], frame, column, kb)
+    names = []
+    for record, item, query in named_items:
+        pointed = linked_entity(item.target, kb, context) if item.target else None
+        if pointed:
+            candidates = [CandidateEntity(kb.entity(pointed), "address", query.name, 1.0, is_pointed=True)]
+        else:
+            candidates = [
+                CandidateEntity(kb.entity(iri), finding.route, finding.spelling, _similarity(query.name, finding))
+                for iri, finding in findings[query].items()
+            ]
+        names.append(CellName(record, query.name, query.note, candidates))
+    return names
+
+
+def keep_within(names: Sequence[CellName], concepts: Sequence[str], kb: KnowledgeBase) -> None:
+    """Drop the candidates that are under none of some concepts."""
+    for name in names:
+        name.candidates = [
+            candidate
+            for candidate in name.candidates
+            if not kb.concepts.closure(candidate.entity.concepts).isdisjoint(concepts)
+        ]
 
 
 def linked_entity(target: Target, kb: KnowledgeBase, context: MatchContext) -> str | None:
@@ -96,114 +93,51 @@ def linked_entity(target: Target, kb: KnowledgeBase, context: MatchContext) -> s
     if iri := context.resolve(target):
         return iri
     addresses = (
-        (target.id, f"{target.site}/{target.id}") if target.id else (f"{target.site}/wiki/{quote(target.title)}",)
+        [target.id, f"{target.site}/{target.id}"] if target.id else [f"{target.site}/wiki/{quote(target.title)}"]
     )
-    found = {hit.iri for address in addresses for hit in kb.names.at(address)}
+    iris = {hit.iri for address in addresses for hit in kb.names.at(address)}
     # A link with an id picks one of several senses, and its title does not say which.
-    if not found and not target.id:
-        sense = fold(split_bracket(target.title)[1])
-        named = kb.names.exact(target.title)
-        # 如果·爱 is not 如果“爱”, if the KB has both.
-        spelled = {hit.iri for hit in named if _spelling(hit.name) == _spelling(target.title) and hit.via != "alias"}
-        hits = [hit for hit in named if hit.via != "short" and (not spelled or hit.iri in spelled)]
-        titled = {hit.iri for hit in hits if hit.via != "alias" and (sense or not kb.entity(hit.iri).sense)}
-        found = titled or {hit.iri for hit in hits if hit.via == "alias" and len(hits) == 1}
-    return found.pop() if len(found) == 1 else None
+    if not iris and not target.id:
+        iris = _titled(target.title, kb)
+    return iris.pop() if len(iris) == 1 else None
+
+
+def _titled(title: str, kb: KnowledgeBase) -> set[str]:
+    """Return the entities that have a title, and else the one that has it as an alias."""
+    named = kb.names.exact(title)
+    hits = [hit for hit in named if hit.via != "short"]
+    # 如果·爱 is not 如果“爱”, if the KB has both.
+    spelled_so = {hit.iri for hit in named if hit.via != "alias" and _spelling(hit.name) == _spelling(title)}
+    if spelled_so:
+        hits = [hit for hit in hits if hit.iri in spelled_so]
+    has_sense = bool(fold(split_bracket(title)[1]))
+    titled = {hit.iri for hit in hits if hit.via != "alias" and (has_sense or not kb.entity(hit.iri).sense)}
+    if not titled and len(hits) == 1 and hits[0].via == "alias":
+        return {hits[0].iri}
+    return titled
 
 
 def _spelling(name: str) -> str:
     return simplified(unquoted(name)).casefold()
 
 
-def _similarity(name: str, spelling: str, via: str) -> float:
-    if via == "part":
-        return 0.7 + 0.25 * len(name) / max(len(split_bracket(spelling)[0]), len(name))
-    return max(name_similarity(name, spelling), 0.75) if via == "near" else 1.0
+def _similarity(name: str, finding: Finding) -> float:
+    if finding.route == "part":
+        longer = max(len(split_bracket(finding.spelling)[0]), len(name))
+        return _LEAST_FOR_PART + _FOR_COVER * len(name) / longer
+    if finding.route == "near":
+        return max(name_similarity(name, finding.spelling), _LEAST_FOR_NEAR)
+    return 1.0
 
 
 def _whole_or_parts(text: str, parts: Sequence[Item], kb: KnowledgeBase) -> Sequence[Item]:
-    """Keep a cell whole where the KB has that name, as for `Earth, Wind & Fire` or `1984`."""
-    if (len(parts) > 1 and not any(part.target for part in parts)) or (len(parts) == 1 and not parts[0].name):
-        named = len(text) < 200 and "\n" not in text and any(map(str.isalpha, text)) and not is_placeholder(text)
-        if named and is_name(text) and isinstance(parts[0].value, Text) and kb.names.exact(text):
-            return [Item(text, Text(text))]
+    """Keep a cell whole where the KB has that name, as for `Earth, Wind & Fire`."""
+    if not parts or not isinstance(parts[0].value, Text):
+        return parts
+    is_split = len(parts) > 1 and not any(part.target for part in parts)
+    is_passed_over = len(parts) == 1 and not parts[0].name
+    if not is_split and not is_passed_over:
+        return parts
+    if "\n" not in text and is_name(text) and not is_placeholder(text) and kb.names.exact(text):
+        return [Item(text, Text(text))]
     return parts
-
-
-def _look_up(name: str, note: str, kb: KnowledgeBase) -> dict[str, tuple[str, str]]:
-    hits = [
-        (hit, str(hit.via)) for each in (name, *([f"{name} ({note})"] if note else ())) for hit in kb.names.exact(each)
-    ]
-    if not hits:
-        hits = [(hit, str(hit.via)) for hit in kb.names.filling(name)]
-    if not hits:
-        hits = [(hit, "variant") for variant in _variants(name, note) for hit in kb.names.exact(variant)]
-    if not hits and name.isascii():
-        hits = [(hit, "near") for hit in kb.names.alike(name)]
-    return _best(hits)
-
-
-def _complete(hits: _Hits, header: str, kb: KnowledgeBase) -> None:
-    """Try the word that a column leaves off: under County, Benton is Benton County; among mounts, Steele is one."""
-    if all(HAN.search(name) for name, _ in hits):
-        return
-    spellings = [{spelling.partition(" (")[0] for _, spelling in found.values()} for found in hits.values()]
-    ends = Counter(
-        word for found in spellings for word in {each.split()[n] for each in found if " " in each for n in (0, -1)}
-    )
-    common = [
-        word
-        for word, count in sorted(ends.items(), key=lambda pair: (-pair[1], pair))[:2]
-        if count >= max(3, len(hits) / 20)
-    ]
-    tried = dict.fromkeys(word.casefold() for word in (*tokens(header)[-1:], *common) if word.isascii())
-    for (name, _), found in hits.items():
-        for word in tried if not HAN.search(name) else ():
-            forms = (f"{name} {word}", f"{word} {name}") if word not in name.casefold() else ()
-            for hit in (hit for form in forms for hit in kb.names.exact(form)):
-                found.setdefault(hit.iri, ("completed", hit.name))
-
-
-def _variants(name: str, note: str) -> Iterator[str]:
-    """Yield the other ways in which lists write a name."""
-    if HAN.search(name):
-        if found := re.fullmatch(r"([^a-zA-Z]{3,}?) ?[A-Z][a-z]+ [A-Za-z .]+", name):  # with its original
-            yield found[1]
-        return
-    if len(parts := [part for part in re.split(r" ?[\[\](/*|] ?| [-–] | \?", name) if part]) > 1:
-        yield from parts[:2]
-    if found := re.fullmatch(r"([^,]+), ?([^,]+)", parts[0] if parts else name):
-        yield f"{found[2]} {found[1]}"
-    if "," in name:
-        yield name.rpartition(",")[0]
-        yield name.partition(",")[0]
-    yield name[4:] if name.lower().startswith("the ") else f"The {name}"
-    for short, long in words.table("abbreviations").items():
-        if f" {short} " in f" {name} " or f" {long} " in f" {name} ":
-            yield f" {name} ".replace(f" {short} ", f" {long} ")
-            yield f" {name} ".replace(f" {long} ", f" {short} ")
-    if note[:1].isupper() and " " in note:
-        yield note
-
-
-def _search_further(hits: _Hits, kb: KnowledgeBase, has_neighbours: bool, is_key: bool) -> None:
-    """Search for near and longer names, which is slow, where the column's other names or a few tries promise some."""
-    missing = [key for key, found in hits.items() if not found]
-    probes = missing[:: max(len(missing) // _PROBES, 1)][:_PROBES]
-    promising, close = len(missing) <= 0.85 * len(hits), 0
-    for tried, key in enumerate(dict.fromkeys(probes + missing)):
-        if key not in probes and close < 2 and not promising:
-            return
-        pays = is_key or tried < _TRIES * (close + 1)
-        near = kb.names.near(key[0]) if pays and (has_neighbours or not HAN.search(key[0])) else []
-        hits[key] = _best([*((hit, "near") for hit in near), *((hit, "part") for hit in kb.names.containing(key[0]))])
-        close += any(name_similarity(key[0], hit.name) >= 0.85 for hit in near)
-
-
-def _best(hits: Iterable[tuple[NameHit, str]]) -> dict[str, tuple[str, str]]:
-    """Keep each entity once, under the closest way in which it was found."""
-    found: dict[str, tuple[str, str]] = {}
-    for hit, via in sorted(hits, key=lambda pair: (_RANKS[pair[1]], pair[0])):
-        if len(found) < _MOST:
-            found.setdefault(hit.iri, (via, hit.name))
-    return found

@@ -5,9 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kgaug.models.chooser import Chooser
 from kgaug.sources import Target
 
 Method = Literal["default", "t2k", "t2k+m", "t2k+c", "t2k+mc"]
+AlignedBy = Literal["values", "header", "cluster", "user"]
+
+SHIPPED = Chooser(job="matching")
+
+_SURE = 0.7  # a namesake is the worst error, so a name whose link is less likely becomes a new entity
 
 
 class Link(Struct, frozen=True):
@@ -19,8 +25,8 @@ class Link(Struct, frozen=True):
 
     @property
     def is_sure(self) -> bool:
-        """Whether a fact may rest on it. A namesake is the worst error, so a doubtful name becomes a new entity."""
-        return self.score >= 0.7
+        """Whether a fact may rest on it."""
+        return self.score >= _SURE
 
 
 class Alignment(Struct, frozen=True):
@@ -28,7 +34,7 @@ class Alignment(Struct, frozen=True):
 
     iri: str
     score: float
-    by: Literal["values", "header", "cluster", "user"]
+    by: AlignedBy
     to_scale: bool = False  # its figures were seen to be in the KB's own unit
 
 
@@ -49,12 +55,4 @@ class MatchContext(Struct, frozen=True):
     prior: Prior = Prior()
     required: tuple[str, ...] = ()  # concepts, of which the key column's entities must have one
     overrides: dict[str, str] = {}  # the user's property for a header's match key
-
-
-class Match(Struct, frozen=True):
-    links: dict[tuple[int, int, str], Link] = {}  # by record, column and name
-    concepts: dict[int, str] = {}  # by column
-    key: int | None = None
-    properties: dict[int, Alignment] = {}  # by column
-    concept: str | None = None  # that of the rows; None where the table matches nothing
-    is_uniform: bool = False  # so many rows have the concept that the others may be given it
+    chooser: Chooser = SHIPPED  # has the scorers of links and of columns

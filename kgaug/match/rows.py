@@ -1,22 +1,34 @@
-"""Where the rest of a row agrees with what the KB says of a candidate."""
+"""Where the rest of a row agrees with what the KB says of a candidate entity."""
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgaug.kb import Entity
-from kgaug.match.candidates import Mention, Option
+from kgaug.match.candidates import CandidateEntity, CellName, Relation
 from kgaug.tables import Frame
 from kgaug.tables.items import Item, items
 from kgaug.values import Date, Number, Range, Text, fold, same
 
-_WIDEST = 30  # columns compared with one another
+COMPARED_COLUMNS = 30  # the first ones, since each is compared with all the others
+ROUGHLY = 0.6  # how far an amount agrees when its unit has to be guessed, or a date when only its year does
+
+_LONGEST = 300  # letters of a cell whose figures count; a longer one is prose
+_MOST_VALUES, _MOST_YEARS, _MOST_PIECES = 5, 2, 4  # of one cell
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _YEAR = re.compile(r"(?<![\d.,])[12]\d{3}(?![\d,])|(?<=\d\.)[12]\d{3}$")
 _AMOUNT = re.compile(r"\D{0,4}(\d[\d,]*(?:\.\d+)?)")
-_IMPERIAL = (0.0, *map(math.log10, (0.3048, 1.609344, 2.589988)))  # none, then feet, miles and square miles
-RESCALED = 0.6  # how far an amount agrees when its unit has to be guessed
+_PIECES = re.compile(", |/")
+
+# Amounts are compared by the gap between their logarithms, to base 10.
+_ROUNDED = 0.001
+_OUTDATED = 0.05  # about 12%, as between two censuses
+_WHEN_OUTDATED, _LOSS_BY_GAP = 0.9, 5  # the agreement then falls from 0.9 to 0.65
+_CONVERTED = 0.003
+_UNITS = (0.0, *map(math.log10, (0.3048, 1.609344, 2.589988)))  # the same, then feet, miles and square miles
+_FEWEST_TO_CONVERT = 100  # a smaller whole number would fit some unit by chance
 
 
 class Comparable(NamedTuple):
@@ -27,42 +39,79 @@ class Comparable(NamedTuple):
     dates: Sequence[Date] = ()
 
 
-def compare_rows(frame: Frame, columns: Sequence[list[Mention]]) -> None:
-    """Note each option's agreements: its own values in other cells, and their entities' links to it."""
-    by_record: dict[int, list[tuple[int, Option]]] = {}
-    for column, found in enumerate(columns[:_WIDEST]):
-        for mention in (mention for mention in found if mention.options):
-            by_record.setdefault(mention.record, []).extend((column, option) for option in mention.options)
-    for record, options in by_record.items():
-        if not any(option.entity.size for _, option in options):
-            continue
-        cells = zip(frame.records[record].cells[:_WIDEST], frame.headers, strict=False)
-        row = [(n, comparable(cell.text, items(cell, header))) for n, (cell, header) in enumerate(cells) if cell.text]
-        others: dict[str, list[tuple[int, Option]]] = {}
-        for column, option in options:
-            others.setdefault(option.entity.iri, []).append((column, option))
-        for column, option in options:
-            for other, cell in row if option.entity.size else ():
-                for iri, score in agreements(option.entity, cell) if other != column else ():
-                    key = other, iri, True
-                    option.agreements[key] = max(score, option.agreements.get(key, 0.0))
-            _note_links(column, option, others)
+class Rows:
+    """The rows of a frame, with the candidate entities of all their cells."""
+
+    def __init__(self, frame: Frame, columns: Sequence[Sequence[CellName]]) -> None:
+        self._frame = frame
+        self._cells: dict[int, list[tuple[int, Comparable]]] = {}
+        # By record: the columns in which each entity is a candidate, and how the candidates point to each entity.
+        self._columns_of: dict[int, dict[str, list[int]]] = defaultdict(dict)
+        self._entities: dict[int, list[tuple[int, Entity]]] = defaultdict(list)
+        self._pointing: dict[int, dict[str, list[Relation]]] = {}
+        for column, names in enumerate(columns):
+            for name in names:
+                for candidate in name.candidates:
+                    self._columns_of[name.record].setdefault(candidate.entity.iri, []).append(column)
+                    self._entities[name.record].append((column, candidate.entity))
+
+    def compare(self, column: int, names: Sequence[CellName]) -> None:
+        """Note the agreements of a column's candidates: their values in other cells, and links in both directions."""
+        for name in names:
+            for candidate in name.candidates:
+                if candidate.entity.size:
+                    self._note_values(candidate, name.record, column)
+                    self._note_links(candidate, name.record, column)
+                for relation in self._pointing_to(name.record).get(candidate.entity.iri, ()):
+                    if relation.column != column:
+                        candidate.agreements[relation] = 1.0
+
+    def _note_values(self, candidate: CandidateEntity, record: int, column: int) -> None:
+        for other, cell in self._comparable_cells(record):
+            if other == column:
+                continue
+            for iri, score in agreements(candidate.entity, cell):
+                relation = Relation(other, iri, True)
+                candidate.agreements[relation] = max(score, candidate.agreements.get(relation, 0.0))
+
+    def _note_links(self, candidate: CandidateEntity, record: int, column: int) -> None:
+        links, columns_of = candidate.entity.links, self._columns_of[record]
+        for target in links.keys() & columns_of.keys():
+            for other in columns_of[target]:
+                if other != column:
+                    candidate.agreements.update((Relation(other, iri, True), 1.0) for iri in links[target])
+
+    def _pointing_to(self, record: int) -> dict[str, list[Relation]]:
+        if record not in self._pointing:
+            pointing = self._pointing[record] = {}
+            in_row = self._columns_of[record].keys()
+            for column, entity in self._entities[record]:
+                for target in entity.links.keys() & in_row:
+                    pointing.setdefault(target, []).extend(Relation(column, iri, False) for iri in entity.links[target])
+        return self._pointing[record]
+
+    def _comparable_cells(self, record: int) -> list[tuple[int, Comparable]]:
+        if record not in self._cells:
+            headed = zip(self._frame.records[record].cells[:COMPARED_COLUMNS], self._frame.headers, strict=False)
+            self._cells[record] = [
+                (column, comparable(cell.text, items(cell, header)))
+                for column, (cell, header) in enumerate(headed)
+                if cell.text
+            ]
+        return self._cells[record]
 
 
-def comparable(text: str, found: Sequence[Item]) -> Comparable:
-    if not found or len(text) > 300:
-        return Comparable([fold(item.text) for item in found if item.name])
-    values = [item.value.start if isinstance(item.value, Range) else item.value for item in found[:5]]
-    amounts = [
-        float(each) for value in values if isinstance(value, Number) for each in {value.amount, value.written} if each
-    ]
-    dates = [value for value in values if isinstance(value, Date)]
-    if not dates and (day := _ISO_DATE.match(text)):
-        dates = [Date(*map(int, day.groups()))]
-    dates = dates or [Date(int(year)) for year in _YEAR.findall(text)[:2]]
+def comparable(text: str, parts: Sequence[Item]) -> Comparable:
+    if not parts or len(text) > _LONGEST:
+        return Comparable([fold(item.text) for item in parts if item.name])
+    values = [item.value.start if isinstance(item.value, Range) else item.value for item in parts[:_MOST_VALUES]]
+    numbers = [value for value in values if isinstance(value, Number)]
+    amounts = [float(amount) for number in numbers for amount in {number.amount, number.written} if amount]
+    dates = [value for value in values if isinstance(value, Date)] or _guessed_dates(text)
     if not amounts and not dates and (amount := _AMOUNT.match(text)):
         amounts = [float(amount[1].replace(",", ""))]
-    names = (text, *(item.text for item in found if isinstance(item.value, Text)), *re.split(", |/", text)[:4])
+    texts = [item.text for item in parts if isinstance(item.value, Text)]
+    names = (text, *texts, *_PIECES.split(text)[:_MOST_PIECES])
     return Comparable(list(dict.fromkeys(map(fold, names))), amounts, dates)
 
 
@@ -73,28 +122,30 @@ def agreements(entity: Entity, cell: Comparable) -> Iterator[tuple[str, float]]:
             yield iri, 1.0
     for date in cell.dates:
         for iri, other in entity.dates.get(date.year, ()):
-            yield iri, 1.0 if same(date, other) else 0.6
+            yield iri, 1.0 if same(date, other) else ROUGHLY
     for amount in cell.amounts:
         for iri, number in entity.numbers:
             if score := _closeness(amount, number):
                 yield iri, score
 
 
-def _closeness(a: float, b: float) -> float:
+def _guessed_dates(text: str) -> list[Date]:
+    if day := _ISO_DATE.match(text):
+        return [Date(*map(int, day.groups()))]
+    return [Date(int(year)) for year in _YEAR.findall(text)[:_MOST_YEARS]]
+
+
+def _closeness(in_cell: float, in_kb: float) -> float:
     """Allow for rounding, for an older figure, and for a unit that the table does not give."""
-    if a * b <= 0:
+    if in_cell * in_kb <= 0:
         return 0.0
-    gap = math.log10(b / a)
-    if abs(gap) < 0.05:
-        return 1.0 if abs(gap) < 0.001 else 0.9 - 5 * abs(gap)
-    precise = a >= 100 or a != round(a)
-    return RESCALED if precise and any(abs((gap - unit + 0.5) % 1 - 0.5) < 0.003 for unit in _IMPERIAL) else 0.0
-
-
-def _note_links(column: int, option: Option, others: dict[str, list[tuple[int, Option]]]) -> None:
-    links = option.entity.links
-    for target in links.keys() & others.keys():
-        for other, tail in others[target]:
-            if other != column:
-                for iri in links[target]:
-                    option.agreements[other, iri, True] = tail.agreements[column, iri, False] = 1.0
+    gap = math.log10(in_kb / in_cell)
+    if abs(gap) < _ROUNDED:
+        return 1.0
+    if abs(gap) < _OUTDATED:
+        return _WHEN_OUTDATED - _LOSS_BY_GAP * abs(gap)
+    if in_cell >= _FEWEST_TO_CONVERT or not in_cell.is_integer():
+        for unit in _UNITS:
+            if abs(math.remainder(gap - unit, 1)) < _CONVERTED:  # under any power of ten
+                return ROUGHLY
+    return 0.0

@@ -14,7 +14,7 @@ from kgaug.fuse import Fact, Policy, judge
 from kgaug.fuse.duplicates import is_known, stated
 from kgaug.identity import number_of
 from kgaug.kb import Entity, KnowledgeBase
-from kgaug.match import match
+from kgaug.match import Match
 from kgaug.match.annotate import as_rows
 from kgaug.match.candidates import linked_entity
 from kgaug.pipeline.genres import genre_of
@@ -136,10 +136,10 @@ def _links(page: PageView, corpus: Corpus) -> Iterator[tuple[str | None, str]]:
         context = corpus.context(page.subject, page.entity, reading)
         for frame in (as_rows(reading, each) for each in reading.frames):
             bare = tuple(Record(tuple(replace(cell, anchors=()) for cell in each.cells)) for each in frame.records)
-            links = match(replace(frame, records=bare), corpus.kb, context).links
+            matched = Match(replace(frame, records=bare), corpus.kb, context)
             for number, record in enumerate(frame.records):
                 for column, (cell, header) in enumerate(zip(record.cells, frame.headers, strict=True)):
                     for item in items(cell, header):
                         if item.target and (true := linked_entity(item.target, corpus.kb, context)):
-                            link = links.get((number, column, item.name))
+                            link = matched.link(number, column, item.name)
                             yield link.iri if link and link.is_sure else None, true

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from support import EX, infobox, reading, table
 
 from kgaug.interpret import HAS_RECORDS, Pin, RegionPin
-from kgaug.match import MatchContext, match
+from kgaug.match import Match, MatchContext
 from kgaug.match.annotate import annotate
 from kgaug.match.clusters import Clusters, learn_clusters, sample
 from kgaug.match.hypernym import common_hypernym
@@ -38,14 +38,14 @@ def frame(*rows):
 
 
 def keys(found):
-    return [link.iri.removeprefix(EX) for (_, column, _), link in sorted(found.links.items()) if column == 0]
+    return [link.iri.removeprefix(EX) for _, link in sorted(found.links_in(0).items())]
 
 
 def test_the_common_hypernym_keeps_the_countries_where_the_commonest_class_does_not(project):
     kb, countries = project.kb(COUNTRIES).loaded(), frame("名称", "中国", "法国", "日本")
-    assert keys(match(countries, kb, MatchContext(), "t2k")) == ["日本_山"]
+    assert keys(Match(countries, kb, MatchContext(), "t2k")) == ["日本_山"]
     for method in ("t2k+c", "default"):
-        found = match(countries, kb, MatchContext(), method)
+        found = Match(countries, kb, MatchContext(), method)
         assert (keys(found), found.concept) == (["中国", "法国", "日本"], EX + "国家")
 
 
@@ -60,11 +60,11 @@ def test_a_column_of_the_kbs_entities_replaces_a_key_that_matches_nothing_unless
 
 
 def test_a_row_that_the_kb_lacks_leaves_the_others_linked(project):
-    found = match(
+    found = Match(
         frame("名称|得分", "中国|9", "法国|7", "日本|6", "诺兰|4"), project.kb(COUNTRIES).loaded(), MatchContext()
     )
     assert keys(found) == ["中国", "法国", "日本"]
-    assert all(link.is_sure for link in found.links.values())
+    assert all(link.is_sure for link in found.links_in(0).values())
 
 
 def test_the_hypernym_survives_cycles_untyped_rows_a_stray_and_a_root(project):
@@ -74,15 +74,15 @@ def test_the_hypernym_survives_cycles_untyped_rows_a_stray_and_a_root(project):
 
 
 def test_the_rest_of_the_row_tells_namesakes_apart(project):
-    found = match(
+    found = Match(
         frame("名称|所在地", "实验小学|青石县", "实验小学|白沙县"), project.kb(SCHOOLS).loaded(), MatchContext()
     )
     assert keys(found) == ["实验小学_甲", "实验小学_乙"]
-    assert "the rest of the row" in found.links[0, 0, "实验小学"].reasons
+    assert "the rest of the row" in found.link(0, 0, "实验小学").reasons
 
 
 def test_namesakes_without_context_are_not_linked(project):
-    assert keys(match(frame("名称", "实验小学", "实验小学"), project.kb(SCHOOLS).loaded(), MatchContext())) == []
+    assert keys(Match(frame("名称", "实验小学", "实验小学"), project.kb(SCHOOLS).loaded(), MatchContext())) == []
 
 
 def test_the_pages_subject_tells_namesakes_apart(project):
@@ -93,7 +93,7 @@ def test_the_pages_subject_tells_namesakes_apart(project):
 
 
 def test_a_table_of_unknown_names_matches_nothing(project):
-    found = match(
+    found = Match(
         frame("名称|票价", "早班|3", "午班|4", "晚班|5", "杂书|6"), project.kb(COUNTRIES).loaded(), MatchContext()
     )
     assert found.concept is None
@@ -127,11 +127,10 @@ def test_aliases_and_misspellings_link_and_columns_align_by_values_in_any_unit(p
         "Lake Dunmre|95|226|Sudland",
         "Lake Elvan|58|640|Norland",
     )
-    found = match(frame(*rows), project.kb(LAKES).loaded(), MatchContext())
+    found = Match(frame(*rows), project.kb(LAKES).loaded(), MatchContext())
     assert keys(found) == ["Ardent", "Brume", "Corvid", "Dunmere", "Elvan"]
-    assert {
-        column: (each.iri.removeprefix(EX), each.to_scale) for column, each in found.properties.items() if column < 3
-    } == {1: ("depth", True), 2: ("area", False)}
+    aligned = [found.alignment(1), found.alignment(2)]
+    assert [(each.iri.removeprefix(EX), each.to_scale) for each in aligned] == [("depth", True), ("area", False)]
 
 
 def test_merged_tables_lend_a_sparse_table_their_columns_in_any_order(project):
@@ -145,9 +144,9 @@ def test_merged_tables_lend_a_sparse_table_their_columns_in_any_order(project):
         learn_clusters([sample(each, kb) for each in order], kb, "t2k+mc") for order in itertools.permutations(frames)
     ]
     assert all(each == learned[0] for each in learned)
-    assert match(frames[1], kb, MatchContext(), "t2k+c").properties == {}
-    merged = match(frames[1], kb, MatchContext(prior=Clusters(learned[0]).prior(frames[1], kb)), "t2k+mc")
-    assert merged.properties[1].iri == EX + "depth"
+    assert Match(frames[1], kb, MatchContext(), "t2k+c").alignment(1) is None
+    merged = Match(frames[1], kb, MatchContext(prior=Clusters(learned[0]).prior(frames[1], kb)), "t2k+mc")
+    assert merged.alignment(1).iri == EX + "depth"
 
 
 @pytest.mark.parametrize(
@@ -182,7 +181,7 @@ def test_a_page_with_a_sense_is_linked_where_its_infobox_agrees(project):
 
 def test_a_letter_lost_to_a_wrong_encoding_is_filled_in(project):
     kb = project.kb(named("Lake", "Mälaren", "Vänern", "Vättern", "Siljan") + named("Town", "laren", "Vanern")).loaded()
-    found = match(frame("Lake|Depth", "M?laren|66", "V\ufffdnern|106", "V?ttern|128", "Siljan|134"), kb, MatchContext())
+    found = Match(frame("Lake|Depth", "M?laren|66", "V\ufffdnern|106", "V?ttern|128", "Siljan|134"), kb, MatchContext())
     assert keys(found) == ["Mälaren", "Vänern", "Vättern", "Siljan"]
 
 
@@ -201,7 +200,7 @@ WATERS = [f"Lake {first}{second}" for first in ("Alder", "Birch", "Cedar") for s
 )
 def test_the_key_is_the_column_that_names_the_rows(project, header, row, key):
     kb = project.kb("".join(f':l{n} rdfs:label "{name}" ; a :Lake . ' for n, name in enumerate(WATERS))).loaded()
-    assert match(frame(header, *map(row.format, WATERS)), kb, MatchContext()).key == key
+    assert Match(frame(header, *map(row.format, WATERS)), kb, MatchContext()).frame.key == key
 
 
 def test_a_header_of_initials_names_a_property(project):
@@ -209,5 +208,14 @@ def test_a_header_of_initials_names_a_property(project):
         f":{name} :grossDomesticProduct {n + 7}00 ." for n, name in enumerate(("Alderia", "Birchland", "Cedaria"))
     )
     kb = project.kb(named("Country", "Alderia", "Birchland", "Cedaria") + "".join(figures)).loaded()
-    found = match(frame("Country|GDP", "Alderia|760", "Birchland|880", "Cedaria|990"), kb, MatchContext())
-    assert found.properties[1].iri == EX + "grossDomesticProduct"
+    found = Match(frame("Country|GDP", "Alderia|760", "Birchland|880", "Cedaria|990"), kb, MatchContext())
+    assert found.alignment(1).iri == EX + "grossDomesticProduct"
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (1,)], ids=str)
+def test_a_column_is_linked_alike_whatever_else_is_asked(project, order):
+    kb = project.kb(SCHOOLS + named("县", "青石县_古")).loaded()
+    found = Match(frame("名称|所在地", "实验小学|青石县", "实验小学|白沙县"), kb, MatchContext())
+    links = {column: found.links_in(column) for column in order}
+    assert links[1][0, "青石县"].iri == EX + "青石县"
+    assert "the rest of the row" in links[1][0, "青石县"].reasons

@@ -5,7 +5,7 @@ from support import EX, reading, table
 
 from kgaug.interpret import Pin, RegionPin
 from kgaug.interpret.kb_classes import KbClasses
-from kgaug.match import MatchContext, match
+from kgaug.match import Match, MatchContext
 from kgaug.match.candidates import linked_entity
 from kgaug.match.senses import is_variant
 from kgaug.sources import Target
@@ -19,8 +19,8 @@ TOWNS += ':青石县 rdfs:label "青石县" ; a :县 . ' + "".join(f':b{n} rdfs:
 
 def links(kb, *rows, subject=""):
     frame = reading(table(*rows), Pin(interpretations=(RegionPin(key=0),))).frames[0]
-    found = match(frame, kb, MatchContext(subject_name=subject, text=subject))
-    sure = {name: link for (_, column, name), link in found.links.items() if link.is_sure and not column}
+    found = Match(frame, kb, MatchContext(subject_name=subject, text=subject))
+    sure = {name: link for (_, name), link in found.links_in(0).items() if link.is_sure}
     return {name: link.iri.removeprefix(EX) for name, link in sure.items()}
 
 

@@ -10,8 +10,7 @@ from pyoxigraph import NamedNode
 from kgaug import limits
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.kb.terms import title_of
-from kgaug.match import MatchContext
-from kgaug.match.t2k import rank
+from kgaug.match import MatchContext, rank
 from kgaug.tables import Cell, Frame, Record
 from kgaug.values import Header
 from kgaug.workspace.graph import is_iri
