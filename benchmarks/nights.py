@@ -12,7 +12,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from nights import Nights, oxigraph
+from nights import Nights
+from support import oxigraph_server
 
 _NIGHTS_A_PROJECT = 25
 _NIGHTS_A_COMPARISON = 12
@@ -25,7 +26,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="that of the first project; each next one adds 1")
     args, started = parser.parse_args(), time.monotonic()
     done = kills = comparisons = failures = 0
-    with oxigraph() as store:
+    with oxigraph_server() as store:
         for seed, first in enumerate(range(0, args.nights, _NIGHTS_A_PROJECT), args.seed):
             numbers = range(first, min(first + _NIGHTS_A_PROJECT, args.nights))
             try:

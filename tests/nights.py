@@ -11,13 +11,11 @@ import random
 import shutil
 import signal
 import sqlite3
-import subprocess
 import sys
 import threading
-import time
 import urllib.request
 from collections import Counter
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import ExitStack, chdir, closing
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,7 +25,7 @@ from urllib.parse import urlencode
 
 from msgspec.structs import replace
 from pyoxigraph import DefaultGraph, RdfFormat, Store
-from support import EX, PREFIXES, archive, free_port, infobox, listed_box, page, release, small_batches, table, warc
+from support import EX, PREFIXES, archive, infobox, listed_box, page, release, small_batches, table, warc
 
 from kgaug import Workspace
 from kgaug.pipeline import job
@@ -102,25 +100,6 @@ class Holder:
     is_forgotten: bool = False
     is_spoilt: bool = False
     is_read: bool = False
-
-
-@contextmanager
-def oxigraph():
-    """Run a real store on loopback, and give its address."""
-    address = f"127.0.0.1:{free_port()}"
-    program = shutil.which("oxigraph", path=os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
-    command = [program, "serve", "--bind", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(1200):
-                try:
-                    _ask(f"http://{address}", "ASK {}")
-                    break
-                except OSError:
-                    time.sleep(0.05)
-            yield f"http://{address}"
-        finally:
-            server.kill()
 
 
 def _ask(store, query, form="text/tab-separated-values"):

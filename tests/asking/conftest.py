@@ -1,5 +1,4 @@
 import json
-import time
 from http.server import BaseHTTPRequestHandler
 
 import pytest
@@ -48,8 +47,8 @@ def running_stand_in():
             stand_in.requests.append(request)
             stand_in.headers.append(self.headers)
             status, body = stand_in.respond(request) if self.path == "/v1/chat/completions" else (404, "")
-            if status is None:  # it never answers
-                time.sleep(body)
+            if status is None:  # it says nothing until the client hangs up
+                self.rfile.read()
                 return
             self.send_response(status)
             self.send_header("Content-Type", "application/json")

@@ -4,10 +4,8 @@ import json
 
 import pytest
 from support import free_port, table
-from typer.testing import CliRunner
 
 from kgaug import Ask, KgaugError
-from kgaug.cli import app
 
 HEAD = "甲栏|乙栏|丙栏"
 ROWS = "林一舟|许知远|1998年", "沈秋白|陆远山|2003年"
@@ -126,7 +124,7 @@ def test_a_bad_answer_is_dropped_and_counted_and_asked_for_again_only_on_relearn
         ((429, '{"error": {"message": "slow down"}}'), "the server answers 429 (slow down)"),
         ((400, '{"error": {"message": "too long"}}'), "the server answers 400 (too long)"),
         ((200, "<html>a proxy</html>"), "the server's reply is no chat completion"),
-        ((None, 1.5), "no answer came within 1 seconds"),
+        ((None, ""), "no answer came within 3 seconds"),
     ],
 )
 def test_a_failure_costs_only_its_table_which_the_next_run_asks_about(project, server, monkeypatch, response, reason):
@@ -134,7 +132,7 @@ def test_a_failure_costs_only_its_table_which_the_next_run_asks_about(project, s
         monkeypatch.setattr("kgaug.asking.client._RETRIES", 0)
     three_kinds(project)
     server.reply = lambda text: response if "白沙中学" in text else answer()
-    run = project.augment(ask=server.ask(timeout=1 if response[0] is None else 60))
+    run = project.augment(ask=server.ask(timeout=3 if response[0] is None else 60))
     assert (run.asked.answered, run.asked.reasons, run.needs_attention) == (2, {reason: 1}, False)
     server.reset()
     server.reply = lambda _: answer()
@@ -169,11 +167,12 @@ def test_the_key_goes_to_the_server_and_nowhere_else(project, server, monkeypatc
     monkeypatch.setenv("KGAUG_ASK_TOKEN", "sk-open-sesame")
     server.reply = lambda text: (500, '{"error": "no such key: sk-open-sesame"}') if "白沙" in text else answer()
     arguments = ["augment", "pages", "--kb", "kb.ttl", "--workers", "1", "--ask-doubt", "0", "--report", "report.html"]
-    done = CliRunner().invoke(app, [*arguments, "--ask", f"{server.url}/v1/chat/completions", "--model", "sage"])
-    assert "Asked    sage: 2 answered, 1 failed; 5 requests, 200 tokens" in done.output
+    done = project.run(*arguments, "--ask", f"{server.url}/v1/chat/completions", "--model", "sage")
+    printed = done.stdout + done.stderr
+    assert "Asked    sage: 2 answered, 1 failed; 5 requests, 200 tokens" in printed
     assert {headers["Authorization"] for headers in server.headers} == {"Bearer sk-open-sesame"}
-    assert "no such key: …" in done.output
-    assert "sesame" not in done.output
+    assert "no such key: …" in printed
+    assert "sesame" not in printed
     assert not [file for file in project.folder.rglob("*") if file.is_file() and b"sesame" in file.read_bytes()]
 
 
@@ -190,8 +189,8 @@ def test_the_settings_file_sets_up_asking_and_an_empty_url_turns_it_off(project,
     three_kinds(project)
     settings = f'inputs = "pages"\nkb = "kb.ttl"\nworkers = 1\n[ask]\nurl = "{server.url}"\nmodel = "sage"\nlimit = 2\ndoubt = 0'
     (project.folder / "kgaug.toml").write_text(settings)
-    assert "To ask   sage: 2 requests" in CliRunner().invoke(app, ["augment", "--dry-run"]).output
-    assert (CliRunner().invoke(app, ["augment", "--ask", ""]).exit_code, server.requests) == (0, [])
+    assert "To ask   sage: 2 requests" in project.run("augment", "--dry-run").stdout
+    assert (project.run("augment", "--ask", "").returncode, server.requests) == (0, [])
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,9 @@
 import os
 import re
 import shutil
-import subprocess
-import time
 
 import pytest
-import requests
-from support import free_port, table
+from support import free_port, running, table
 
 from kgaug import Ask
 from kgaug.asking.client import ChatClient, Reply
@@ -28,21 +25,8 @@ def url():
     port = free_port()
     options = f"--host 127.0.0.1 --port {port} --api-key {KEY} --ctx-size 1024 --parallel 1 --threads 1"
     command = ["llama-server", "--model", MODEL, *options.split()]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-        try:
-            while not is_ready(f"http://127.0.0.1:{port}"):
-                assert server.poll() is None, "llama-server did not start"
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-
-
-def is_ready(url):
-    try:
-        return requests.get(f"{url}/health", timeout=5).ok
-    except requests.RequestException:
-        return False
+    with running(command, f"http://127.0.0.1:{port}/health"):
+        yield f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture(autouse=True)

@@ -2,20 +2,17 @@
 
 import csv
 import json
-import tarfile
 from pathlib import Path
 
 import pytest
-from support import EX, infobox, table
+from support import EX, infobox, table, unpack
 
 from kgaug.workspace.renaming import renamings
 
 
 @pytest.fixture
 def old(project, monkeypatch):
-    with tarfile.open(Path(__file__).parent.parent / "workspace/project-0.1.0.tar.xz") as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
-        archive.extractall(project.folder)
+    unpack(Path(__file__).parent.parent / "workspace/project-0.1.0.tar.xz", project.folder)
     project.folder /= "project"
     monkeypatch.chdir(project.folder)
     return project

@@ -1,17 +1,12 @@
 import json
 import shutil
-import subprocess
-import sys
-import time
-import urllib.request
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store
-from support import EXAMPLES, free_port, serving
+from support import EXAMPLES, free_port, oxigraph_server, running, serving
 
 from kgaug.remote import endpoint
 from kgaug.remote.endpoint import Endpoint
@@ -20,21 +15,6 @@ from kgaug.remote.endpoint import Endpoint
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     monkeypatch.setattr(endpoint, "PAUSES", (0, 0))
-
-
-@contextmanager
-def running(command, url, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options) as process:
-        try:
-            for _ in range(1200):
-                try:
-                    urllib.request.urlopen(f"{url}?query=ASK%7B%7D", timeout=5).close()
-                    break
-                except OSError:
-                    time.sleep(0.05)
-            yield
-        finally:
-            process.kill()
 
 
 class Server:
@@ -56,26 +36,16 @@ class Server:
             return sorted(term.value for row in client.select(query) for term in row.values())
 
 
-@contextmanager
-def _oxigraph(*options):
-    program = shutil.which("oxigraph", path=Path(sys.executable).parent) or shutil.which("oxigraph")
-    if not program:
-        pytest.skip("the oxigraph server is not installed")
-    address = f"127.0.0.1:{free_port()}"
-    with running([program, "serve", "--bind", address, *options], f"http://{address}/query"):
-        yield Server(f"http://{address}/query", f"http://{address}/update")
-
-
 @pytest.fixture
 def oxigraph():
-    with _oxigraph() as server:
-        yield server
+    with oxigraph_server() as url:
+        yield Server(f"{url}/query", f"{url}/update")
 
 
 @pytest.fixture
 def union_oxigraph():
-    with _oxigraph("--union-default-graph") as server:
-        yield server
+    with oxigraph_server("--union-default-graph") as url:
+        yield Server(f"{url}/query", f"{url}/update")
 
 
 @pytest.fixture(scope="session")
@@ -90,7 +60,7 @@ def _virtuoso(tmp_path_factory):
         f"[HTTPServer]\nServerPort={http}\nMaxClientConnections=10\n[URIQA]\nDefaultHost=localhost:8890\n"
         "[SPARQL]\nResultSetMaxRows=10000\nMaxQueryExecutionTime=60\n[Zero Config]\nServerName=\n"
     )
-    with running([program, "+foreground"], f"http://{http}/sparql", cwd=folder):
+    with running([program, "+foreground"], f"http://{http}/sparql?query=ASK%7B%7D", cwd=folder):
         yield Server(f"http://{http}/sparql", f"http://{http}/sparql-auth")
 
 

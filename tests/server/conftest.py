@@ -6,14 +6,15 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
-from support import EXAMPLES, Project
+from playwright.sync_api import expect, sync_playwright
 
 import kgaug
 from kgaug.server.app import server_for
 from kgaug.server.guard import Access
 from kgaug.server.state import ServerState
 
+# The first is Chromium without its windows, and opens a tab for a fifth of the CPU.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 LOOPBACK_ONLY = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -57,23 +58,22 @@ def serve():
     return started
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="package")
+def server(example):
     """The address of a server on the example."""
-    workspace = Project(tmp_path_factory.mktemp("served")).workspace
-    workspace.augment(EXAMPLES / "pages", EXAMPLES / "cndbpedia.nt")
-    with started(workspace.folder.path, seconds=3, origins=["http://127.0.0.1:3333"]) as url:
+    with started(example.workspace.folder.path, origins=["http://127.0.0.1:3333"]) as url:
         yield url
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """One for each module, since Playwright keeps an event loop running, which other tests cannot share."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    """Not for the session, since Playwright keeps an event loop running, which other tests cannot share."""
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not program:
-        pytest.skip("Chromium is not installed")
+        pytest.skip("Chromium is not installed; Debian's package is chromium-headless-shell")
+    expect.set_options(timeout=30_000)  # as long as Playwright waits for anything else; a busy machine outlasts its 5 s
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=LOOPBACK_ONLY)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", *LOOPBACK_ONLY])
 
 
 @pytest.fixture
@@ -103,10 +103,10 @@ def misfits(tab):
     """Give a function that lists what does not fit on the tab's screen, at 390 pixels and at 1,280."""
 
     def listed():
-        found = []
+        texts = []
         for width in (390, 1280):
             tab.set_viewport_size({"width": width, "height": 800})
-            found += [f"at {width}: {each}" for each in tab.evaluate(MISFITS)]
-        return found
+            texts += [f"at {width}: {text}" for text in tab.evaluate(MISFITS)]
+        return texts
 
     return listed

@@ -6,12 +6,10 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect
-from support import Project, get, infobox, table
-from typer.testing import CliRunner
+from support import Project, get, infobox, table, wait_until
 
 import kgaug
 from kgaug import views
-from kgaug.cli import app
 from kgaug.views.glance import Glance
 from kgaug.workspace.runs import Asked, Run
 
@@ -39,7 +37,8 @@ def nights(tmp_path_factory):
 
 
 def terminal(project, *arguments):
-    done = CliRunner().invoke(app, [*arguments, "-w", str(project.workspace.folder.path)], catch_exceptions=False)
+    done = project.run(*arguments)
+    assert done.returncode == 0, done.stderr
     return done.stdout
 
 
@@ -137,6 +136,8 @@ def test_keys_that_come_while_a_page_loads_are_not_dropped(nights, serve, tab):
         held = []
         tab.route("**/runs/2", lambda route: held.append(route))
         tab.keyboard.type("of/ab")
+        # Playwright calls the handler only while it is itself waiting.
+        wait_until(lambda: tab.wait_for_timeout(1) or held, "the page is asked for")
         held[0].continue_()
         expect(tab).to_have_url(f"{url}/runs/2/facts")
         expect(tab.get_by_role("searchbox")).to_have_value("ab")
@@ -197,8 +198,8 @@ def test_the_terminal_tells_the_night(nights):
     assert [(each["change"], each["object_label"]) for each in changes] == [("removed", "120米"), ("added", "135米")]
     assert "135米" in terminal(nights, "runs", "2", "--facts")
     assert "备注" in terminal(nights, "runs", "--silent")
-    with pytest.raises(kgaug.errors.UsageError, match="no run 99"):
-        terminal(nights, "runs", "99")
+    refused = nights.run("runs", "99")
+    assert (refused.returncode, "no run 99" in refused.stderr) == (2, True)
 
 
 def test_a_workspace_with_only_a_kb_says_what_to_do_and_its_screens_open(project, serve):

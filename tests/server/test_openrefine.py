@@ -2,15 +2,13 @@
 
 import os
 import shutil
-import subprocess
-import time
 from contextlib import suppress
 
 import pytest
 import requests
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
-from support import free_port
+from support import free_port, running
 
 PROGRAM = shutil.which("openrefine")
 PATIENCE = 60_000  # milliseconds, since Java is slow to warm up
@@ -32,22 +30,9 @@ def openrefine(tmp_path):
     }
     port = free_port()
     command = [PROGRAM, "-i", "127.0.0.1", "-p", str(port), "-d", tmp_path / "data"]
-    with subprocess.Popen(command, env=environment, start_new_session=True) as process:
-        try:
-            yield answering(f"http://127.0.0.1:{port}", process)
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, 9)
-
-
-def answering(url, process):
-    deadline = time.monotonic() + PATIENCE / 1000
-    while process.poll() is None and time.monotonic() < deadline:
-        with suppress(requests.ConnectionError):
-            requests.get(f"{url}/command/core/get-version").raise_for_status()
-            return url
-        time.sleep(0.2)
-    pytest.fail("OpenRefine did not start")
+    url = f"http://127.0.0.1:{port}"
+    with running(command, f"{url}/command/core/get-version", env=environment):
+        yield url
 
 
 def new_project(url, csv):

@@ -109,11 +109,12 @@ def test_service_is_refused_before_it_runs_but_the_word_is_not(server):
     assert get(f"{server}/sparql", query='SELECT * { ?service <urn:service> "SERVICE" }')[0] == 200
 
 
-def test_a_query_past_the_time_limit_is_stopped_with_an_error(server):
+def test_a_query_past_the_time_limit_is_stopped_with_an_error(example, serve):
     endless = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8)) + " }"
-    status, _, cause = get(f"{server}/sparql", query=endless)
-    assert (status, "limit of 3 seconds" in cause) == (503, True)
-    assert get(f"{server}/sparql", query=CAPITAL)[0] == 200
+    with serve(example.workspace.folder.path, seconds=1.5) as url:
+        status, _, cause = get(f"{url}/sparql", query=endless)
+        assert (status, "limit of 1.5 seconds" in cause) == (503, True)
+        assert get(f"{url}/sparql", query=CAPITAL)[0] == 200
 
 
 @pytest.mark.parametrize(

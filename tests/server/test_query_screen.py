@@ -1,11 +1,11 @@
 import csv
 import io
-import time
 from urllib.parse import urlencode
 
 import psutil
 import pytest
 from playwright.sync_api import expect
+from support import wait_until
 
 PAIRS = "SELECT * { VALUES ?a { %s } VALUES ?b { %s } }" % ((" ".join(map(str, range(30))),) * 2)
 ENDLESS = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8)) + " }"
@@ -97,17 +97,13 @@ def test_a_query_that_is_stopped_or_left_ends_its_process(example, serve, tab, l
     with serve(example.workspace.folder.path, seconds=600) as url:
         tab.goto(f"{url}/query?{urlencode({'query': ENDLESS})}")
         expect(tab.get_by_role("status")).to_have_text("The query is running…")
-        while not (started := answering() - others):
-            time.sleep(0.02)
+        (process,) = wait_until(lambda: answering() - others, "a process answers the query")
         if leave == "Escape":
             tab.keyboard.press("Escape")
             expect(tab.get_by_role("status")).to_have_text("The query was stopped.")
         else:
             tab.get_by_role("link", name="Overview").click()
-        deadline = time.monotonic() + 30
-        while started.copy().pop().is_running() and time.monotonic() < deadline:
-            time.sleep(0.02)
-        assert not started.pop().is_running()
+        wait_until(lambda: not process.is_running(), "the process has ended", seconds=30)
 
 
 def test_a_query_runs_without_scripts(server, browser):

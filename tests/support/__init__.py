@@ -3,8 +3,8 @@
 from support.commands import KGAUG, run_command
 from support.pages import archive, grid, infobox, listed_box, page, reading, records, table, warc
 from support.patches import release, small_batches
-from support.project import EX, EXAMPLES, PREFIXES, Project, loaded, triple
-from support.servers import free_port, get, serving
+from support.project import EX, EXAMPLES, PREFIXES, Project, loaded, triple, unpack
+from support.servers import free_port, get, oxigraph_server, running, serving, wait_until
 
 __all__ = [
     "EX",
@@ -19,14 +19,18 @@ __all__ = [
     "infobox",
     "listed_box",
     "loaded",
+    "oxigraph_server",
     "page",
     "reading",
     "records",
     "release",
     "run_command",
+    "running",
     "serving",
     "small_batches",
     "table",
     "triple",
+    "unpack",
+    "wait_until",
     "warc",
 ]

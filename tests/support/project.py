@@ -3,6 +3,7 @@
 import io
 import json
 import subprocess
+import tarfile
 from contextlib import chdir
 from pathlib import Path
 from typing import get_args
@@ -92,3 +93,10 @@ def loaded(folder, *files, **options):
     kb = workspace.knowledge_base()
     assert isinstance(kb, KnowledgeBase)
     return kb
+
+
+def unpack(stored, folder):
+    """Unpack a workspace or a project that an earlier release made."""
+    with tarfile.open(stored) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(folder)

@@ -5,12 +5,11 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import infobox, table, triple
+from support import infobox, table, triple, unpack
 
 import kgaug
 
@@ -125,9 +124,7 @@ def test_the_projections_are_rebuilt_from_the_ledger(project):
 
 @pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format-*.tar.xz")), ids=lambda path: path.name)
 def test_a_stored_workspace_of_each_format_opens_whole(project, stored):
-    with tarfile.open(stored) as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
-        archive.extractall(project.folder)
+    unpack(stored, project.folder)
     workspace = kgaug.Workspace(project.folder / "stored", workers=1)
     statuses = {triple(fact): fact.status for fact in workspace.facts("accepted", "rejected", "retracted")}
     assert statuses["深圳", "友好城市", "休斯敦"] == "accepted"

@@ -8,12 +8,11 @@ took for the same. `facts.jsonl` is what 0.1.0 exported at the end.
 import json
 import os
 import sqlite3
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import EX
+from support import EX, unpack
 
 import kgaug
 from kgaug.workspace import migration
@@ -24,9 +23,7 @@ UNDONE = {("北川桥", "44米"), ("东湖桥", "999米")}
 
 @pytest.fixture
 def old(project):
-    with tarfile.open(Path(__file__).with_name("project-0.1.0.tar.xz")) as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
-        archive.extractall(project.folder)
+    unpack(Path(__file__).with_name("project-0.1.0.tar.xz"), project.folder)
     os.chdir("project")
     project.workspace = kgaug.Workspace(workers=1)
     return project

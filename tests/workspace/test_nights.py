@@ -5,12 +5,13 @@ import pytest
 if sys.platform == "win32":
     pytest.skip("it forks runs, and kills them with a signal", allow_module_level=True)
 
-from nights import Nights, oxigraph
+from nights import Nights
+from support import oxigraph_server
 
 
 @pytest.fixture(scope="module")
 def store():
-    with oxigraph() as address:
+    with oxigraph_server() as address:
         yield address
 
 

@@ -5,15 +5,17 @@ import sys
 
 import pytest
 from distributed import Client
-from support import free_port, infobox, small_batches, table
+from support import Project, free_port, infobox, small_batches, table
 
 import kgaug
 from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
 
 
-@pytest.fixture
-def corpus(project):
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    """Enough pages for several batches, and their facts as one process finds them."""
+    project = Project(tmp_path_factory.mktemp("corpus"))
     for n in range(300):
         rows = table("书名|出版日期", f"旧事{n % 7}集|2009年8月{n % 5 + 1}日", f"回忆{n}录|2012年", caption="著作")
         project.page(f"作者{n}号", infobox(出生地="青石县"), rows)
@@ -21,12 +23,11 @@ def corpus(project):
     return project
 
 
-def facts_with(project, **options):
-    workspace = kgaug.Workspace(project.folder / "other", **options)
+def assert_gives_the_same(corpus, workspace):
     with small_batches(100):
-        workspace.augment(project.pages, project.kb_file)
-    assert graph_of(workspace) == graph_of(project.workspace)
-    return list(workspace.facts())
+        workspace.augment(corpus.pages, corpus.kb_file)
+    assert list(workspace.facts()) == list(corpus.workspace.facts())
+    assert graph_of(workspace) == graph_of(corpus.workspace)
 
 
 def graph_of(workspace):
@@ -35,7 +36,7 @@ def graph_of(workspace):
 
 
 def test_a_pool_gives_the_same_facts_as_one_process(corpus):
-    assert facts_with(corpus, workers=2) == list(corpus.workspace.facts())
+    assert_gives_the_same(corpus, kgaug.Workspace(corpus.folder / "pool", workers=2))
 
 
 def test_items_are_taken_only_as_results_are():
@@ -47,17 +48,8 @@ def test_items_are_taken_only_as_results_are():
 
 def test_dask_gives_the_same_facts_though_a_worker_is_killed(corpus, tmp_path):
     def start(*arguments):
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            *arguments,
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
+        on_loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *on_loopback]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     class Saboteur(Progress):
@@ -73,7 +65,7 @@ def test_dask_gives_the_same_facts_though_a_worker_is_killed(corpus, tmp_path):
         with Client(address, timeout=90, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=90)
         assert json.loads((tmp_path / "s.json").read_text())["address"] == address
-        assert facts_with(corpus, scheduler=address, progress=Saboteur()) == list(corpus.workspace.facts())
+        assert_gives_the_same(corpus, kgaug.Workspace(corpus.folder / "dask", scheduler=address, progress=Saboteur()))
         assert processes[1].wait() < 0
     finally:
         for process in processes:
