@@ -54,18 +54,18 @@ FORKS.set_forkserver_preload(["kgaug.api", "rdflib", "warcio.archiveiterator"])
 def doomed_run(calls, delay, synonyms, inputs):
     """Make a night's run, and kill it at, or some seconds after, the nth call of the workspace's code."""
 
-    def count(frame, event, _):
+    def count(frame, *_):
         nonlocal calls
-        if event == "call" and "/kgaug/workspace/" in frame.f_code.co_filename:
+        if "/kgaug/workspace/" in frame.f_code.co_filename:
             calls -= 1
         if not calls:
-            sys.setprofile(None)
+            sys.settrace(None)
             kill = partial(os.kill, os.getpid(), signal.SIGKILL)
             threading.Timer(delay, kill).start() if delay else kill()
 
     job._SECONDS_A_COMMIT = 0
     with release(*synonyms):
-        sys.setprofile(count)
+        sys.settrace(count)
         Workspace(workers=1).augment(inputs)
         os._exit(0)
 

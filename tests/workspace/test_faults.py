@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import infobox, table, triple, unpack
+from support import Project, infobox, table, triple, unpack
 
 import kgaug
 
@@ -22,15 +22,15 @@ signals.signal(signals.SIGINT, signals.default_int_handler)  # a job in the back
 from kgaug.cli import main
 import kgaug.api
 left, signal = int(sys.argv.pop(1)), int(sys.argv.pop(1))
-def count(frame, event, _):
+def count(frame, *_):
     global left
-    if event == "call" and ("/kgaug/workspace/" in frame.f_code.co_filename or "/kgaug/pipeline/" in frame.f_code.co_filename):
+    if "/kgaug/workspace/" in frame.f_code.co_filename or "/kgaug/pipeline/" in frame.f_code.co_filename:
         left -= 1
         if not left:
             os.kill(os.getpid(), signal)
 import kgaug.pipeline.job
 kgaug.pipeline.job._SECONDS_A_COMMIT = 0
-sys.setprofile(count)
+sys.settrace(count)  # which is told of calls alone, as long as it returns None
 try:
     main()
 finally:
@@ -53,30 +53,43 @@ def state(project):
     return set(project.facts()), set(lengths)
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
-def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(project, blow):
-    def run(call):
-        shutil.rmtree(folder)
-        shutil.copytree(project.folder / "saved", folder)
-        command = [sys.executable, "-c", AT_NTH_CALL, str(call), str(int(blow)), "augment", "--workers", "1"]
-        return subprocess.run(command, capture_output=True, text=True)
+class SecondNight:
+    """A project that has had one run, and whose next can be stopped again and again."""
 
-    night(project, 1)
-    project.augment()
-    earlier, folder = state(project), project.workspace.folder.path
-    shutil.copytree(folder, project.folder / "saved")
-    night(project, 2)
-    calls = int(run(0).stderr.split()[-1])
-    later = state(project)
-    assert later != earlier
-    for part in range(3):
-        stopped = run(random.Random(f"{blow} {part}").randrange(calls * part // 3, calls * (part + 1) // 3) + 1)
-        assert stopped.returncode, stopped.stderr
-        assert "Traceback" not in stopped.stderr
-        assert state(project) in (earlier, later)
-        project.workspace.augment()
-        assert state(project) == later
-        assert not list(folder.glob("*/*.part"))
+    def __init__(self, folder):
+        self.project, self._saved = Project(folder), folder / "saved"
+        night(self.project, 1)
+        self.project.augment()
+        self.earlier = state(self.project)
+        shutil.copytree(self.project.workspace.folder.path, self._saved)
+        night(self.project, 2)
+        self.calls = int(self.run(stop_at=0, blow=0).stderr.split()[-1])
+        self.later = state(self.project)
+
+    def run(self, stop_at, blow):
+        shutil.rmtree(self.project.workspace.folder.path)
+        shutil.copytree(self._saved, self.project.workspace.folder.path)
+        command = [sys.executable, "-c", AT_NTH_CALL, str(stop_at), str(int(blow)), "augment", "--workers", "1"]
+        return subprocess.run(command, cwd=self.project.folder, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def second_night(tmp_path_factory):
+    return SecondNight(tmp_path_factory.mktemp("stopped"))
+
+
+@pytest.mark.parametrize("third", range(3), ids=["early", "midway", "late"])
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+def test_a_run_that_is_stopped_anywhere_leaves_a_whole_state_and_resumes(second_night, blow, third):
+    project, calls = second_night.project, second_night.calls
+    stop_at = 1 + random.Random(f"{blow} {third}").randrange(calls * third // 3, calls * (third + 1) // 3)
+    stopped = second_night.run(stop_at, blow)
+    assert stopped.returncode, stopped.stderr
+    assert "Traceback" not in stopped.stderr
+    assert state(project) in (second_night.earlier, second_night.later)
+    project.workspace.augment()
+    assert state(project) == second_night.later != second_night.earlier
+    assert not list(project.workspace.folder.path.glob("*/*.part"))
 
 
 @pytest.mark.parametrize("room", [2**12, 2**15, 2**16])

@@ -8,13 +8,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
-from support import Project, infobox
+from support import Project, infobox, wait_until
 
 import kgaug
 from kgaug.workspace import folder
@@ -139,12 +138,12 @@ with Workers(2) as workers:
     def alive():
         return [each for each in workers if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
-    deadline = time.monotonic() + 50  # short of the minute after which idle workers leave anyway
-    while (left := alive()) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    for each in left:
-        each.kill()
-    assert (len(workers) >= 2, left) == (True, [])
+    assert len(workers) >= 2
+    try:
+        wait_until(lambda: not alive(), "the workers have ended", seconds=50)  # idle ones leave anyway after a minute
+    finally:
+        for worker in alive():
+            worker.kill()
 
 
 def test_only_the_workspace_speaks_sql_to_the_ledger():

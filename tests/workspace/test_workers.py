@@ -2,6 +2,7 @@ import contextlib
 import json
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 from distributed import Client
@@ -14,9 +15,9 @@ from kgaug.progress import Progress
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    """Enough pages for several batches, and their facts as one process finds them."""
+    """Sixty pages, and their facts as one process finds them."""
     project = Project(tmp_path_factory.mktemp("corpus"))
-    for n in range(300):
+    for n in range(60):
         rows = table("书名|出版日期", f"旧事{n % 7}集|2009年8月{n % 5 + 1}日", f"回忆{n}录|2012年", caption="著作")
         project.page(f"作者{n}号", infobox(出生地="青石县"), rows)
     project.augment()
@@ -24,7 +25,8 @@ def corpus(tmp_path_factory):
 
 
 def assert_gives_the_same(corpus, workspace):
-    with small_batches(100):
+    """Run in ten batches of pages, which is more than two workers are handed at once."""
+    with mock.patch("kgaug.pipeline.workers._BATCH_ITEMS", 6), small_batches(20):
         workspace.augment(corpus.pages, corpus.kb_file)
     assert list(workspace.facts()) == list(corpus.workspace.facts())
     assert graph_of(workspace) == graph_of(corpus.workspace)
