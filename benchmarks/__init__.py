@@ -1,1 +1,4 @@
-"""Measures the figures in the docs. Run one from the root of a checkout: `python -m benchmarks.NAME DATA`."""
+"""Measures the figures in the docs. Run one from the root of a checkout: `python -m benchmarks.NAME DATA`.
+
+`docs/data.md` describes the folder `DATA`.
+"""
