@@ -28,7 +28,8 @@ def with_structure(table: Table, language: Language, site: str, knowledge: Knowl
     sketch = Sketch(table, knowledge.library, language)
     recalled = None if pin.structure or pin.has_columns else knowledge.recall.structure(table, language)
     structure = recalled or decide_structure(sketch, knowledge.chooser, pin.structure, pin.has_columns)
-    reading = Reading(table, structure, titles(sketch, structure), tuple(regions(sketch, structure)))
+    frames = tuple(frame.in_language(table.language) for frame in regions(sketch, structure))
+    reading = Reading(table, structure, titles(sketch, structure), frames)
     return replace(reading, signature=_signature(reading, site, knowledge), lacked=sketch.library.lacked())
 
 
@@ -46,7 +47,9 @@ def with_meaning(reading: Reading, page: PageInfo, knowledge: Knowledge, pin: Pi
 
 
 def language_of(*tables: Table, title: str = "") -> Language:
-    """Return the language of a page, by its title and the top of its tables."""
+    """Return the language of a page, by what it declares, and else by its title and the top of its tables."""
+    if tables and tables[0].language:
+        return words.language_named(tables[0].language)
     rows = (row for table in tables[:_SAMPLED_TABLES] for row in table.grid[:_SAMPLED_ROWS])
     cells = (cell.text[:_SAMPLED_TEXT] for row in rows for cell in row[:_SAMPLED_CELLS])
     return words.language_of(title, *cells)

@@ -20,7 +20,7 @@ EDGES = ("first_column", "second_column", "third_column", "top_row")
 
 class Sketch:
     def __init__(self, table: Table, library: Library, language: Language) -> None:
-        self.table, self.library, self.language = table, Consultation(library), language
+        self.table, self.library, self.language = table, Consultation(library, table.language), language
         self.filled: dict[int, list[Cell]] = {}  # by row, each merged cell once
         above: Row | None = None
         for number, row in enumerate(table.grid):

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from kgaug import models, words
 from kgaug.models.trained import Trained
-from kgaug.values import fold, is_property_name, read_header
+from kgaug.values import fold, is_property_name, read_header, simplified
 from kgaug.words import script_of
 
-_HEADER_PATTERNS = ("name_header", "idle_header", "remark_header", "time_header")
+_ALWAYS_A_HEADER = "(?i)${ordinal_header}|${generic_header}"
+_HEADER_WORDS = "(?i)${name_header}|${idle_header}|${remark_header}|${time_header}"
 _ROUNDS = 10  # of growth, at most
 _LONGEST_HEADER = 80  # a longer text is prose
 _LONGEST_HEAD = 4  # letters of a word in a script without spaces, as in 出生日期
@@ -106,11 +107,11 @@ def _name(text: str) -> _Name:
     name = header.name
     if not name:
         return _Name()
-    if header.says("ordinal_header") or header.says("generic_header"):
+    if words.regex(_ALWAYS_A_HEADER).search(simplified(name)):
         return _Name(familiarity=1.0)
     if not is_property_name(name):
         return _Name(fold(name))
-    if header.unit or any(map(header.says, _HEADER_PATTERNS)):
+    if header.unit or words.regex(_HEADER_WORDS).search(simplified(name)):
         return _Name(fold(name), _LIKE_A_HEADER)
     return _Name(fold(name), heads=tuple(map(fold, _heads(name))))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgaug.errors import InputError
-from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders, files_in, user_folders
+from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders, files_in, read_file, user_folders
 from kgaug.words.lexicon import Lexicon
 from kgaug.words.scripts import SCRIPTS, script_of
 
@@ -118,13 +118,13 @@ def _check(language: Language) -> None:
         if getattr(own, key):
             raise ValueError(f"an added language cannot have `{key}`")
     known = {
-        "patterns": {name for lists in COMMON_WORDS.lists for name in lists.patterns},
+        "patterns": _patterns_of_pages(),
         "terms": set(language.lists[-1].terms),
         "tables": {"months", "in_english"},
     }
     for key, names in known.items():
         if unknown := getattr(own, key).keys() - names:
-            raise ValueError(f"`{key}` has {min(unknown)!r}, which kgaug never asks for")
+            raise ValueError(f"`{key}` cannot have {min(unknown)!r}; docs/extending.md says what it may have")
     if not all(month in range(1, 13) for month in own.tables.get("months", {}).values()):
         raise ValueError("each of `months` is a number from 1 to 12")
     if not all(isinstance(word, str) for word in own.tables.get("in_english", {}).values()):
@@ -139,3 +139,9 @@ def _check(language: Language) -> None:
         raise ValueError(f"{error.pattern!r} is no regular expression: {error}") from None
     if not all({"year", "month"} <= date.groupindex.keys() for date in dates):
         raise ValueError("each of `dates` needs the groups (?P<year>…) and (?P<month>…)")
+
+
+def _patterns_of_pages() -> set[str]:
+    """Name the patterns that are asked of a page's own language. Values are read with the common words alone."""
+    of_tables = {name for code in COMMON for name in read_file(PACKAGED / code / "tables.toml")["patterns"]}
+    return of_tables | {name for lists in COMMON_WORDS.lists for name in lists.patterns if name.endswith("_header")}
