@@ -28,10 +28,10 @@ def pad(ledger: Path, copies: int) -> None:
             CREATE TEMP TABLE copies AS
                 WITH RECURSIVE each (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM each WHERE n < {copies})
                 SELECT n FROM each;
-            INSERT INTO facts (number, id, topic, status, confidence, subject, property, object, col, record)
+            INSERT INTO facts (number, id, topic, status, confidence, subject, property, object, col)
                 SELECT n * {_STRIDE} + number, id || n, topic + n, status, confidence, subject + n, property,
-                    iif(object % 10, object + n, object), col, x'' FROM copies, facts;
-            INSERT INTO topics SELECT topic + n, n * {_STRIDE} + page FROM copies, topics;
+                    iif(object % 10, object + n, object), col FROM copies, facts;
+            INSERT INTO topics SELECT topic + n, n * {_STRIDE} + page, first FROM copies, topics;
             INSERT INTO pages (id, key, file, digest, title, url, nights_gone, capture)
                 SELECT n * {_STRIDE} + id, key || n, file, digest, n || title, url || n, 0, capture FROM copies, pages;
         """)

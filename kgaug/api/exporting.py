@@ -129,14 +129,14 @@ def _update(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:
 
 def _triples(ledger: Ledger, facts: Iterable[Fact], all_names: bool) -> Iterator[rdf.TripleGroup]:
     writer = rdf.writer_for(ledger.state)
-    return (block for fact in facts for block in writer.plain(fact, qualified_too=all_names))
+    return (rdf.TripleGroup(rdf.FACTS, writer.plain(fact, qualified_too=all_names)) for fact in facts)
 
 
 def _with_provenance(folder: Folder, ledger: Ledger, facts: Iterable[Fact]) -> Iterator[rdf.TripleGroup]:
     writer = rdf.writer_for(ledger.state)
     for fact in facts:  # beside its provenance, only an accepted fact's plain triple is asserted
-        yield from writer.blocks(fact if fact.asserted else msgspec.structs.replace(fact, holds_alone=False))
-    yield from (rdf.run_block(run.id, run.started) for run in read_runs(ledger))
+        yield from writer.groups(fact if fact.asserted else msgspec.structs.replace(fact, holds_alone=False))
+    yield from (rdf.run_triples(run.id, run.started) for run in read_runs(ledger))
     yield from redirects(ledger, open_snapshot(folder, ledger))
 
 

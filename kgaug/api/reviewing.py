@@ -22,6 +22,7 @@ from kgaug.workspace.decisions import Decision, undoing
 from kgaug.workspace.folder import Folder
 from kgaug.workspace.queue import QueuedSignature, queue
 from kgaug.workspace.runs import Run
+from kgaug.workspace.search_keys import column_key
 
 
 class JobOpener(Protocol):
@@ -228,7 +229,7 @@ class Review:
             facts = [context.live_fact(name) for name in names]
             if not column and not everywhere:
                 return self._record(*verdicts.judge(context, judgement, facts))
-            one_a_column = {browse.column_key(fact): fact for fact in facts}.values()
+            one_a_column = {column_key(fact): fact for fact in facts}.values()
             return self._record(*(columns.judge_column(context, judgement, fact, everywhere) for fact in one_a_column))
 
     def _record(self, *made: Decision) -> list[Decision]:

@@ -6,14 +6,16 @@ from kgaug.corpus import Node
 from kgaug.extract import Candidate, Datum
 from kgaug.kb import Entity, KnowledgeBase
 from kgaug.kb.stated import StatedValues
-from kgaug.kb.terms import XSD, values_of
+from kgaug.kb.terms import XSD, value_of_text, values_of
 from kgaug.values import Text, Value
 
 
 def value_of(term: Node | Datum) -> Value:
     if isinstance(term, Node):
         return Text(term.label)
-    return values_of(Literal(term.lexical, datatype=NamedNode(XSD + (term.datatype or "string"))))[0]
+    if not term.datatype:
+        return value_of_text(term.lexical)
+    return values_of(Literal(term.lexical, datatype=NamedNode(XSD + term.datatype)))[0]
 
 
 def stated(candidate: Candidate, kb: KnowledgeBase) -> dict[str, StatedValues]:

@@ -20,8 +20,10 @@ THRESHOLD = 0.8
 REFUSED = phrase("refused in review")
 
 _WEIGHT_OF_AGREEMENT = 0.5  # of a further page, beside the first: pages copy from one another
-_MOST_RIVALS = 5  # that each value of a property with one is compared with
-_NEAREST = 50  # figures that each is compared with
+_NEAREST = 50  # figures that each is compared with, so that a topic with thousands takes linear time
+_SHORTEST_ADDRESS = 3  # letters. Many unrelated names start with the same two
+_PRECISION_OF_KB_ENTITY, _PRECISION_OF_NEW_ENTITY = 100, 99  # above that of any figure
+_ID_LENGTH = 20  # hexadecimal digits
 
 
 class Source(Struct, frozen=True, array_like=True):
@@ -62,6 +64,7 @@ class Fact(Struct, frozen=True, array_like=True):
 
 
 Sourced = tuple[Claim, Source]
+_Saying = tuple[Node | Datum, str]  # a value, and how it is written
 
 
 class Policy(Struct, frozen=True):
@@ -74,56 +77,61 @@ class Policy(Struct, frozen=True):
 
 def fuse(claims: Iterable[Sourced], policy: Policy) -> list[Fact]:
     """Return a fact for each thing that is said."""
-    claims = list(claims)
-    groups = _groups(sorted(claims, key=_rank)) if len(claims) > 1 else [claims] * len(claims)
     facts: list[Fact] = []
-    rivals = []  # the accepted values, if the property has only one
-    unsettled = []  # the places of those that no person has chosen
-    for group in groups:
+    rivals: dict[_Saying, Fact] = {}  # the first accepted fact with each value, if the property has only one
+    unsettled = []  # the places of those accepted facts that no person has chosen
+    for group in _groups(list(claims)):
         fact = _fact(group, policy)
         verdict = _verdict(fact, group, policy)
         fact = _reviewed(fact, verdict, group)
-        if fact.status == "accepted" and group[0][0].sole:
-            rivals.append(fact)
+        best_claim, _ = group[0]
+        if fact.status == "accepted" and best_claim.sole:
+            rivals.setdefault(_saying(fact), fact)
             if not verdict or verdict.on_column:
                 unsettled.append(len(facts))
         facts.append(fact)
-    for place in unsettled if len(rivals) > 1 else ():
-        facts[place] = _against(facts[place], rivals[:_MOST_RIVALS])
+    if len(rivals) > 1:
+        opponents = {saying: _first_opponent(fact, rivals.values()) for saying, fact in rivals.items()}
+        for place in unsettled:
+            if opponent := opponents[_saying(facts[place])]:
+                facts[place] = _in_conflict(facts[place], opponent)
     return facts
 
 
-def _against(fact: Fact, rivals: Sequence[Fact]) -> Fact:
-    other = next((each for each in rivals if contradict(fact, each)), None)
-    if not other:
-        return fact
-    name, value = fact.predicate.label, other.object_label
+def _saying(fact: Fact) -> _Saying:
+    return fact.object, fact.object_label
+
+
+def _first_opponent(fact: Fact, rivals: Iterable[Fact]) -> Fact | None:
+    """Few different values agree with one another, so the search ends soon however many there are."""
+    return next((rival for rival in rivals if contradict(fact, rival)), None)
+
+
+def _in_conflict(fact: Fact, opponent: Fact) -> Fact:
+    name, value = fact.predicate.label, opponent.object_label
     why = message("{property} has one value, and another cell gives {value}", property=name, value=value)
     return replace(fact, status="conflict", why=why)
 
 
 def contradict(a: Fact, b: Fact) -> bool:
-    """An address that goes on where another stops only says more."""
     values = value_of(a.object), value_of(b.object)
-    short, long = sorted((a.object_label, b.object_label), key=len)
-    fuller = all(isinstance(each, Text) for each in values) and len(short) > 2 and long.startswith(short)
-    return not same(*values) and not (fuller and not short[-1].isascii())
+    if same(*values):
+        return False
+    are_texts = all(isinstance(value, Text) for value in values)
+    return not (are_texts and _goes_on(*sorted((a.object_label, b.object_label), key=len)))
+
+
+def _goes_on(short: str, long: str) -> bool:
+    """An address that goes on where another stops only says more. A word in Latin letters may be cut in the middle."""
+    return len(short) >= _SHORTEST_ADDRESS and long.startswith(short) and not short[-1].isascii()
 
 
 def _rank(sourced: Sourced) -> tuple[object, ...]:
     """Put first the claim that a fact should take its form from: an entity, a precise value, a sure one."""
     claim, source = sourced
-    term = claim.candidate.object
-    if isinstance(term, Node):
-        precision: float = 100 - term.new
-    else:
-        value = value_of(term) if term.datatype or term.lexical[:1].isdigit() else None
-        precision = (
-            len(value.parts) if isinstance(value, Date) else -value.step.adjusted() if isinstance(value, Number) else 0
-        )
     return (
         claim.standing == "unplaced",
-        -precision,
+        -_precision(claim.candidate.object),
         -claim.confidence,
         # What the claims say goes before their pages' keys, which depend on how the files were once named.
         claim.candidate.object_label,
@@ -137,26 +145,42 @@ def _rank(sourced: Sourced) -> tuple[object, ...]:
     )
 
 
-def _groups(claims: Sequence[Sourced]) -> list[list[Sourced]]:
-    """Gather the claims that say the same. A name joins the entity of that name; two entities never join."""
+def _precision(term: Node | Datum) -> int:
+    """Count a date's parts, or a number's decimal places."""
+    if isinstance(term, Node):
+        return _PRECISION_OF_NEW_ENTITY if term.new else _PRECISION_OF_KB_ENTITY
+    if not term.datatype and not term.lexical[:1].isdigit():
+        return 0
+    value = value_of(term)
+    if isinstance(value, Date):
+        return len(value.parts)
+    return -value.step.adjusted() if isinstance(value, Number) else 0
+
+
+def _groups(claims: list[Sourced]) -> list[list[Sourced]]:
+    """Gather the claims that say the same, best first. A name joins the entity of that name; entities never join."""
+    if len(claims) == 1:  # as most topics have
+        return [claims]
     groups: list[list[Sourced]] = []
     named: dict[tuple[object, ...], list[Sourced]] = {}
     figures: dict[frozenset[str], list[tuple[Value, list[Sourced]]]] = {}
-    for sourced in claims:
-        said = sourced[0].candidate
-        term, context = said.object, frozenset(map(fold, said.qualifiers.values()))
+    for claim, source in sorted(claims, key=_rank):
+        candidate = claim.candidate
+        term, context = candidate.object, frozenset(map(fold, candidate.qualifiers.values()))
         value = value_of(term)
         key = (context, term.iri) if isinstance(term, Node) else (context, _spelling(term.lexical))
         group = named.get(key)
         if group is None and not isinstance(value, Text):
-            group = next((each for other, each in figures.get(context, ())[-_NEAREST:] if same(value, other)), None)
+            nearest = figures.get(context, [])[-_NEAREST:]
+            group = next((others for other, others in nearest if same(value, other)), None)
         if group is None:
-            groups.append(group := [])
-            named.setdefault((context, _spelling(said.object_label)), group)
+            group = []
+            groups.append(group)
+            named.setdefault((context, _spelling(candidate.object_label)), group)
             if not isinstance(value, Text):
                 figures.setdefault(context, []).append((value, group))
         named[key] = group
-        group.append(sourced)
+        group.append((claim, source))
     return groups
 
 
@@ -166,39 +190,44 @@ def _spelling(text: str) -> str:
 
 
 def _fact(group: Sequence[Sourced], policy: Policy) -> Fact:
-    first = group[0][0]
-    said, confidence = first.candidate, policy.calibration.apply(_joint_confidence(group))
-    standings = {claim.standing: claim.why for claim, _ in group}
-    status: Status
-    if "known" in standings:
-        status, why = "known", standings["known"]
-    elif first.standing == "unplaced":
-        status, why = "held", first.why
-    elif confidence < (threshold := policy.threshold if first.threshold is None else first.threshold):
-        status, why = "held", message("its confidence is under {threshold:g}", threshold=threshold)
-    else:
-        status, why = ("conflict", standings["conflict"]) if "conflict" in standings else ("accepted", "")
-    tail = said.object.iri if isinstance(said.object, Node) else said.object
-    key = digest(said.subject.iri, said.predicate.iri, tail, *sorted(said.qualifiers.items()))[:20]
-    sources = tuple(dict.fromkeys(source for _, source in group))
-    alone = any(claim.candidate.asserted for claim, _ in group)
+    best_claim, _ = group[0]
+    candidate, confidence = best_claim.candidate, policy.calibration.apply(_joint_confidence(group))
+    status, why = _status(group, confidence, policy)
+    value = candidate.object.iri if isinstance(candidate.object, Node) else candidate.object
+    key = digest(candidate.subject.iri, candidate.predicate.iri, value, *sorted(candidate.qualifiers.items()))
     return Fact(
-        key,
-        status,
-        confidence,
-        said.subject,
-        said.predicate,
-        said.object,
-        said.object_label,
-        said.qualifiers,
-        alone,
-        sources,
-        why,
-        wording=said.wording,
-        start=said.start,
-        end=said.end,
-        roles=said.roles,
+        id=key[:_ID_LENGTH],
+        status=status,
+        confidence=confidence,
+        subject=candidate.subject,
+        predicate=candidate.predicate,
+        object=candidate.object,
+        object_label=candidate.object_label,
+        qualifiers=candidate.qualifiers,
+        holds_alone=any(claim.candidate.asserted for claim, _ in group),
+        sources=tuple({source: None for _, source in group}),
+        why=why,
+        wording=candidate.wording,
+        start=candidate.start,
+        end=candidate.end,
+        roles=candidate.roles,
     )
+
+
+def _status(group: Sequence[Sourced], confidence: float, policy: Policy) -> tuple[Status, Translatable]:
+    """Return a fact's status before review, with the reason for it."""
+    best_claim, _ = group[0]
+    reasons = {claim.standing: claim.why for claim, _ in group}
+    threshold = policy.threshold if best_claim.threshold is None else best_claim.threshold
+    if "known" in reasons:
+        return "known", reasons["known"]
+    if best_claim.standing == "unplaced":
+        return "held", best_claim.why
+    if confidence < threshold:
+        return "held", message("its confidence is under {threshold:g}", threshold=threshold)
+    if "conflict" in reasons:
+        return "conflict", reasons["conflict"]
+    return "accepted", ""
 
 
 def _joint_confidence(group: Sequence[Sourced]) -> float:
@@ -219,13 +248,13 @@ def _joint_confidence(group: Sequence[Sourced]) -> float:
 
 def _verdict(fact: Fact, group: Sequence[Sourced], policy: Policy) -> ReviewVerdict | None:
     """Return the latest verdict on a fact or its claims. Accepting 7.5 does not accept the 7.53 that it has joined."""
-    found = [policy.verdicts[fact.id]] if fact.id in policy.verdicts else []
+    verdicts = [policy.verdicts[fact.id]] if fact.id in policy.verdicts else []
     for claim, _ in group:
         if claim.verdict:
             is_exact = claim.candidate.object == fact.object or claim.candidate.object_label == fact.object_label
             if is_exact or not claim.verdict.accepted:
-                found.append(claim.verdict)
-    return max(found, key=_precedence, default=None)
+                verdicts.append(claim.verdict)
+    return max(verdicts, key=_precedence) if verdicts else None
 
 
 def _precedence(verdict: ReviewVerdict) -> tuple[bool, int]:

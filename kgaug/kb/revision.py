@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from pyoxigraph import BlankNode, NamedNode, Quad
+from pyoxigraph import BlankNode, NamedNode, Quad, Store
 
 from kgaug.kb.base import KnowledgeBase
 from kgaug.kb.subjects import differing_subjects, has_sums
@@ -20,6 +20,11 @@ class Revision(NamedTuple):
     come: list[Quad]
     subjects: int  # how many have changed
     affected: frozenset[str]  # the entities that look different to the matcher
+
+    def apply_to(self, store: Store) -> None:
+        for quad in self.gone:
+            store.remove(quad)
+        store.extend(self.come)
 
 
 NO_REVISION = Revision([], [], 0, frozenset())

@@ -43,6 +43,11 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: " " + capital[0].lower(), name)
 
 
+def value_of_text(text: str) -> Value:
+    """Return the first of the values that `values_of` gives a string."""
+    return Text(text) if len(text) > _LONGEST_LIST else parse(text)
+
+
 def values_of(literal: Literal) -> list[Value]:
     """Return what a literal may be compared as. A string that lists several values gives each, and itself."""
     text, datatype = literal.value, literal.datatype.value

@@ -15,7 +15,8 @@ from kgaug.sources import Page, Skipped
 from kgaug.sources.sites import Markup
 from kgaug.tables import Article
 from kgaug.workspace.captures import Parse
-from kgaug.workspace.ledger import pack
+from kgaug.workspace.compression import compress
+from kgaug.workspace.ledger import encode
 
 
 class Unparsed(Struct, frozen=True):
@@ -34,10 +35,10 @@ def parse_step(sites: Sequence[Markup], found: Unparsed) -> tuple[int, str, tupl
     page, article = found.page, parsed(found.page, sites)
     if isinstance(article, Skipped):
         return found.file, found.key, article
-    subject, packed = article.subject, pack(article)
+    subject, encoded = article.subject, encode(article)
     summary = Parse(
         _content(page),
-        hashlib.sha1(pack(_without_id(article)) if page.format == "json" else packed).hexdigest(),
+        hashlib.sha1(encode(_without_id(article)) if page.format == "json" else encoded).hexdigest(),
         _address(page, article),
         subject.url or public_url(page.url),
         subject.name,
@@ -47,7 +48,7 @@ def parse_step(sites: Sequence[Markup], found: Unparsed) -> tuple[int, str, tupl
         bool(subject.target and subject.target.id.isdigit()),
         article.tables[0].id if page.format == "json" else "",
     )
-    return found.file, found.key, (summary, packed)
+    return found.file, found.key, (summary, compress(encoded))
 
 
 def parsed(page: Page, sites: Sequence[Markup] = ()) -> Article | Skipped:

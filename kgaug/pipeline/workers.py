@@ -53,6 +53,12 @@ class Workers:
         """Yield the result of each batch, in order. These are quick, so a pool is started only for very many."""
         return self._results(step, iter(batches), _FEW_BATCHES if self._pool else _FEW_QUICK_BATCHES)
 
+    def stop(self) -> None:
+        """Let this machine's workers go, and their memory with them. They are started again if they are needed."""
+        if self._pool and not self._scheduler:
+            self._pool.shutdown()
+            self._pool = None
+
     def _results(self, step: Callable[[_Item], _Result], batches: Iterator[_Item], few: int) -> Iterator[_Result]:
         first = list(islice(batches, few))
         batches = chain(first, batches)

@@ -1,16 +1,13 @@
 """The end of every run: fuse what has changed, publish it, and record the run, all in one transaction."""
 
 import time
-from collections.abc import Callable, Iterator
 
 from kgaug.pipeline.job import Job
 from kgaug.workspace.diagnosis import barren_tables, misses_the_kb
+from kgaug.workspace.fact_update import FactUpdate
 from kgaug.workspace.facts import count_facts
-from kgaug.workspace.fusing import Change
-from kgaug.workspace.rdf import run_block
 from kgaug.workspace.renaming import renamings, write_renamings
 from kgaug.workspace.runs import Run, save_run
-from kgaug.workspace.settlement import Settlement
 from kgaug.workspace.snapshot import publish
 
 _RENAMED_TERMS = "renamed-terms.csv"
@@ -24,19 +21,16 @@ def write_back(job: Job, threshold: float | None = None) -> Run:
     last_decision = job.take_decisions()
     if not job.pages.any_corrected:
         state.decisions_applied = last_decision
-    settlement = Settlement(ledger, run.id)
     with job.progress.stage("Writing back") as advance:
-        changes = _counted(run, settlement.changes(job.workers), advance)
+        update = FactUpdate(ledger, run, job.workers, advance)
         if run.dry_run:
-            for _ in changes:
-                pass
+            update.apply()
         else:
-            publish(job.folder, ledger, job.workers, changes, run_block(run.id, run.started))
+            publish(job.folder, ledger, job.workers, update, run)
     state.first_run = state.first_run or run.id
     if run.action == "augment":  # whose exit status is the one that is watched
         job.pending.mark_reported()
         _report_renamed_terms(job)
-    run.new_entities, run.new_properties = settlement.count_minted()
     run.tables = job.pages.count_tables()
     run.pages, run.pages_missing, run.facts = len(job.pages), job.pages.count_missing(), count_facts(ledger)
     if run.action == "augment":
@@ -65,11 +59,3 @@ def _report_renamed_terms(job: Job) -> None:
             write_renamings(rows, out)
         job.run.renamed_terms = str(path)
         job.progress.say(f"Check your saved queries against {path}")
-
-
-def _counted(run: Run, changes: Iterator[Change], advance: Callable[[int], None]) -> Iterator[Change]:
-    for old, new in changes:
-        run.added += bool(new and not old)
-        run.removed += bool(old and not new)
-        advance(1)
-        yield old, new

@@ -16,6 +16,7 @@ from kgaug.workspace import browse
 from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.decisions import Action, Decision
 from kgaug.workspace.locators import column_locator, table_locator
+from kgaug.workspace.search_keys import column_key
 from kgaug.workspace.table_decisions import require_signature, table_title
 
 
@@ -77,7 +78,7 @@ def _count_spared(context: ReviewContext, fact: Fact, is_accepting: bool) -> int
     """Count the column's facts that a verdict on it leaves as they are."""
     verdicts = DecisionIndex(context.ledger, context.standing).by_fact
     spared = 0
-    for _, other in browse.listed(context.ledger, browse.Filter(column=browse.column_key(fact)), None):
+    for _, other in browse.listed(context.ledger, browse.Filter(column=column_key(fact)), None):
         verdict = verdicts.get(other.id)
         is_judged_otherwise = verdict and verdict.accepted != is_accepting
         stays_in_conflict = not verdict and is_accepting and other.status == "conflict"

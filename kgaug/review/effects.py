@@ -21,6 +21,7 @@ from kgaug.workspace.decision_index import DecisionIndex, corrected_pages
 from kgaug.workspace.decisions import Decision, standing
 from kgaug.workspace.facts import policy_of
 from kgaug.workspace.locators import LocatedClaims
+from kgaug.workspace.packed_claims import PackedClaims, bundled
 
 MOST_PAGES = 100  # that are read again while someone waits. Beyond that, the counts are scaled up from a sample
 _EXAMPLES = 8
@@ -75,7 +76,7 @@ class Simulation:
         """Return a page's claims with their verdicts. Unless it `is_stale`, those in the ledger will do."""
         capture, article = self._stored(key)
         claims = list(self.claims(key) if is_stale else self._context.pages.claims(key))
-        located = LocatedClaims(key, article, tuple(claims))
+        located = LocatedClaims(key, article, PackedClaims(bundled(claims)))
         for locator, verdict in self._decision_index.by_page.get(key, ()):
             for number in located.find(locator, strictly=verdict.accepted):
                 claims[number] = replace(claims[number], verdict=verdict)

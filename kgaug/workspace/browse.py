@@ -1,30 +1,34 @@
 """Finding and counting facts, for people who look through them.
 
-A look-up by a whole name has an index. One by a part of a name, or by an IRI, has SQLite search the stored records.
+A look-up by a whole name has an index. One by a part of a name, or by an IRI, sifts the stored records.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from opencc import OpenCC
 
 from kgaug.corpus import Node
 from kgaug.fuse import Fact, Source
 from kgaug.identity import number_of
-from kgaug.values import HAN, fold, simplified
-from kgaug.workspace.ledger import Ledger, decode
+from kgaug.values import fold
+from kgaug.words import is_unspaced, script_of
+from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.pages import Pages
+from kgaug.workspace.records import RecordReader, facts_selected, sifted
+from kgaug.workspace.search_keys import name_key
 
 _Key = Annotated[int, Meta(ge=0, le=2**62)]
-_Term = tuple[str, Sequence[object]]  # a condition in SQL, with its values
+_Condition = tuple[str, Sequence[object]]  # in SQL, with its values
+_Spellings = frozenset[bytes]  # of a piece of text, in lower case. A record that is worth decoding holds one of them
+
+_LIVE: _Condition = "+status != 'retracted'", []  # + keeps SQLite off that index
 _DRAWS_A_FACT = 200  # of a sample, so that a few huge tables are not read through
 _MOST_PAGES = 200  # that one name finds
-_SIFTING_PIECES = 6  # of a text, by which SQLite picks the records that are worth decoding
+_SIFTING_PIECES = 6  # of a text, by which records are sifted
 _WORD_OR_NUMBER = re.compile(r"[a-z]+|[0-9]+")
 
 
@@ -61,26 +65,25 @@ def listed(ledger: Ledger, wanted: Filter, most: int | None) -> list[tuple[int, 
             return False
         return not part or any(part in fold(name) or part in name or name == wanted.label for name in _names_in(fact))
 
-    numbered = _where(ledger, _terms(ledger, wanted, pages))
+    numbered = _where(ledger, _conditions(ledger, wanted, pages), _pieces(ledger, wanted, pages))
     return list(islice(((number, fact) for number, fact in numbered if is_wanted(fact)), most))
 
 
 def mentioning(ledger: Ledger, text: str) -> Iterator[Fact]:
     """Yield the live facts that may have a text in a name. Those in which it is a whole name come first."""
-    live: _Term = "+status != 'retracted'", []
-    whole: _Term = "(subject = ? OR object = ?)", [name_key(text)] * 2
-    for terms in ([live, whole], [live, *_holding_part(text)]):
-        yield from (fact for _, fact in _where(ledger, terms))
+    whole: _Condition = "(subject = ? OR object = ?)", [name_key(text)] * 2
+    yield from (fact for _, fact in _where(ledger, [_LIVE, whole]))
+    yield from (fact for _, fact in _where(ledger, [_LIVE], _pieces_of(text)))
 
 
 def with_iri(ledger: Ledger, iri: str) -> Iterator[Fact]:
     """Yield the facts of any status in which an entity or a property has a part."""
-    return (fact for _, fact in _where(ledger, [_holding(iri)]) if _has_iri(fact, iri))
+    return (fact for _, fact in _where(ledger, [], [_spellings(iri)]) if _has_iri(fact, iri))
 
 
 def on_topics(ledger: Ledger, topics: Collection[int]) -> Iterator[Fact]:
     """Yield the live facts of some topics."""
-    return (fact for _, fact in _where(ledger, [("+status != 'retracted'", []), _among(topics)]))
+    return (fact for _, fact in _where(ledger, [_LIVE, _among(topics)]))
 
 
 def on_same_topic(ledger: Ledger, fact: Fact) -> list[Fact]:
@@ -104,8 +107,8 @@ def successor(ledger: Ledger, fact: Fact) -> Fact | None:
 
 def property_named(ledger: Ledger, name: str) -> Node | None:
     """Return the property that live facts have under a whole name."""
-    terms: list[_Term] = [("+status != 'retracted'", []), ("property = ?", [name_key(name)])]
-    return next((fact.predicate for _, fact in _where(ledger, terms)), None)
+    facts = _where(ledger, [_LIVE, ("property = ?", [name_key(name)])])
+    return next((fact.predicate for _, fact in facts), None)
 
 
 def redirect_of(ledger: Ledger, iri: str) -> str:
@@ -120,16 +123,19 @@ def pages_named(ledger: Ledger, name: str) -> list[str]:
     keys = ledger.column("SELECT key FROM pages WHERE title = ?1 OR url = ?1 LIMIT ?2", name, _MOST_PAGES)
     if keys:
         return keys
-    found = pages_having(ledger, name)
-    captures = {key: Pages(ledger).capture(key) for key in found}
-    return [key for key, capture in captures.items() if capture and name in (capture.file, capture.label)] or found
+    keys = pages_having(ledger, name)
+    captures = {key: Pages(ledger).capture(key) for key in keys}
+    return [key for key, capture in captures.items() if capture and name in (capture.file, capture.label)] or keys
 
 
 def pages_having(ledger: Ledger, text: str) -> list[str]:
     """Return the keys of the pages with a text in their title, URL or file."""
-    where, values = _joined(_holding_part(text, "capture"))
-    keys, part = [], fold(text)
-    for (key,) in ledger.execute(f"SELECT key FROM pages WHERE {where} ORDER BY length(title)", values) if part else ():
+    keys: list[str] = []
+    part = fold(text)
+    if not part:
+        return keys
+    where, values = _joined([_in_capture(piece) for piece in _pieces_of(text)])
+    for (key,) in ledger.execute(f"SELECT key FROM pages WHERE {where} ORDER BY length(title)", values):
         capture = Pages(ledger).capture(key)
         if capture and any(part in fold(name) for name in (capture.title, capture.label, capture.file)):
             keys.append(key)
@@ -162,12 +168,11 @@ def confidence_counts(ledger: Ledger, bins: int = 20) -> list[int]:
 
 def property_counts(ledger: Ledger, most: int = 20) -> list[tuple[str, int]]:
     """Return the properties with the most accepted facts."""
-    rows = ledger.execute(
-        "SELECT size, record FROM (SELECT count(*) AS size, min(number) AS first FROM facts WHERE +status = 'accepted'"
-        " GROUP BY +property ORDER BY size DESC, first LIMIT ?) JOIN facts ON number = first ORDER BY size DESC, first",
-        [most],
-    )
-    return [(decode(record, Fact).predicate.label, size) for size, record in rows]
+    query = """
+        SELECT count(*), min(number) FROM facts WHERE +status = 'accepted'
+        GROUP BY +property ORDER BY 1 DESC, 2 LIMIT ?"""
+    reader = RecordReader(ledger)
+    return [(reader.fact(first).predicate.label, size) for size, first in ledger.execute(query, [most])]
 
 
 def sampled(ledger: Ledger, size: int, seed: int = 0) -> list[Fact]:
@@ -188,79 +193,83 @@ def _shuffled(ledger: Ledger, seed: int) -> Iterator[Fact]:
     """Yield the accepted facts in a random order. Ids are hashes, so any stretch of them is a fair sample."""
     start = f"{number_of(seed):015x}"
     for sign in (">=", "<"):
-        query = f"SELECT record FROM facts WHERE +status = 'accepted' AND id {sign} ? ORDER BY id"
-        for (record,) in ledger.execute(query, [start]):
-            yield decode(record, Fact)
+        query = f"SELECT number FROM facts WHERE +status = 'accepted' AND id {sign} ? ORDER BY id"
+        yield from facts_selected(ledger, query, start)
 
 
-@lru_cache(maxsize=2**12)
-def name_key(name: str) -> int:
-    return number_of(fold(name)) >> 13  # six bytes in SQLite
-
-
-def column_key(fact: Fact) -> int:
-    return number_of(fact.sources[0].page, fact.sources[0].position, fact.predicate.iri) >> 13
-
-
-def _terms(ledger: Ledger, wanted: Filter, pages: set[str]) -> list[_Term]:
-    terms: list[_Term] = [("number > ?", [wanted.after])]
-    is_narrow = bool(wanted.property or wanted.page or wanted.column)
-    if wanted.status:
-        terms.append(("+status = ?" if is_narrow else "status = ?", [wanted.status]))  # + keeps SQLite off that index
+def _conditions(ledger: Ledger, wanted: Filter, pages: set[str]) -> list[_Condition]:
+    conditions: list[_Condition] = [("number > ?", [wanted.after])]
+    if not wanted.status:
+        conditions.append(_LIVE)
+    elif wanted.property or wanted.page or wanted.column:  # whose indexes are narrower
+        conditions.append(("+status = ?", [wanted.status]))
     else:
-        terms.append(("+status != 'retracted'", []))
+        conditions.append(("status = ?", [wanted.status]))
     if (wanted.low, wanted.high) != (0, 1):
-        terms.append(("+confidence BETWEEN ? AND ?", [wanted.low, wanted.high]))
+        conditions.append(("+confidence BETWEEN ? AND ?", [wanted.low, wanted.high]))
     if wanted.property and property_named(ledger, wanted.property):
-        terms.append(("property = ?", [name_key(wanted.property)]))
-    else:
-        terms += _holding_part(wanted.property)
+        conditions.append(("property = ?", [name_key(wanted.property)]))
     if wanted.column:
-        terms.append(("col = ?", [wanted.column]))
-    if wanted.iri:
-        terms.append(_holding(wanted.iri))
+        conditions.append(("col = ?", [wanted.column]))
     if wanted.page and wanted.status != "retracted":  # whose topics the page no longer has
-        terms.append(_among({topic for key in pages for topic in Pages(ledger).topics(key)}))
-    elif wanted.page:
-        terms.append(_holding(*pages))
-    if not wanted.label:
-        return terms + _holding_part(wanted.entity)
-    by_part, values = _joined(_holding_part(wanted.entity))
-    return [*terms, (f"(? IN (subject, object) OR {by_part})", [name_key(wanted.label), *values])]
+        conditions.append(_among({topic for key in pages for topic in Pages(ledger).topics(key)}))
+    return conditions
 
 
-def _where(ledger: Ledger, terms: Sequence[_Term]) -> Iterator[tuple[int, Fact]]:
-    where, values = _joined(terms)
-    rows = ledger.execute(f"SELECT number, record FROM facts WHERE {where} ORDER BY number", values)
-    return ((number, decode(record, Fact)) for number, record in rows)
+def _pieces(ledger: Ledger, wanted: Filter, pages: set[str]) -> list[_Spellings]:
+    """Return what the record of each wanted fact holds."""
+    pieces = _pieces_of(wanted.entity)
+    if wanted.label:
+        pieces = [spellings | _spellings(wanted.label) for spellings in pieces]
+    if wanted.property and not property_named(ledger, wanted.property):
+        pieces += _pieces_of(wanted.property)
+    if wanted.iri:
+        pieces.append(_spellings(wanted.iri))
+    if wanted.page and wanted.status == "retracted":
+        pieces.append(_spellings(*pages))
+    return pieces
 
 
-def _joined(terms: Sequence[_Term]) -> tuple[str, list[object]]:
-    return " AND ".join(term for term, _ in terms) or "1", [value for _, values in terms for value in values]
+def _where(
+    ledger: Ledger, conditions: Sequence[_Condition], pieces: Sequence[_Spellings] = ()
+) -> Iterator[tuple[int, Fact]]:
+    """Yield the facts that meet some conditions, and whose records hold some pieces of text."""
+    where, values = _joined(conditions)
+    rows = ledger.execute(f"SELECT number FROM facts WHERE {where} ORDER BY number", values)
+    has_letters = any(spelling.islower() for spellings in pieces for spelling in spellings)
+
+    def holds_pieces(encoded: bytes) -> bool:
+        holds = (encoded.lower() if has_letters else encoded).__contains__
+        return all(any(map(holds, spellings)) for spellings in pieces)
+
+    return sifted(ledger, chain.from_iterable(rows), holds_pieces)
 
 
-def _among(topics: Iterable[int]) -> _Term:
+def _joined(conditions: Sequence[_Condition]) -> tuple[str, list[object]]:
+    where = " AND ".join(condition for condition, _ in conditions) or "1"
+    return where, [value for _, values in conditions for value in values]
+
+
+def _among(topics: Iterable[int]) -> _Condition:
     return "topic IN (SELECT value FROM json_each(?))", [str(sorted(topics))]
 
 
-def _holding(*texts: str, column: str = "record") -> _Term:
-    """Ask for any of some texts, anywhere in a stored record."""
-    either = " OR ".join([f"instr({column}, ?)"] * len(texts)) or "0"
-    return f"({either})", [text.encode(errors="replace") for text in texts]
+def _in_capture(spellings: _Spellings) -> _Condition:
+    has_letters = any(spelling.islower() for spelling in spellings)
+    test = "instr(CAST(lower(capture) AS BLOB), ?)" if has_letters else "instr(capture, ?)"
+    return f"({' OR '.join([test] * len(spellings))})", list(spellings)
 
 
-def _holding_part(text: str, column: str = "record") -> list[_Term]:
-    """Ask for a text's Chinese characters in either script, and for its words and numbers in either case."""
-    scripts = zip(text, simplified(text), _to_traditional().convert(text), strict=False) if HAN.search(text) else ()
-    terms = [_holding(*set(forms), column=column) for forms in scripts if HAN.match(forms[0])]
-    for run in _WORD_OR_NUMBER.findall(text.lower()):
-        terms.append(_holding(run, column=f"CAST(lower({column}) AS BLOB)"))
-    return terms[:_SIFTING_PIECES]
+def _pieces_of(text: str) -> list[_Spellings]:
+    """Return a text's unspaced letters, each in all its variants, and then its words and numbers."""
+    letters = zip(*script_of(text).variants(text), strict=False)
+    pieces = [_spellings(*variants) for variants in letters if is_unspaced(variants[0])]
+    pieces += map(_spellings, _WORD_OR_NUMBER.findall(text.lower()))
+    return pieces[:_SIFTING_PIECES]
 
 
-@cache
-def _to_traditional() -> OpenCC:
-    return OpenCC("s2t")
+def _spellings(*texts: str) -> _Spellings:
+    return frozenset(text.encode(errors="replace").lower() for text in texts)
 
 
 def _has_iri(fact: Fact, iri: str) -> bool:

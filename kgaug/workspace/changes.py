@@ -7,7 +7,8 @@ from typing import Literal
 from msgspec import Struct, field
 
 from kgaug.fuse import Fact
-from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.records import RecordReader
 
 Only = Literal["", "added", "removed"]
 
@@ -38,15 +39,14 @@ def changes_by_page(ledger: Ledger, run: int) -> list[PageChanges]:
     """Return the pages whose facts a run changed, those with the most changes first."""
     # The facts of a column have one page and one property, so one record speaks for them all.
     columns = ledger.execute(
-        "SELECT added, size, first, last, record FROM"
-        " (SELECT added, count(*) AS size, min(fact) AS first, max(fact) AS last"
-        "  FROM changes JOIN facts ON number = fact WHERE run = ? AND added NOT NULL GROUP BY col, added)"
-        " JOIN facts ON number = first ORDER BY first",
+        "SELECT added, count(*) AS size, min(fact) AS first, max(fact) AS last"
+        " FROM changes JOIN facts ON number = fact WHERE run = ? AND added NOT NULL GROUP BY col, added ORDER BY first",
         [run],
     )
     pages: dict[str, PageChanges] = {}
-    for is_added, size, first, last, record in columns:
-        fact = decode(record, Fact)
+    reader = RecordReader(ledger)
+    for is_added, size, first, last in columns:
+        fact = reader.fact(first)
         source = fact.sources[0]
         if source.page not in pages:
             title = ledger.value("SELECT title FROM pages WHERE key = ?", source.page) or source.file
@@ -67,11 +67,11 @@ def changed_facts(
     """Yield the facts that a run added or removed, or those of one page, from the number after a given one."""
     first, last = (page.first, page.last) if page else (0, _LAST_NUMBER)
     rows = ledger.execute(
-        "SELECT fact, added, record FROM changes JOIN facts ON number = fact"
-        " WHERE run = ? AND added IN (?, ?) AND fact BETWEEN ? AND ? ORDER BY fact",
+        "SELECT fact, added FROM changes WHERE run = ? AND added IN (?, ?) AND fact BETWEEN ? AND ? ORDER BY fact",
         [run, only != "removed", only == "added", max(first, after + 1), last],
     )
-    for number, is_added, record in rows:
-        fact = decode(record, Fact)
+    reader = RecordReader(ledger)
+    for number, is_added in rows:
+        fact = reader.fact(number)
         if not page or fact.sources[0].page == page.key:
             yield ChangedFact(number, bool(is_added), fact)

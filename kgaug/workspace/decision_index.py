@@ -22,7 +22,7 @@ from kgaug.workspace import browse
 from kgaug.workspace.captures import Capture, Captures
 from kgaug.workspace.decisions import Decision, Decisions
 from kgaug.workspace.ledger import Ledger
-from kgaug.workspace.locators import CellLocator, find_table, find_tables, is_still_titled
+from kgaug.workspace.locators import CellLocator, find_table, find_tables, is_still_titled, name_keys_of
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import PREFIXES
 
@@ -102,11 +102,14 @@ def take_over(ledger: Ledger, made: list[Decision]) -> None:
     changes = new + overwritten
     for key in corrected_pages(ledger, changes):
         pages.mark_corrected(key)
-    for each in changes:
-        if not each.page:
-            ledger.execute("INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id = ?", [each.fact])
-    for key in {locator.page for each in changes for locator in each.cells}:
-        pages.touch(key)
+    locators: dict[str, list[CellLocator]] = defaultdict(list)
+    for decision in changes:
+        if not decision.page:
+            pages.touch_topics(ledger.column("SELECT topic FROM facts WHERE id = ?", decision.fact))
+        for locator in decision.cells:
+            locators[locator.page].append(locator)
+    for key, on_page in locators.items():
+        pages.touch_topics(_topics_at(pages, key, on_page))
     copy.write(new)
 
 
@@ -125,6 +128,16 @@ def expanded(name: str) -> str:
     """Return the IRI that a name such as `skos:altLabel` stands for. Any other name stays as it is."""
     prefix, colon, rest = name.partition(":")
     return PREFIXES[prefix] + rest if colon and prefix in PREFIXES else name
+
+
+def _topics_at(pages: Pages, key: str, locators: Sequence[CellLocator]) -> list[int]:
+    """Return the topics of all the claims that some locators on a page might find."""
+    capture = pages.capture(key)
+    if not capture:
+        return []
+    name_keys = {name_key for locator in locators for name_key in name_keys_of(locator.names, capture.parse.name)}
+    claims = pages.packed_claims(key)
+    return [claims.topic(number) for number in claims.with_name_keys(name_keys)]
 
 
 def _replaced_iris(decision: Decision) -> Iterator[str]:

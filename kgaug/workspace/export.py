@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, Literal
 
@@ -35,6 +35,7 @@ _COLUMNS = (
 )
 _SOURCE_FIELDS = ("file", "url", "table", "row", "column", "text")
 _LAST_COLUMNS = ("wording", "start", "end")  # after the source, where they move no column that programs count on
+_PARSED_TOGETHER = 1_000  # groups of triples
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
@@ -89,25 +90,20 @@ def write_rows(rows: Iterable[Iterable[object]], out: IO[bytes], separator: str 
 
 
 def write_rdf(
-    blocks: Iterable[rdf.TripleGroup], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
+    groups: Iterable[rdf.TripleGroup], base: Iterable[ox.Quad], form: Literal["nt", "nq", "ttl"], out: IO[bytes]
 ) -> None:
     """Write each triple once, after the `base` KB."""
     with first_times() as is_new:
-        each = (
-            part
-            for block in blocks
-            for part in (
-                [rdf.TripleGroup(block.graph, (triple,)) for triple in block.triples if is_new(triple)]
-                if block.shared
-                else [block]
-            )
-        )
-        text = (rdf.lines(block, named=form == "nq") for block in each)
+        text = (rdf.lines(_unwritten(group, is_new), named=form == "nq") for group in groups)
         if form == "ttl":
             ox.serialize(chain(base, _parsed(text)), out, ox.RdfFormat.TURTLE, prefixes=rdf.PREFIXES)
         else:
             ox.serialize(base, out, ox.RdfFormat.N_QUADS)
             out.writelines(map(str.encode, text))
+
+
+def _unwritten(group: rdf.TripleGroup, is_new: Callable[[str], bool]) -> rdf.TripleGroup:
+    return group._replace(triples=list(filter(is_new, group.triples))) if group.shared else group
 
 
 def write_dump(
@@ -187,8 +183,8 @@ def _title(node: Node) -> str:
 
 
 def _parsed(text: Iterator[str]) -> Iterator[ox.Quad]:
-    while batch := "".join(islice(text, 1000)):
-        yield from ox.parse(batch, ox.RdfFormat.N_TRIPLES)
+    while batch := list(islice(text, _PARSED_TOGETHER)):
+        yield from ox.parse("".join(batch), ox.RdfFormat.N_TRIPLES)
 
 
 def _inert(value: object) -> object:

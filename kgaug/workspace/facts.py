@@ -6,32 +6,36 @@ from kgaug.errors import UsageError
 from kgaug.fuse import Fact, Policy, Status
 from kgaug.messages import message
 from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.records import RecordReader, facts_selected
 
 
 def read_facts(ledger: Ledger, statuses: Collection[Status]) -> Iterator[Fact]:
     """Yield facts in the order in which they were found."""
-    return (decode(record, Fact) for record in read_records(ledger, statuses))
-
-
-def read_records(ledger: Ledger, statuses: Collection[Status]) -> Iterator[bytes]:
-    """Yield the same, still encoded."""
     marks = ", ".join("?" * len(statuses))
-    rows = ledger.execute(f"SELECT record FROM facts WHERE +status IN ({marks}) ORDER BY number", list(statuses))
-    return (record for (record,) in rows)
+    return facts_selected(ledger, f"SELECT number FROM facts WHERE +status IN ({marks}) ORDER BY number", *statuses)
 
 
 def find_fact(ledger: Ledger, name: str) -> Fact:
     """Return the fact with an id, an IRI, or the start of an id."""
     start = name.strip("<>").rpartition(":")[2].lower()
-    rows = ledger.execute("SELECT record FROM facts WHERE id >= ? AND id < ? LIMIT 2", [start, start + "g"]).fetchall()
-    if len(rows) != 1:
-        cause = message("several facts have an id that starts so") if rows else message("no fact has this id")
+    numbers = ledger.column("SELECT number FROM facts WHERE id >= ? AND id < ? LIMIT 2", start, start + "g")
+    if len(numbers) != 1:
+        cause = message("several facts have an id that starts so") if numbers else message("no fact has this id")
         raise UsageError(message("{id}: {cause}; `kgaug export --format csv` lists them", id=name, cause=cause))
-    return decode(rows[0][0], Fact)
+    return RecordReader(ledger).fact(numbers[0])
 
 
 def count_facts(ledger: Ledger) -> dict[Status, int]:
-    return dict(ledger.execute("SELECT status, count(*) FROM facts GROUP BY status"))
+    """Count the facts of each status. The counts are kept up to date, so that a verdict need not scan all facts."""
+    state = ledger.state
+    if state.fact_counts is None:
+        state.fact_counts = dict(ledger.execute("SELECT status, count(*) FROM facts GROUP BY status"))
+    return {status: count for status, count in sorted(state.fact_counts.items()) if count}
+
+
+def last_fact_number(ledger: Ledger) -> int:
+    """Facts are numbered from 1, and none is ever deleted."""
+    return int(ledger.value("SELECT coalesce(max(number), 0) FROM facts"))
 
 
 def any_facts(ledger: Ledger) -> bool:
@@ -41,11 +45,9 @@ def any_facts(ledger: Ledger) -> bool:
 
 def ever_accepted(ledger: Ledger) -> Iterator[Fact]:
     """Yield each fact that has been in the graph, in each form that it had there."""
-    rows = ledger.execute(
-        "SELECT record FROM facts WHERE number IN (SELECT fact FROM changes)"
-        " UNION ALL SELECT before FROM changes WHERE before NOT NULL"
-    )
-    return (decode(record, Fact) for (record,) in rows)
+    yield from facts_selected(ledger, "SELECT DISTINCT fact FROM changes ORDER BY fact")
+    for (record,) in ledger.execute("SELECT before FROM changes WHERE before NOT NULL"):
+        yield decode(record, Fact)
 
 
 def policy_of(ledger: Ledger) -> Policy:

@@ -7,12 +7,12 @@ from itertools import islice
 from msgspec import Struct
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
-from kgaug.fuse import Fact
 from kgaug.kb import KnowledgeBase
 from kgaug.kb.census import labels_of
 from kgaug.kb.terms import title_of
-from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.ledger import Ledger
 from kgaug.workspace.rdf import FACTS
+from kgaug.workspace.records import facts_selected
 
 _SAMPLED_INSTANCES = 200
 
@@ -85,9 +85,7 @@ def is_iri(text: str) -> bool:
 
 def minted_properties(ledger: Ledger) -> dict[str, str]:
     """Return the label of each new property that an accepted fact has, by its IRI, the most used first."""
-    records = ledger.column(
-        "SELECT record FROM (SELECT count(*) AS size, min(number) AS first FROM facts WHERE +status = 'accepted'"
-        " GROUP BY +property) JOIN facts ON number = first ORDER BY size DESC, first"
-    )
-    predicates = (decode(record, Fact).predicate for record in records)
+    query = """
+        SELECT min(number) FROM facts WHERE +status = 'accepted' GROUP BY +property ORDER BY count(*) DESC, 1"""
+    predicates = (fact.predicate for fact in facts_selected(ledger, query))
     return {predicate.iri: predicate.label for predicate in predicates if predicate.new}

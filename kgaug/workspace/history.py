@@ -9,6 +9,7 @@ from kgaug.fuse import Fact, Source
 from kgaug.messages import message
 from kgaug.workspace import rdf
 from kgaug.workspace.ledger import Ledger, decode, first_times
+from kgaug.workspace.records import RecordReader, facts_selected
 from kgaug.workspace.runs import find_run, last_run, save_run
 from kgaug.workspace.support import Supports
 
@@ -30,16 +31,17 @@ def undo(ledger: Ledger, number: int) -> None:
             message("run {number} applied review decisions; take those back with `kgaug review undo`", number=number)
         )
     changed = ledger.execute(
-        "SELECT topic, added, record FROM changes JOIN facts ON number = fact"
+        "SELECT topic, added, number FROM changes JOIN facts ON number = fact"
         " WHERE run = ? AND added = (status = 'accepted')",
         [number],
     )
-    for topic, added, record in changed:
-        fact = decode(record, Fact)
+    reader = RecordReader(ledger)
+    for topic, added, fact_number in changed:
+        fact = reader.fact(fact_number)
         ledger.execute("DELETE FROM undone_cells WHERE fact = ?", [fact.id])
         if not ledger.execute("DELETE FROM undone WHERE fact = ? AND kept = ?", [fact.id, added]).rowcount:
             ledger.execute("INSERT OR REPLACE INTO undone VALUES (?, ?, ?)", [fact.id, not added, fact.sources[0].page])
-        ledger.execute("INSERT OR IGNORE INTO dirty VALUES (0, ?)", [topic])
+        ledger.execute("INSERT OR IGNORE INTO dirty VALUES (?)", [topic])
     note_undone_cells(ledger, number)
     run.undone = True
     save_run(ledger, run)
@@ -51,14 +53,13 @@ def note_undone_cells(ledger: Ledger, run: int) -> None:
     Where the run had only put a fact in place of another from the same cell, that cell is not at fault.
     """
     query = (
-        "SELECT record FROM changes JOIN facts ON number = changes.fact JOIN undone ON undone.fact = id"
+        "SELECT number FROM changes JOIN facts ON number = changes.fact JOIN undone ON undone.fact = id"
         " WHERE run = ?1 AND added = ?2 AND kept != ?2"
     )
-    removed = (decode(record, Fact) for (record,) in ledger.execute(query, [run, False]))
+    removed = facts_selected(ledger, query, run, False)
     replaced = {_value_at(fact, source) for fact in removed for source in fact.sources}
     supports = Supports(ledger)
-    for (record,) in ledger.execute(query, [run, True]):
-        fact = decode(record, Fact)
+    for fact in facts_selected(ledger, query, run, True):
         for source in fact.sources:
             if _value_at(fact, source) not in replaced:
                 rows = [(source.page, page.cell_key(n), fact.id) for page, n in supports.numbered(fact, source)]
@@ -71,15 +72,17 @@ def _value_at(fact: Fact, source: Source) -> tuple[object, ...]:
 
 def _changes(ledger: Ledger, store: Store, since: int) -> Iterator[tuple[bool, str]]:
     writer = rdf.writer_for(ledger.state)
-    # SQLite takes the other columns from the row that has the least run.
-    query = (
-        "SELECT min(run), before, status, record FROM changes JOIN facts ON number = fact WHERE run > ? GROUP BY fact"
-    )
-    with first_times() as is_new:
-        for added in (False, True):
-            for _, before, status, record in ledger.execute(query, [since]):
-                blob = status == "accepted" and record if added else before
-                blocks = writer.plain(decode(blob, Fact), qualified_too=False) if blob else ()
-                for triple in filter(is_new, (each for block in blocks for each in block.triples)):
-                    if added or next(rdf.quads(rdf.lines(rdf.TripleGroup(rdf.FACTS, (triple,))))) not in store:
-                        yield added, triple
+    # SQLite takes `before` from the row that has the least run.
+    as_they_were = """
+        SELECT before FROM (SELECT min(run), before FROM changes WHERE run > ? GROUP BY fact) WHERE before NOT NULL"""
+    as_they_are = """
+        SELECT DISTINCT number FROM changes JOIN facts ON number = fact
+        WHERE run > ? AND +status = 'accepted' ORDER BY number"""
+    with first_times() as is_new:  # a triple that was there then, and is now, has not changed
+        for (record,) in ledger.execute(as_they_were, [since]):
+            for triple in filter(is_new, writer.plain(decode(record, Fact), qualified_too=False)):
+                if next(rdf.quads(f"{triple} <{rdf.FACTS}> .")) not in store:
+                    yield False, triple
+        for fact in facts_selected(ledger, as_they_are, since):
+            for triple in filter(is_new, writer.plain(fact, qualified_too=False)):
+                yield True, triple

@@ -9,7 +9,8 @@ from kgaug import words
 from kgaug.extract import Datum
 from kgaug.fuse import Fact
 from kgaug.values import Number, parse, period_of, simplified, split_bracket
-from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.records import facts_selected
 from kgaug.workspace.runs import now
 
 
@@ -30,8 +31,8 @@ def flattened(fact: Fact) -> Fact:
 
 def _newest(ledger: Ledger, topic: int) -> str:
     """Return the id of a topic's newest figure. It has none if a fact without a time gives one, or if two disagree."""
-    records = ledger.column("SELECT record FROM facts WHERE topic = ? AND +status IN ('accepted', 'known')", topic)
-    facts = [decode(record, Fact) for record in records]
+    query = "SELECT number FROM facts WHERE topic = ? AND +status IN ('accepted', 'known')"
+    facts = list(facts_selected(ledger, query, topic))
     today = now()[:10]
     figures = [fact for fact in facts if _is_yearly_figure(fact) and _period(fact)[1] <= today]  # no forecasts
     if not figures or any(fact.holds_alone for fact in facts):

@@ -3,7 +3,6 @@
 import os
 import re
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache, cached_property
@@ -15,9 +14,10 @@ import msgspec
 
 from kgaug.errors import WorkspaceError
 from kgaug.identity import number_of
+from kgaug.workspace.compression import compress, decompress
 from kgaug.workspace.state import WorkspaceState
 
-FORMAT = 2
+FORMAT = 3
 
 _Record = TypeVar("_Record")
 
@@ -85,10 +85,10 @@ def connect(path: Path, kind: type[_Database]) -> _Database:
         address = f"{path.resolve().as_uri()}?{'immutable=1' if unlocked else 'mode=ro'}"
         database = sqlite3.connect(address, factory=kind, timeout=30, uri=True)
         database.unlocked = unlocked
-    if (found := database.format) > FORMAT:
+    if (its_format := database.format) > FORMAT:
         database.close()
         raise WorkspaceError(
-            f"{path.parent} has workspace format {found}; this kgaug reads up to {FORMAT}. Upgrade kgaug"
+            f"{path.parent} has workspace format {its_format}; this kgaug reads up to {FORMAT}. Upgrade kgaug"
         )
     database.executescript("PRAGMA cache_size = -131072; PRAGMA journal_size_limit = 0")
     return database
@@ -111,11 +111,11 @@ def first_times() -> Iterator[Callable[[str], bool]]:
 
 
 def pack(record: object) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(record), 3)
+    return compress(encode(record))
 
 
 def unpack(blob: bytes, shape: type[_Record]) -> _Record:
-    return decode(zlib.decompress(blob), shape)
+    return decode(decompress(blob), shape)
 
 
 def decode(blob: bytes | msgspec.Raw, shape: type[_Record]) -> _Record:

@@ -25,7 +25,7 @@ CREATE INDEX missing_files ON files (content) WHERE missing;
 -- Digests of the KB's files.
 CREATE TABLE digests (stamp TEXT PRIMARY KEY, content TEXT NOT NULL) WITHOUT ROWID;
 
--- Captures: what the files hold. Articles and claims are compressed MessagePack.
+-- Captures: what the files hold. Articles, claims and records are MessagePack, compressed with Zstandard.
 
 CREATE TABLE parses (digest TEXT NOT NULL UNIQUE, summary BLOB NOT NULL, article BLOB NOT NULL);
 
@@ -72,7 +72,7 @@ CREATE TABLE keys (key TEXT PRIMARY KEY, name TEXT UNIQUE, file INTEGER NOT NULL
 CREATE INDEX keys_by_file ON keys (file);
 CREATE INDEX keys_by_url ON keys (url);
 
--- The capture of each page that is in force, and what it claims.
+-- The capture of each page that is in force, and what became of its tables.
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
@@ -83,9 +83,7 @@ CREATE TABLE pages (
     nights_gone INTEGER NOT NULL,
     capture BLOB NOT NULL,
     version TEXT NOT NULL DEFAULT '',  -- of the code, KB and corpus model behind its claims; empty after a correction
-    tables BLOB NOT NULL DEFAULT x'90',
-    topics BLOB NOT NULL DEFAULT x'90',  -- one for each claim
-    claims BLOB NOT NULL DEFAULT x''
+    tables BLOB NOT NULL DEFAULT x'90'
 );
 CREATE INDEX pages_by_file ON pages (file);
 CREATE INDEX pages_by_digest ON pages (digest);
@@ -94,14 +92,17 @@ CREATE INDEX pages_by_url ON pages (url);
 CREATE INDEX pages_going ON pages (id) WHERE nights_gone > 0;
 CREATE INDEX pages_corrected ON pages (id) WHERE version = '';
 
+-- A page's claims, in bundles. Each goes by the number of its first claim.
+CREATE TABLE claims (page INTEGER NOT NULL, first INTEGER NOT NULL, bundle BLOB NOT NULL, UNIQUE (page, first));
+
 -- What a page's claims took from the KB. A page without a row is read again whenever the KB changes.
 CREATE TABLE traces (page INTEGER PRIMARY KEY, trace BLOB NOT NULL);
 
 -- Facts
 
 -- A topic is a subject with a property and its synonyms. Facts are fused a topic at a time.
-CREATE TABLE topics (topic INTEGER, page INTEGER, PRIMARY KEY (topic, page)) WITHOUT ROWID;
-CREATE TABLE dirty (page INTEGER, topic INTEGER UNIQUE, PRIMARY KEY (page, topic)) WITHOUT ROWID;
+CREATE TABLE topics (topic INTEGER, page INTEGER, first INTEGER, PRIMARY KEY (topic, page, first)) WITHOUT ROWID;
+CREATE TABLE dirty (topic INTEGER UNIQUE);  -- those to be fused anew, in this order
 
 CREATE TABLE facts (
     number INTEGER PRIMARY KEY,
@@ -112,8 +113,7 @@ CREATE TABLE facts (
     subject INTEGER NOT NULL,  -- these four are hashes to search by
     property INTEGER NOT NULL,
     object INTEGER,
-    col INTEGER NOT NULL,
-    record BLOB NOT NULL
+    col INTEGER NOT NULL
 );
 CREATE INDEX facts_by_topic ON facts (topic);
 CREATE INDEX facts_by_status ON facts (status);
@@ -122,6 +122,9 @@ CREATE INDEX facts_by_property ON facts (property);
 CREATE INDEX facts_by_object ON facts (object) WHERE object IS NOT NULL;
 CREATE INDEX facts_by_column ON facts (col);
 CREATE INDEX doubtful ON facts (col, status) WHERE status IN ('held', 'conflict');
+
+-- The facts themselves, in blocks of consecutive numbers.
+CREATE TABLE records (block INTEGER PRIMARY KEY, records BLOB NOT NULL);
 
 -- Each time that a fact entered the graph (added is 1), left it (0), or changed its triples in it (null).
 CREATE TABLE changes (run INTEGER, fact INTEGER, added INTEGER, before BLOB, PRIMARY KEY (run, fact)) WITHOUT ROWID;
@@ -139,5 +142,5 @@ CREATE TABLE decisions (id INTEGER PRIMARY KEY, record BLOB NOT NULL);
 
 CREATE TABLE redirects (old TEXT PRIMARY KEY, new TEXT NOT NULL) WITHOUT ROWID;
 
--- How many accepted facts need each shared group of triples, such as an entity's label, in the snapshot.
+-- How many accepted facts need each shared quad, such as an entity's label, in the snapshot.
 CREATE TABLE shared (key INTEGER PRIMARY KEY, count INTEGER NOT NULL);

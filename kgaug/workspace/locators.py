@@ -4,10 +4,8 @@ Nothing here rests on how a table is read. A verdict therefore holds when a new 
 another property, direction or qualifier.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, product
 from zlib import crc32
 
 from msgspec import Struct
@@ -18,6 +16,7 @@ from kgaug.fuse import Claim, Fact, Source
 from kgaug.identity import number_of
 from kgaug.tables import Article, Table
 from kgaug.values import fold
+from kgaug.workspace.packed_claims import PackedClaims, key_of_names
 
 _NEAREST_TWINS = 100  # on each side, that a claim is told from by its row
 _SAMPLED_CELLS = 40  # by which a table or a line of headers is known
@@ -62,24 +61,20 @@ class TableLocator(Struct, frozen=True, omit_defaults=True):
 class LocatedClaims:
     """The claims of one page, on its tables."""
 
-    def __init__(self, key: str, article: Article, claims: Sequence[Claim]) -> None:
+    def __init__(self, key: str, article: Article, claims: PackedClaims) -> None:
         self._key, self._article, self.claims = key, article, claims
-        self._by_names: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._by_cell: dict[tuple[int, int, int], list[int]] = defaultdict(list)
-        for number, claim in enumerate(claims):
-            place = claim.candidate.place
-            self._by_names[self._names(claim)].append(number)
-            self._by_cell[place.position, place.row, place.column].append(number)
-        self._alike = cache(self._find_alike)
-        self._row = cache(self._find_row)
-        self._context = cache(self._find_context)
+        # Plain dictionaries, since a cache of methods would keep a long page in memory until the collector runs.
+        self._alike_claims: dict[tuple[tuple[str, ...], str, str], list[int]] = {}
+        self._contexts: dict[int, frozenset[int]] = {}
+        self._rows: dict[int, int] = {}
 
     def behind(self, fact: Fact, source: Source) -> list[int]:
         """Return the numbers of the claims by which a source supports a fact."""
-        here = self._by_cell.get((source.position, source.row, source.column), [])
-        scores = {
-            n: _agreement(self.claims[n], fact) for n in here if self.claims[n].candidate.place.text == source.text
-        }
+        scores = {}
+        for number in self.claims.in_row(source.row):
+            place = self.claims[number].candidate.place
+            if (place.position, place.column, place.text) == (source.position, source.column, source.text):
+                scores[number] = _agreement(self.claims[number], fact)
         return [number for number, score in scores.items() if score == max(scores.values())]
 
     def locator(self, number: int) -> CellLocator:
@@ -123,27 +118,44 @@ class LocatedClaims:
     def _table(self, number: int) -> Table:
         return self._article.tables[self.claims[number].candidate.place.position]
 
-    def _find_alike(self, names: tuple[str, ...], label: str, title: str) -> list[int]:
+    def _alike(self, names: tuple[str, ...], label: str, title: str) -> list[int]:
         """Return the claims with these names that stand under the label, or without one in a table of the title."""
-        found = []
-        for number in self._by_names.get(names, ()):
-            place, table = self.claims[number].candidate.place, self._table(number)
-            texts = (_text(table, *cell) for cell in _leading_cells(table, place.row, place.column))
-            if (label in texts) if label else _is_titled(table, title):
-                found.append(number)
-        return found
+        wanted = names, label, title
+        if wanted not in self._alike_claims:
+            numbers = self.claims.with_name_keys(name_keys_of(names, self._article.subject.name))
+            named = [number for number in numbers if self._names(self.claims[number]) == names]
+            self._alike_claims[wanted] = [number for number in named if self._stands_under(number, label, title)]
+        return self._alike_claims[wanted]
 
-    def _find_row(self, number: int) -> int:
-        row = self._table(number).grid[self.claims[number].candidate.place.row]
-        return _checksum("\t".join(cell.text for cell in row))
+    def _stands_under(self, number: int, label: str, title: str) -> bool:
+        place, table = self.claims[number].candidate.place, self._table(number)
+        if not label:
+            return _is_titled(table, title)
+        return any(_text(table, *cell) == label for cell in _leading_cells(table, place.row, place.column))
 
-    def _find_context(self, number: int) -> frozenset[int]:
-        said, table = self.claims[number].candidate, self._table(number)
-        texts = [cell.text for cell in table.grid[said.place.row]]
-        texts += [f"title {_title(table)}", f"top {table.grid[0][said.place.column].text}"]
-        # Only these tell apart the claims of one cell, such as the two offices in 书记、市长.
-        texts += [f"property {said.predicate.label}", *(f"qualifier {text}" for text in said.qualifiers.values())]
-        return frozenset(map(_checksum, texts))
+    def _row(self, number: int) -> int:
+        """Return a checksum of a claim's row."""
+        if number not in self._rows:
+            row = self._table(number).grid[self.claims[number].candidate.place.row]
+            self._rows[number] = _checksum("\t".join(cell.text for cell in row))
+        return self._rows[number]
+
+    def _context(self, number: int) -> frozenset[int]:
+        if number not in self._contexts:
+            candidate, table = self.claims[number].candidate, self._table(number)
+            texts = [cell.text for cell in table.grid[candidate.place.row]]
+            texts += [f"title {_title(table)}", f"top {table.grid[0][candidate.place.column].text}"]
+            # Only these tell apart the claims of one cell, such as the two offices in 书记、市长.
+            texts.append(f"property {candidate.predicate.label}")
+            texts += [f"qualifier {text}" for text in candidate.qualifiers.values()]
+            self._contexts[number] = frozenset(map(_checksum, texts))
+        return self._contexts[number]
+
+
+def name_keys_of(names: tuple[str, ...], page_subject: str) -> set[int]:
+    """Return the name keys that the claims with a locator's names may have. An empty name may be just that."""
+    spellings = [(name, page_subject) if name == _PAGE_SUBJECT else (name,) for name in names]
+    return {key_of_names(*pair) for pair in product(*spellings)}
 
 
 def names_of(subject: str, value: str, page_subject: str) -> tuple[str, ...]:

@@ -1,86 +1,33 @@
-"""Bringing a workspace of format 1 up to the present one. It reads no file and extracts nothing."""
+"""Bringing a workspace of an older format up to the present one. It reads no file and extracts nothing."""
 
-import hashlib
-import os
-import re
-from functools import lru_cache
-from pathlib import Path, PurePath
+import zlib
+from collections.abc import Iterator
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 
-from kgaug.fuse import THRESHOLD, Claim, Fact
-from kgaug.fuse.calibration import Calibration
-from kgaug.fuse.claims import topic_of
-from kgaug.identity import digest, public_url
-from kgaug.tables import Article
-from kgaug.values import fold
-from kgaug.workspace.captures import Capture, Captures, Parse, place_of, sighting_row
-from kgaug.workspace.decision_index import take_over
+from kgaug.fuse import Claim
+from kgaug.workspace import format_1
 from kgaug.workspace.decisions import Decision, Decisions
-from kgaug.workspace.files import Files, lineage
-from kgaug.workspace.history import note_undone_cells
-from kgaug.workspace.ledger import FORMAT, Database, Ledger, decode, encode, unpack
-from kgaug.workspace.locators import CellLocator, ColumnLocator, column_locator
+from kgaug.workspace.ledger import FORMAT, Database, Ledger, decode
+from kgaug.workspace.old_tables import move_facts, recompressed, set_aside
+from kgaug.workspace.packed_claims import bundled
 from kgaug.workspace.pages import Pages
-from kgaug.workspace.runs import read_runs
-from kgaug.workspace.state import LoadedKb
-from kgaug.workspace.support import Supports
 
-_RESHAPED = ("state", "inputs", "forgotten", "pages")
-
-
-class _OldCapture(Struct, frozen=True):
-    key: str
-    digest: str
-    origin: str  # the file on disk
-    path: str  # the same, with the name inside an archive
-    file: str
-    url: str
-    title: str
-    time: float
-    dated: bool  # it came from a crawl or a dump
-    complete: bool
-
-
-class _OldKeys(Struct, frozen=True):
-    """What a decision was keyed by."""
-
-    claims: tuple[str, ...] = ()
-    pages: tuple[str, ...] = ()
-    signature: str = ""
+_DECOMPRESSED_AT_ONCE = 2**18  # bytes. What zlib is given beyond the end of a list, it copies
 
 
 def upgrade_ledger(ledger: Ledger, old_log: list[bytes]) -> None:
-    """Give a ledger the present format, in one transaction. `old_log` has the records of its decisions."""
-    if (found := ledger.format) == FORMAT:
-        if not ledger.value("SELECT 1 FROM sqlite_master WHERE name = 'traces'"):  # the format has gained it since
-            ledger.create("ledger.sql")
+    """Give a ledger the present format, in one transaction. `old_log` has the records of its decisions in format 1."""
+    if ledger.format == FORMAT:
         return
     ledger.execute("BEGIN IMMEDIATE")
-    if not found:
-        ledger.create("ledger.sql")
-        return
-    ledger.execute("DROP TABLE staged")
-    ledger.execute("DROP TABLE files")  # so that the next refresh reads each file again
-    for index in ("digest", "title", "url"):
-        ledger.execute(f"DROP INDEX pages_by_{index}")
-    for table in _RESHAPED:
-        ledger.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
-    ledger.create("ledger.sql")
-    _move_state(ledger)
-    _move_inputs(ledger)
-    _move_pages(ledger)
-    _move_facts(ledger)
-    _guess_home(ledger)
-    decisions = _OldDecisions(ledger)
-    take_over(ledger, [decisions.upgraded(record) for record in old_log])
-    for run in read_runs(ledger):
-        if run.undone:
-            note_undone_cells(ledger, run.id)
-    for table in _RESHAPED:
-        ledger.execute(f"DROP TABLE old_{table}")
+    match ledger.format:
+        case 0:
+            ledger.create("ledger.sql")
+        case 1:
+            format_1.upgrade(ledger, old_log)
+        case 2:
+            _upgrade_format_2(ledger)
 
 
 def old_records(log: Database) -> list[bytes]:
@@ -93,196 +40,49 @@ def upgrade_log(log: Database, ledger: Ledger) -> None:
     if log.format == FORMAT:
         return
     with log:
-        log.execute("BEGIN IMMEDIATE")
-        if log.format == FORMAT:  # another process was here first
-            return
-        taken, decisions = {each.id: each for each in Decisions(ledger).since(0)}, _OldDecisions(ledger)
-        made = []
-        for record in old_records(log):
-            old = msgspec.json.decode(record, type=Decision)
-            same = taken.get(old.id)
-            made.append(same if same and (same.time, same.fact) == (old.time, old.fact) else decisions.upgraded(record))
-        log.execute("DROP TABLE IF EXISTS decisions")
+        log.execute("BEGIN IMMEDIATE")  # another process may have been here first
+        records = old_records(log)
+        if log.format == 1:  # later formats have the present table
+            log.execute("DROP TABLE decisions")
         log.create("decisions.sql")
-        Decisions(log).write(made)
+        Decisions(log).write(_upgraded_decisions(records, ledger))
 
 
-def _move_state(ledger: Ledger) -> None:
-    old, state = dict(ledger.execute("SELECT key, value FROM old_state")), ledger.state
-    choice, lessons = (msgspec.json.decode(old.get(key) or "{}") for key in ("kb_choice", "lessons"))
-    sources = tuple(public_url(each) if "://" in each else each for each in choice.get("sources", ()))
-    state.kb = LoadedKb(old.get("kb", ""), sources, choice.get("profile", ""))
-    state.threshold = float(old.get("threshold", THRESHOLD))
-    state.calibration = msgspec.json.decode(old.get("calibration") or "{}", type=Calibration)
-    state.method, state.overrides = lessons.get("method", state.method), lessons.get("overrides", {})
-    state.decisions_applied = min(int(old.get(f"{each}_taken", 0)) for each in ("verdicts", "corrections"))
-    for name in ("snapshot", "previous_snapshot", "published_kb", "label_property", "type_property"):
-        setattr(state, name, old.get(name, ""))
+def _upgraded_decisions(records: list[bytes], ledger: Ledger) -> list[Decision]:
+    taken = {decision.id: decision for decision in Decisions(ledger).since(0)}
+    upgrader, decisions = format_1.DecisionUpgrader(ledger), []
+    for record in records:
+        old = msgspec.json.decode(record, type=Decision)
+        same = taken.get(old.id)
+        if same and (same.time, same.fact) == (old.time, old.fact):
+            decisions.append(same)
+        else:
+            decisions.append(upgrader.upgraded(record))
+    return decisions
 
 
-def _move_inputs(ledger: Ledger) -> None:
-    ledger.execute("INSERT INTO inputs SELECT path, subject, paper, path FROM old_inputs")
-    for name in ledger.column("SELECT name FROM old_forgotten"):
-        Files(ledger).leave_out(public_url(name) if "://" in name else name)
+def _upgrade_format_2(ledger: Ledger) -> None:
+    """It had each record in its fact's row, and a page's claims in the page's, and it compressed with zlib."""
+    ledger.execute("DROP TABLE IF EXISTS traces")  # a new release reads all pages again
+    ledger.execute("DROP TABLE topics")
+    with set_aside(ledger, "pages", "dirty", "facts"):
+        ledger.create_function("recompressed", 1, recompressed)
+        ledger.execute("UPDATE parses SET article = recompressed(article)")
+        columns = "id, key, file, digest, title, url, nights_gone, capture, version, tables"
+        ledger.execute(f"INSERT INTO pages SELECT {columns} FROM old_pages")
+        for key, topics, packed in ledger.execute("SELECT key, topics, claims FROM old_pages"):
+            Pages(ledger).replace_claims(key, bundled(list(_claims_of_format_2(packed)), decode(topics, list[int])))
+        ledger.execute("DELETE FROM dirty")
+        ledger.execute("INSERT INTO dirty SELECT topic FROM old_dirty")
+        move_facts(ledger, lambda topic, record: (topic, record))
 
 
-def _move_pages(ledger: Ledger) -> None:
-    files, captures = Files(ledger), Captures(ledger)
-    inputs = {str(Path(each.path).resolve()): each for each in files.inputs()}
-    ledger.execute("DELETE FROM topics")
-    for number, blob, tables, article, claims in ledger.execute(
-        "SELECT id, capture, tables, article, claims FROM old_pages"
-    ):
-        old = decode(blob, _OldCapture)
-        member = old.path.removeprefix(old.origin)
-        member = member if old.file.endswith(member) else ""  # a dump's articles bear the dump's name
-        name = old.file.removesuffix(member)
-        above = [path for path in lineage(old.origin) if path in inputs]
-        subject = next((inputs[path].subject for path in above if inputs[path].subject), "")
-        file = files.note(old.origin, name, subject, "")
-        for path in above:
-            _recover_name(ledger, inputs[path].path, PurePath(old.origin).relative_to(path), PurePath(name))
-        capture = _capture(old, file.id, article)
-        captures.keep_parse(capture.digest, capture.parse, article)
-        ledger.execute(
-            "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", sighting_row(file.id, number, capture, member)
-        )
-        ledger.execute(
-            "INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [old.key, capture.page_name, file.id, capture.url]
-        )
-        topics = [topic_of(each.candidate.subject, each.candidate.predicate) for each in unpack(claims, list[Claim])]
-        ledger.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, 0, ?, 'format 1', ?, ?, ?)",
-            [
-                number,
-                old.key,
-                file.id,
-                capture.digest,
-                old.title,
-                capture.url,
-                encode(capture),
-                tables,
-                encode(topics),
-                claims,
-            ],
-        )
-        ledger.executemany("INSERT INTO topics VALUES (?, ?)", [(topic, number) for topic in set(topics)])
-        ledger.execute("INSERT OR IGNORE INTO pending (name) VALUES (?)", [capture.page_name])
-    captures.touch_unplaced()
-    captures.refresh()
-
-
-def _recover_name(ledger: Ledger, path: str, inside: PurePath, name: PurePath) -> None:
-    """Format 1 kept an input's name as it was typed only in the names of its files."""
-    kept = len(name.parts) - len(inside.parts)
-    if not name.is_absolute() and name.parts[kept:] == inside.parts:
-        ledger.execute("UPDATE inputs SET name = ? WHERE path = ?", [str(PurePath(*name.parts[:kept])), path])
-
-
-def _guess_home(ledger: Ledger) -> None:
-    """Format 1 did not note where it lay. If its inputs are gone, try the folder that they were named from."""
-    for given in Files(ledger).inputs():
-        if given.path.endswith(os.sep + given.name) and not Path(given.path).exists():
-            ledger.state.home = given.path.removesuffix(given.name) + "kgaug-workspace"
-
-
-def _capture(old: _OldCapture, file: int, packed: bytes) -> Capture:
-    article = unpack(packed, Article)
-    is_addressed, url = not old.key.startswith(old.path), public_url(old.url)
-    target = article.subject.target
-    parse = Parse(
-        "",
-        hashlib.sha1(packed).hexdigest(),
-        old.key if is_addressed else "",
-        url,
-        article.subject.name,
-        old.title,
-        old.complete,
-        bool(article.tables),
-        bool(target and target.id.isdigit()),
-        "" if is_addressed else old.key.removeprefix(old.path)[1:],
-    )
-    part = (old.path if is_addressed else old.key).removeprefix(old.origin)
-    fetched = url if old.dated else ""
-    place = place_of(file, part, fetched)
-    return Capture(file, old.file, part, place, fetched, old.time, digest(old.digest, old.key), parse)
-
-
-def _move_facts(ledger: Ledger) -> None:
-    """File each fact under the topic that its claims now have, take secrets out of it, and keep its pages' keys."""
-    for number, topic, record in ledger.execute("SELECT number, topic, record FROM facts ORDER BY number"):
-        fact = decode(record, Fact)
-        sources = tuple(replace(source, url=public_url(source.url)) for source in fact.sources)
-        new_topic = topic_of(fact.subject, fact.predicate)
-        if (new_topic, sources) != (topic, fact.sources):
-            row = [new_topic, encode(replace(fact, sources=sources)), number]
-            ledger.execute("UPDATE facts SET topic = ?, record = ? WHERE number = ?", row)
-        for source in sources:
-            if not ledger.value("SELECT 1 FROM keys WHERE key = ?", source.page):
-                _reserve_key(ledger, source.page, source.url)
-    # What an unfinished run left to fuse may be under any topic, and a change of synonyms may have frozen any fact.
-    ledger.execute("DELETE FROM dirty")
-    ledger.execute("INSERT OR IGNORE INTO dirty SELECT page, topic FROM topics UNION ALL SELECT 0, topic FROM facts")
-
-
-def _reserve_key(ledger: Ledger, key: str, url: str) -> None:
-    """Keep the key of a forgotten page, so that it has its decisions and IRIs again if it comes back."""
-    file, name = 0, key
-    if PurePath(key).is_absolute():
-        paths = (*lineage(key), key.rpartition("#")[0])
-        path = next((each for each in paths if Path(each).is_file()), key)
-        file = (Files(ledger).at(path) or Files(ledger).note(path, path, "", "")).id
-        name = place_of(file, key.removeprefix(path), "")
-    ledger.execute("INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [key, name, file, url])
-
-
-class _OldDecisions:
-    """Finds the cells and columns that decisions of format 1 were about, among the stored claims."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._pages, self._supports = ledger, Pages(ledger), Supports(ledger)
-        self._by_old_key = lru_cache(maxsize=64)(self._index)
-
-    def upgraded(self, record: bytes) -> Decision:
-        decision, old = msgspec.json.decode(record, type=Decision), msgspec.json.decode(record, type=_OldKeys)
-        if old.signature:
-            return replace(decision, column=self._column(decision, old.signature))
-        return decision if decision.page else replace(decision, cells=self._locators(decision, old))
-
-    def _locators(self, decision: Decision, old: _OldKeys) -> tuple[CellLocator, ...]:
-        record = self._ledger.value("SELECT record FROM facts WHERE id = ?", decision.fact)
-        if not record:
-            return ()
-        fact = decode(record, Fact)
-        found = list(self._supports.locators(fact))
-        # The fact may have another id by now. Its old keys find it, but they also took 78.66 for 7866.
-        figures = {_figures(fact.object_label), *(_figures(source.text) for source in fact.sources)}
-        for key in old.pages:
-            page, numbers = self._supports.on_page(key), self._by_old_key(key)
-            for number in (number for claim in old.claims for number in numbers.get(claim, ())):
-                if page and _figures(page.claims[number].candidate.object_label) in figures:
-                    found.append(page.locator(number))
-        return tuple(dict.fromkeys(found))
-
-    def _index(self, page: str) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
-        for number, claim in enumerate(self._pages.claims(page)):
-            said, place = claim.candidate, claim.candidate.place
-            names = fold(said.written_subject), fold(said.object_label)
-            key = digest(page, place.signature, place.header, *names, *said.qualifiers.values())
-            numbers.setdefault(key, []).append(number)
-        return numbers
-
-    def _column(self, decision: Decision, signature: str) -> ColumnLocator | None:
-        article = self._pages.article(decision.page)
-        places = [claim.candidate.place for claim in self._pages.claims(decision.page)]
-        places = [place for place in places if place.signature == signature]
-        if not article or not places:
-            return None  # its table has gone, or has other headers, and so it had lapsed
-        place = next((each for each in places if each.header == decision.header), places[0])
-        column = place.column if place.header == decision.header else None
-        return column_locator(article.tables[place.position], place.row, column, decision.header)
-
-
-def _figures(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[-−+]?\d+(?:[.,]\d+)*%?", text))
+def _claims_of_format_2(packed: bytes) -> Iterator[Claim]:
+    """A very long page had several compressed lists, end to end."""
+    start = 0
+    while start < len(packed):
+        stream, pieces = zlib.decompressobj(), []
+        while not stream.eof and (chunk := packed[start : start + _DECOMPRESSED_AT_ONCE]):
+            pieces.append(stream.decompress(chunk))
+            start += len(chunk) - len(stream.unused_data)
+        yield from decode(b"".join(pieces), list[Claim])

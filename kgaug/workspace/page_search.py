@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kgaug.workspace.browse import name_key
 from kgaug.workspace.ledger import Ledger
+from kgaug.workspace.search_keys import name_key
 
 _MOST_FACTS = 500  # that are looked at for one name. One with more tells little of which page is meant
 _TITLE_WEIGHT = 2.0  # of a page that is about an entity, against one that has a fact of it

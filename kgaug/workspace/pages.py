@@ -7,13 +7,16 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kgaug.corpus import Node
 from kgaug.fuse import Claim
-from kgaug.fuse.claims import topic_of
 from kgaug.tables import Article, Kind
 from kgaug.workspace.captures import Capture, Captures
-from kgaug.workspace.ledger import Ledger, decode, encode, pack
-from kgaug.workspace.packed_claims import each_claim
+from kgaug.workspace.ledger import Ledger, decode, encode
+from kgaug.workspace.packed_claims import ClaimBundle, PackedClaims, bundled, numbered
+from kgaug.workspace.redirects import note_redirects
+
+# A page's version names the code, the KB and the corpus model behind its claims. These two match none.
+_CORRECTED = ""  # review has corrected it since
+_FAILED = "failed"  # extraction has failed on it, and its claims are older
 
 
 class Stake(Struct, frozen=True, array_like=True):
@@ -44,24 +47,26 @@ class Extraction(Struct, frozen=True):
     key: str
     version: str
     tables: tuple[TableYield, ...]
-    topics: tuple[int, ...]  # one for each claim. They depend on the word lists, and so are stored
-    claims: bytes
+    bundles: list[ClaimBundle]
     trace: bytes = b""  # of its look-ups in the KB, where they were noted
+
+    @property
+    def topics(self) -> list[int]:
+        """The topic of each claim."""
+        return _topics_of(self.bundles)
 
 
 def extraction(key: str, version: str, tables: tuple[TableYield, ...], claims: list[Claim]) -> Extraction:
-    topics = tuple(topic_of(claim.candidate.subject, claim.candidate.predicate) for claim in claims)
-    return Extraction(key, version, tables, topics, pack(claims))
+    return Extraction(key, version, tables, bundled(claims))
 
 
 def joined(blocks: Sequence[Extraction]) -> Extraction:
     """Put the extractions from the blocks of one page together."""
     tables = []
     for parts in zip(*(block.tables for block in blocks), strict=True):
-        claims, doubt = sum(each.claims for each in parts), sum(each.doubt for each in parts)
+        claims, doubt = sum(part.claims for part in parts), sum(part.doubt for part in parts)
         tables.append(replace(parts[0], claims=claims, doubt=doubt, why_none="" if claims else parts[0].why_none))
-    topics = tuple(topic for block in blocks for topic in block.topics)
-    return replace(blocks[0], tables=tuple(tables), topics=topics, claims=b"".join(block.claims for block in blocks))
+    return replace(blocks[0], tables=tuple(tables), bundles=[bundle for block in blocks for bundle in block.bundles])
 
 
 class Pages:
@@ -79,13 +84,14 @@ class Pages:
         return Captures(self._ledger).article(capture) if capture else None
 
     def claims(self, key: str) -> list[Claim]:
-        blob = self._ledger.value("SELECT claims FROM pages WHERE key = ?", key)
-        return list(each_claim(blob or b""))
+        return list(self.packed_claims(key))
+
+    def packed_claims(self, key: str) -> PackedClaims:
+        return PackedClaims(self._bundles(key))
 
     def topics(self, key: str) -> list[int]:
         """Return the topic of each of a page's claims."""
-        blob = self._ledger.value("SELECT topics FROM pages WHERE key = ?", key)
-        return decode(blob, list[int]) if blob else []
+        return _topics_of(self._bundles(key))
 
     # All pages
 
@@ -152,7 +158,7 @@ class Pages:
     @property
     def any_corrected(self) -> bool:
         """Whether some page has yet to be extracted under a reviewer's correction."""
-        return bool(self._ledger.value("SELECT 1 FROM pages WHERE version = ''"))
+        return bool(self._ledger.value(f"SELECT 1 FROM pages WHERE version = '{_CORRECTED}'"))
 
     # Changes
 
@@ -169,43 +175,52 @@ class Pages:
         )
         self._ledger.execute("UPDATE keys SET file = ?, url = ? WHERE key = ?", [capture.source, capture.url, key])
         if old and (old.file, old.url) != (capture.file, capture.url):  # which its facts' sources name
-            self.touch(key)
+            self.touch_topics(self.topics(key))
         if old and old.file != capture.file and self._ledger.state.pins:  # which may be meant for one file
             self.mark_corrected(key)
         if not old or not (capture.reads_as(old) or capture.has_bytes_of(old)):
             self._release(key)
 
-    def record(self, found: Extraction) -> None:
+    def record(self, extracted: Extraction) -> None:
         """Replace a page's claims in one step."""
-        old_topics = self.topics(found.key)
-        old_claims = self._ledger.value("SELECT claims FROM pages WHERE key = ?", found.key)
-        self._recount(found.key, found.tables)
-        self._ledger.execute(
-            "UPDATE pages SET version = ?, tables = ?, topics = ?, claims = ? WHERE key = ?",
-            [found.version, encode(found.tables), encode(found.topics), found.claims, found.key],
+        key = extracted.key
+        self._recount(key, extracted.tables)
+        update = "UPDATE pages SET version = ?, tables = ? WHERE key = ?"
+        self._ledger.execute(update, [extracted.version, encode(extracted.tables), key])
+        self._retrace(key, extracted.trace)
+        if old_bundles := self.replace_claims(key, extracted.bundles):
+            note_redirects(self._ledger, PackedClaims(old_bundles), PackedClaims(extracted.bundles))
+
+    def replace_claims(self, key: str, bundles: Sequence[ClaimBundle]) -> list[ClaimBundle]:
+        """Store a page's claims, and have their topics and those of the old ones fused again. Return the old ones."""
+        ledger, page, old_bundles = self._ledger, self._number(key), self._bundles(key)
+        ledger.execute("DELETE FROM claims WHERE page = ?", [page])
+        rows = [(page, first, encode(bundle)) for first, bundle in numbered(bundles)]
+        ledger.executemany("INSERT INTO claims VALUES (?, ?, ?)", rows)
+        ledger.executemany(
+            "DELETE FROM topics WHERE topic = ? AND page = ? AND first = ?", _topic_rows(page, old_bundles)
         )
-        self._retopic(found.key, set(old_topics), set(found.topics))
-        self._retrace(found.key, found.trace)
-        if old_topics:
-            self._redirect(old_claims, found.claims)
+        ledger.executemany("INSERT INTO topics VALUES (?, ?, ?)", _topic_rows(page, bundles))
+        self.touch_topics(_topics_of([*bundles, *old_bundles]))
+        return old_bundles
 
     def drop(self, key: str) -> None:
         """Retract a page's claims, and what an undone run had kept of them. Its key stays reserved."""
-        self._retopic(key, set(self.topics(key)), set())
+        self.replace_claims(key, [])
         self._release(key)
         self._recount(key, ())
         self._retrace(key, b"")
         self._ledger.execute("DELETE FROM pages WHERE key = ?", [key])
 
-    def touch(self, key: str) -> None:
-        """Have all that a page claims fused again."""
-        self._mark_dirty(self._number(key), self.topics(key))
+    def touch_topics(self, topics: Iterable[int]) -> None:
+        """Have some topics fused again."""
+        self._ledger.executemany("INSERT OR IGNORE INTO dirty VALUES (?)", zip(dict.fromkeys(topics)))
 
     def touch_all(self) -> None:
-        self._ledger.execute("INSERT OR IGNORE INTO dirty SELECT page, topic FROM topics")
+        self._ledger.execute("INSERT OR IGNORE INTO dirty SELECT topic FROM topics ORDER BY page, first")
 
     def mark_corrected(self, key: str) -> None:
-        self._ledger.execute("UPDATE pages SET version = '' WHERE key = ?", [key])
+        self._ledger.execute("UPDATE pages SET version = ? WHERE key = ?", [_CORRECTED, key])
 
     def mark_current(self, keys: Iterable[str], version: str) -> None:
         """Note that the claims of some pages are those of a new version too."""
@@ -213,7 +228,7 @@ class Pages:
 
     def mark_failed(self, key: str) -> None:
         """Note that a page keeps its old claims, since extraction failed on it. The next run tries again."""
-        self._ledger.execute("UPDATE pages SET version = 'failed' WHERE key = ?", [key])
+        self._ledger.execute("UPDATE pages SET version = ? WHERE key = ?", [_FAILED, key])
 
     def _each(self, where: str, *values: object) -> Iterator[tuple[str, Capture]]:
         """Yield pages by key. They may be written to meanwhile."""
@@ -240,50 +255,22 @@ class Pages:
         else:
             self._ledger.execute("DELETE FROM traces WHERE page = ?", [self._number(key)])
 
-    def _retopic(self, key: str, old: set[int], new: set[int]) -> None:
-        page, many = self._number(key), self._ledger.executemany
-        many("DELETE FROM topics WHERE topic = ? AND page = ?", [(topic, page) for topic in old - new])
-        many("INSERT INTO topics VALUES (?, ?)", [(topic, page) for topic in new - old])
-        self._mark_dirty(page, old | new)
-
-    def _mark_dirty(self, page: int, topics: Iterable[int]) -> None:
-        self._ledger.executemany("INSERT OR IGNORE INTO dirty VALUES (?, ?)", [(page, topic) for topic in topics])
+    def _bundles(self, key: str) -> list[ClaimBundle]:
+        query = "SELECT bundle FROM pages JOIN claims ON page = id WHERE key = ? ORDER BY first"
+        return [decode(blob, ClaimBundle) for blob in self._ledger.column(query, key)]
 
     def _release(self, key: str) -> None:
         """Let go of the facts of a page that an undone run has kept in."""
         kept = "FROM undone WHERE page = ? AND kept"
         self._ledger.execute(
-            f"INSERT OR IGNORE INTO dirty SELECT 0, topic FROM facts WHERE id IN (SELECT fact {kept})", [key]
+            f"INSERT OR IGNORE INTO dirty SELECT topic FROM facts WHERE id IN (SELECT fact {kept})", [key]
         )
         self._ledger.execute(f"DELETE {kept}", [key])
 
-    def _redirect(self, old: bytes, new: bytes) -> None:
-        """Point each minted entity that a page no longer uses at the one that now bears its name there."""
-        before, now = _entities(old), _entities(new)
-        used = {node.iri for nodes in now.values() for node in nodes}
-        changes = self._ledger.total_changes
-        self._ledger.executemany("DELETE FROM redirects WHERE old = ?", [(iri,) for iri in used])
-        for name, nodes in before.items():
-            dropped = [node for node in nodes if node.new and node.iri not in used]
-            kept = {node.iri for node in nodes}
-            heirs = {node.iri for node in now.get(name, ())}
-            heirs = heirs - kept or heirs
-            if len(heirs) == 1:  # among namesakes, nothing says which it became
-                rows = [(node.iri, *heirs) for node in dropped]
-                self._ledger.executemany("INSERT OR REPLACE INTO redirects VALUES (?, ?)", rows)
-        if self._ledger.total_changes != changes:
-            self._ledger.state.redirects_published = False
+
+def _topics_of(bundles: Iterable[ClaimBundle]) -> list[int]:
+    return [topic for bundle in bundles for topic in bundle.topics]
 
 
-def _entities(claims: bytes) -> dict[str, set[Node]]:
-    """Return the entities that each name stands for, as the page writes it."""
-    found: dict[str, set[Node]] = {}
-    for claim in each_claim(claims):
-        said = claim.candidate
-        found.setdefault(said.written_subject, set()).add(said.subject)
-        if isinstance(said.object, Node):
-            found.setdefault(said.object_label, set()).add(said.object)
-        for role in said.roles:
-            if isinstance(role.value, Node):
-                found.setdefault(role.value.label, set()).add(role.value)
-    return found
+def _topic_rows(page: int, bundles: Sequence[ClaimBundle]) -> Iterator[tuple[int, int, int]]:
+    return ((topic, page, first) for first, bundle in numbered(bundles) for topic in set(bundle.topics))

@@ -1,9 +1,12 @@
 """The facts that a workspace has published, which are left out of the KB if they come back in it."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Store
 
+from kgaug.corpus import Node
+from kgaug.fuse import Fact
 from kgaug.kb.load import Published
 from kgaug.workspace import rdf
 from kgaug.workspace.export import dump_lines
@@ -42,9 +45,17 @@ class PublishedFacts(Published):
 
     def remove_from(self, store: Store) -> None:
         writer = rdf.writer_for(self._ledger.state)
+
+        @lru_cache(maxsize=2**12)
+        def is_described(subject: str) -> bool:
+            return any(store.quads_for_pattern(NamedNode(subject), None, None))
+
         for fact in map(flattened, ever_accepted(self._ledger)):
-            for quad in rdf.quads("".join(rdf.lines(block, named=False) for block in writer.plain(fact))):
-                store.remove(quad)
+            # Most subjects are minted, and most KBs have none of those.
+            if any(is_described(node.iri) for node in _subjects_of(fact)):
+                for quad in rdf.quads(rdf.lines(rdf.TripleGroup(rdf.FACTS, writer.plain(fact)), named=False)):
+                    if quad in store:
+                        store.remove(quad)
         for name, start in _PROVENANCE_NODES.items():
             for node in {quad.subject for quad in store.quads_for_pattern(None, _iri(name), None)}:
                 if isinstance(node, NamedNode) and node.value.startswith(start):
@@ -55,6 +66,12 @@ class PublishedFacts(Published):
             iri = quad.subject.value if isinstance(quad.subject, NamedNode) else ""
             if iri in redirected or iri.startswith("urn:kgaug:"):
                 store.remove(quad)
+
+
+def _subjects_of(fact: Fact) -> list[Node]:
+    """Return the terms that a fact's plain triples say something of."""
+    terms = [fact.predicate, fact.object, *(role.value for role in fact.roles)]
+    return [fact.subject, *(term for term in terms if isinstance(term, Node) and term.new)]
 
 
 def _iri(name: str) -> NamedNode:

@@ -1,9 +1,10 @@
 """Facts as RDF, in the vocabulary of `ontology/kgaug.ttl`. Triples are N-Triples lines without their final dot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 from pyoxigraph import parse as parse_rdf
 from w3lib.url import safe_url_string
@@ -12,7 +13,8 @@ from kgaug.corpus import Node
 from kgaug.extract import Datum
 from kgaug.fuse import Fact, Source
 from kgaug.identity import digest, segment
-from kgaug.values import HAN, Number, parse, simplified
+from kgaug.values import Number, parse, simplified
+from kgaug.words import script_of
 from kgaug.workspace.state import WorkspaceState
 
 FACTS = "urn:kgaug:graph:facts"
@@ -32,110 +34,128 @@ PREFIXES = {
 }
 
 
+def _term(name: str) -> str:
+    prefix, _, rest = name.partition(":")
+    return f"<{PREFIXES[prefix]}{rest}>"
+
+
+_RDF, _KGAUG, _XSD = PREFIXES["rdf"], PREFIXES["kgaug"], PREFIXES["xsd"]
+_TYPE, _PART_OF, _VALUE = _term("rdf:type"), _term("dcterms:isPartOf"), _term("prov:value")
+_GENERATED_BY, _DERIVED_FROM = _term("prov:wasGeneratedBy"), _term("prov:wasDerivedFrom")
+_PAGE_ID_LENGTH = 16  # hexadecimal digits
+
+
 class TripleGroup(NamedTuple):
-    """Triples that enter and leave a graph together."""
+    """Triples of one graph."""
 
     graph: str
-    triples: tuple[str, ...]
+    triples: Sequence[str]
     shared: bool = True  # other facts may need the same
 
 
-class TripleWriter:
+class TripleWriter(Struct, frozen=True):
     """Spells facts for one KB, which has its own properties for labels and types."""
 
-    def __init__(self, label: str, kind: str) -> None:
-        self._label, self._type = f"<{label}>", f"<{kind}>"
+    label_property: str
+    type_property: str
 
-    def blocks(self, fact: Fact) -> Iterator[TripleGroup]:
-        yield from self.plain(fact)
-        yield from self.provenance(fact)
-
-    def plain(self, fact: Fact, qualified_too: bool = True) -> Iterator[TripleGroup]:
-        """Yield the plain triple if it holds alone, and what describes the terms that kgaug minted."""
-        if fact.holds_alone:
-            yield TripleGroup(FACTS, (f"<{fact.subject.iri}> <{fact.predicate.iri}> {spell(fact.object)}",))
-        if not fact.holds_alone and not qualified_too:
-            return
-        roles = [role.value for role in fact.roles] if qualified_too else []
-        for node in (fact.subject, fact.object, *roles):
-            if isinstance(node, Node) and node.new:
-                yield from self._entity(node)
-        if fact.predicate.new:
-            yield from self._property(fact)
-
-    def _entity(self, node: Node) -> Iterator[TripleGroup]:
-        yield _stated(node, self._label, _name(node.label))
-        for alias in dict.fromkeys((simplified(node.label), *node.aliases)):
-            if alias != node.label:
-                yield _stated(node, _term("skos:altLabel"), _name(alias))
-        if node.concept:
-            yield _stated(node, self._type, f"<{node.concept}>")
-
-    def _property(self, fact: Fact) -> Iterator[TripleGroup]:
-        """Say what a new property joins. Several `rdfs:domain`s would claim that its subjects are of them all."""
-        node = fact.predicate
-        yield _stated(node, self._label, _name(node.label))
-        if node.concept:
-            yield _stated(node, _term("rdfs:subPropertyOf"), f"<{node.concept}>")
-        if node.inverse and isinstance(fact.object, Node):
-            yield _stated(node, _term("owl:inverseOf"), f"<{node.inverse}>")
-        for end, term in (("domainIncludes", fact.subject), ("rangeIncludes", fact.object)):
-            if isinstance(term, Datum):
-                yield _stated(node, _term(f"schema:{end}"), _term(f"xsd:{term.datatype or 'string'}"))
-            elif term.entity_class:
-                yield _stated(node, _term(f"schema:{end}"), _term(f"schema:{term.entity_class}"))
-
-    def provenance(self, fact: Fact) -> Iterator[TripleGroup]:
-        said = [
-            ("rdf:type", _term("rdf:Statement")),
-            ("rdf:subject", spell(fact.subject)),
-            ("rdf:predicate", spell(fact.predicate)),
-            ("rdf:object", spell(fact.object)),
-            ("kgaug:confidence", _typed(f"{fact.confidence:g}", "decimal")),
-            ("prov:wasGeneratedBy", f"<urn:kgaug:run:{fact.run}>"),
-            *((f"qualifier:{segment(name)}", str(Literal(text))) for name, text in fact.qualifiers.items()),
-            *(
-                (name, _typed(day, "date"))
-                for name, day in (("kgaug:start", fact.start), ("kgaug:end", fact.end))
-                if day
-            ),
-            *dict.fromkeys((f"kgaug:{role.name}", spell(role.value)) for role in fact.roles),
-            *(
-                [("kgaug:wording", str(Literal(fact.wording)))]
-                if fact.wording not in ("", fact.predicate.label)
-                else []
-            ),
-            *(("prov:wasDerivedFrom", _cell(source)) for source in fact.sources),
-            *_quantity(fact.object),
-            *([] if fact.status == "accepted" else [("kgaug:status", str(Literal(fact.status)))]),
+    def groups(self, fact: Fact) -> list[TripleGroup]:
+        """Return all that the two graphs have of a fact."""
+        return [
+            TripleGroup(FACTS, self.plain(fact)),
+            TripleGroup(PROVENANCE, self.statement(fact), shared=False),
+            TripleGroup(PROVENANCE, self.sources(fact)),
         ]
-        yield _about(f"<urn:kgaug:fact:{fact.id}>", said, shared=False)
+
+    def plain(self, fact: Fact, qualified_too: bool = True) -> list[str]:
+        """Return the plain triple if it holds alone, and what describes the terms that kgaug minted."""
+        if not fact.holds_alone and not qualified_too:
+            return []
+        triples = [f"<{fact.subject.iri}> <{fact.predicate.iri}> {spell(fact.object)}"] if fact.holds_alone else []
+        terms = [fact.subject, fact.object]
+        if qualified_too:
+            terms += [role.value for role in fact.roles]
+        for term in terms:
+            if isinstance(term, Node) and term.new:
+                triples += _entity_triples(term, self.label_property, self.type_property)
+        if fact.predicate.new:
+            triples += self._property_triples(fact)
+        return triples
+
+    def statement(self, fact: Fact) -> list[str]:
+        """Return the triples of a fact's own node in the graph of provenance, each once."""
+        node = f"<urn:kgaug:fact:{fact.id}>"
+        triples = [
+            f"{node} {_TYPE} <{_RDF}Statement>",
+            f"{node} <{_RDF}subject> <{fact.subject.iri}>",
+            f"{node} <{_RDF}predicate> <{fact.predicate.iri}>",
+            f"{node} <{_RDF}object> {spell(fact.object)}",
+            f'{node} <{_KGAUG}confidence> "{fact.confidence:g}"^^<{_XSD}decimal>',
+            f"{node} {_GENERATED_BY} <urn:kgaug:run:{fact.run}>",
+        ]
+        for name, text in fact.qualifiers.items():
+            triples.append(f"{node} {_qualifier(name)} {Literal(text)}")
+        if fact.start:
+            triples.append(f"{node} <{_KGAUG}start> {_typed(fact.start, 'date')}")
+        if fact.end:
+            triples.append(f"{node} <{_KGAUG}end> {_typed(fact.end, 'date')}")
+        for role in fact.roles:
+            triples.append(f"{node} <{_KGAUG}{role.name}> {spell(role.value)}")
+        if fact.wording not in ("", fact.predicate.label):
+            triples.append(f"{node} <{_KGAUG}wording> {Literal(fact.wording)}")
         for source in fact.sources:
-            yield _about(
-                _cell(source), [("prov:value", str(Literal(source.text))), ("dcterms:isPartOf", _table(source))]
-            )
-            yield from _table_blocks(source.page, source.file, source.url, source.table, source.position)
+            triples.append(f"{node} {_DERIVED_FROM} {_cell(source)}")
+        if quantity := _quantity(fact.object):
+            amount = _typed(f"{quantity.amount.normalize():f}", "decimal")
+            triples += [f"{node} <{_KGAUG}amount> {amount}", f"{node} <{_KGAUG}unit> {Literal(quantity.unit)}"]
+        if fact.status != "accepted":
+            triples.append(f"{node} <{_KGAUG}status> {Literal(fact.status)}")
+        may_repeat = len(fact.roles) > 1 or len(fact.sources) > 1
+        return list(dict.fromkeys(triples)) if may_repeat else triples
+
+    def sources(self, fact: Fact) -> list[str]:
+        """Return what the graph of provenance says of a fact's cells, and of their tables and pages."""
+        triples = []
+        for source in fact.sources:
+            cell, table = _cell(source), _table(source.page, source.position)
+            triples += [f"{cell} {_VALUE} {Literal(source.text)}", f"{cell} {_PART_OF} {table}"]
+            triples += _table_triples(source.page, source.file, source.url, source.table, source.position)
+        return triples
+
+    def _property_triples(self, fact: Fact) -> list[str]:
+        """Say what a new property joins. Several `rdfs:domain`s would claim that its subjects are of them all."""
+        predicate, value = fact.predicate, fact.object
+        pairs = [(f"<{self.label_property}>", _name(predicate.label))]
+        if predicate.concept:
+            pairs.append((_term("rdfs:subPropertyOf"), f"<{predicate.concept}>"))
+        if predicate.inverse and isinstance(value, Node):
+            pairs.append((_term("owl:inverseOf"), f"<{predicate.inverse}>"))
+        if fact.subject.entity_class:
+            pairs.append((_term("schema:domainIncludes"), _term(f"schema:{fact.subject.entity_class}")))
+        if isinstance(value, Datum):
+            pairs.append((_term("schema:rangeIncludes"), f"<{_XSD}{value.datatype or 'string'}>"))
+        elif value.entity_class:
+            pairs.append((_term("schema:rangeIncludes"), _term(f"schema:{value.entity_class}")))
+        return _about(f"<{predicate.iri}>", pairs)
 
 
 def writer_for(state: WorkspaceState) -> TripleWriter:
     return TripleWriter(state.label_property, state.type_property)
 
 
-def run_block(run: int, started: str) -> TripleGroup:
-    return _about(
-        f"<urn:kgaug:run:{run}>",
-        [("rdf:type", _term("prov:Activity")), ("prov:startedAtTime", _typed(started, "dateTime"))],
-    )
+def run_triples(run: int, started: str) -> TripleGroup:
+    pairs = [(_TYPE, _term("prov:Activity")), (_term("prov:startedAtTime"), _typed(started, "dateTime"))]
+    return TripleGroup(PROVENANCE, _about(f"<urn:kgaug:run:{run}>", pairs))
 
 
-def redirect_block(old: str, new: str) -> TripleGroup:
-    return _about(f"<{old}>", [("dcterms:isReplacedBy", f"<{new}>")])
+def redirect_triples(old: str, new: str) -> TripleGroup:
+    return TripleGroup(PROVENANCE, [f"<{old}> {_term('dcterms:isReplacedBy')} <{new}>"])
 
 
-def lines(block: TripleGroup, named: bool = True) -> str:
-    """Return a block as N-Quads, or without its graph's name as N-Triples."""
-    end = f" <{block.graph}> .\n" if named else " .\n"
-    return end.join(block.triples) + end
+def lines(group: TripleGroup, named: bool = True) -> str:
+    """Return a group as N-Quads, or without its graph's name as N-Triples."""
+    end = f" <{group.graph}> .\n" if named else " .\n"
+    return end.join(group.triples) + end if group.triples else ""
 
 
 def quads(text: str) -> Iterator[Quad]:
@@ -148,70 +168,72 @@ def spell(term: Node | Datum) -> str:
     return _typed(term.lexical, term.datatype) if term.datatype else str(Literal(term.lexical))
 
 
-def _stated(node: Node, predicate: str, value: str) -> TripleGroup:
-    return TripleGroup(FACTS, (f"<{node.iri}> {predicate} {value}",))
+@lru_cache(maxsize=2**10)
+def _entity_triples(entity: Node, label_property: str, type_property: str) -> tuple[str, ...]:
+    pairs = [(f"<{label_property}>", _name(entity.label))]
+    for alias in dict.fromkeys((simplified(entity.label), *entity.aliases)):
+        if alias != entity.label:
+            pairs.append((_term("skos:altLabel"), _name(alias)))
+    if entity.concept:
+        pairs.append((f"<{type_property}>", f"<{entity.concept}>"))
+    return tuple(_about(f"<{entity.iri}>", pairs))
 
 
+@lru_cache(maxsize=2**10)
+def _table_triples(page: str, file: str, url: str, index: int | None, position: int) -> tuple[str, ...]:
+    page_node = f"<urn:kgaug:page:{_page_id(page)}>"
+    of_table = [(_TYPE, _term("kgaug:Table")), (_PART_OF, page_node)]
+    if index is not None:
+        of_table.append((_term("kgaug:index"), _typed(str(index), "integer")))
+    of_page = [(_TYPE, _term("kgaug:Page")), (_term("kgaug:file"), str(Literal(file)))]
+    if location := _location(url):
+        of_page.append((_term("prov:atLocation"), location))
+    return *_about(_table(page, position), of_table), *_about(page_node, of_page)
+
+
+@lru_cache(maxsize=2**10)
 def _name(text: str) -> str:
-    return str(Literal(text, language="zh" if HAN.search(text) else None))
+    return str(Literal(text, language=script_of(text).tag))
 
 
-def _quantity(term: Node | Datum) -> list[tuple[str, str]]:
-    """Give a quantity's amount in its base unit too, so that queries can compare it."""
-    value = parse(term.lexical) if isinstance(term, Datum) and not term.datatype else None
-    if not isinstance(value, Number) or not value.unit or value.bound not in ("", "~"):
-        return []
-    return [
-        ("kgaug:amount", _typed(f"{value.amount.normalize():f}", "decimal")),
-        ("kgaug:unit", str(Literal(value.unit))),
-    ]
+@lru_cache(maxsize=2**10)
+def _qualifier(name: str) -> str:
+    return _term(f"qualifier:{segment(name)}")
 
 
-@lru_cache(maxsize=1024)
-def _table_blocks(page: str, file: str, url: str, index: int | None, position: int) -> tuple[TripleGroup, TripleGroup]:
-    node = f"<urn:kgaug:page:{_page_id(page)}>"
-    table = [("rdf:type", _term("kgaug:Table")), ("dcterms:isPartOf", node)]
-    table += [] if index is None else [("kgaug:index", _typed(str(index), "integer"))]
-    about = [
-        ("rdf:type", _term("kgaug:Page")),
-        ("kgaug:file", str(Literal(file))),
-        *(("prov:atLocation", each) for each in _url(url)),
-    ]
-    return _about(f"<urn:kgaug:table:{_page_id(page)}:{position}>", table), _about(node, about)
+def _quantity(term: Node | Datum) -> Number | None:
+    """Return a quantity in its base unit, so that queries can compare it."""
+    if isinstance(term, Node) or term.datatype:
+        return None
+    value = parse(term.lexical)
+    if isinstance(value, Number) and value.unit and value.bound in ("", "~"):
+        return value
+    return None
 
 
-def _url(url: str) -> list[str]:
+def _location(url: str) -> str:
     try:
-        return [str(NamedNode(safe_url_string(url)))] if url else []
+        return str(NamedNode(safe_url_string(url))) if url else ""
     except ValueError:
-        return []
+        return ""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**10)
 def _page_id(page: str) -> str:
-    return digest(page)[:16]
+    return digest(page)[:_PAGE_ID_LENGTH]
 
 
-def _table(source: Source) -> str:
-    return f"<urn:kgaug:table:{_page_id(source.page)}:{source.position}>"
+def _table(page: str, position: int) -> str:
+    return f"<urn:kgaug:table:{_page_id(page)}:{position}>"
 
 
-@lru_cache(maxsize=16)
 def _cell(source: Source) -> str:
     return f"<urn:kgaug:cell:{_page_id(source.page)}:{source.position}:{source.row}:{source.column}>"
 
 
-def _about(subject: str, said: list[tuple[str, str]], shared: bool = True) -> TripleGroup:
-    return TripleGroup(
-        PROVENANCE, tuple([f"{subject} {_term(predicate)} {value}" for predicate, value in said]), shared
-    )
-
-
-@lru_cache(maxsize=4096)
-def _term(name: str) -> str:
-    prefix, _, rest = name.partition(":")
-    return f"<{PREFIXES[prefix]}{rest}>"
+def _about(subject: str, pairs: list[tuple[str, str]]) -> list[str]:
+    return [f"{subject} {predicate} {value}" for predicate, value in pairs]
 
 
 def _typed(lexical: str, datatype: str) -> str:
-    return f'"{lexical}"^^{_term("xsd:" + datatype)}'
+    return f'"{lexical}"^^<{_XSD}{datatype}>'

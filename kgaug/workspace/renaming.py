@@ -11,14 +11,15 @@ from kgaug.values import fold
 from kgaug.workspace.export import write_rows
 from kgaug.workspace.facts import read_facts
 from kgaug.workspace.ledger import Ledger, decode
+from kgaug.workspace.records import facts_selected
 
 Change = Literal["kept", "renamed", "turned round", "dropped"]
 
 # SQLite takes `before` from the row that has the least run.
-_IN_GRAPH_BEFORE = """
-SELECT before FROM (SELECT min(run), before FROM changes WHERE run >= ?1 GROUP BY fact) WHERE before NOT NULL
-UNION ALL
-SELECT record FROM facts WHERE status = 'accepted' AND number NOT IN (SELECT fact FROM changes WHERE run >= ?1)"""
+_CHANGED_SINCE = """
+SELECT before FROM (SELECT min(run), before FROM changes WHERE run >= ? GROUP BY fact) WHERE before NOT NULL"""
+_UNCHANGED_SINCE = """
+SELECT number FROM facts WHERE status = 'accepted' AND number NOT IN (SELECT fact FROM changes WHERE run >= ?)"""
 
 
 class Renaming(NamedTuple):
@@ -37,8 +38,8 @@ def renamings(ledger: Ledger, run: int) -> list[Renaming]:
     ledger.execute("CREATE INDEX temp.successors_by_cell ON successors (cell)")
     counts: Counter[tuple[str, Change, str]] = Counter()
     old_labels, new_labels = {}, {}
-    for (record,) in ledger.execute(_IN_GRAPH_BEFORE, [run]):
-        old = decode(record, Fact)
+    changed = (decode(record, Fact) for (record,) in ledger.execute(_CHANGED_SINCE, [run]))
+    for old in chain(changed, facts_selected(ledger, _UNCHANGED_SINCE, run)):
         change, iri, label = _fate(ledger, old)
         counts[old.predicate.iri, change, iri] += 1
         old_labels[old.predicate.iri], new_labels[iri] = old.predicate.label, label

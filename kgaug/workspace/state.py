@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kgaug.fuse import THRESHOLD
+from kgaug.fuse import THRESHOLD, Status
 from kgaug.fuse.calibration import Calibration
 from kgaug.interpret.patterns import Patterns
 from kgaug.interpret.pins import UserPin
@@ -51,6 +51,7 @@ class WorkspaceState(Struct):
 
     settled: str = ""  # the version of the claims that the last whole refresh left
     decisions_applied: int = 0  # the last decision that the graph follows
+    fact_counts: dict[Status, int] | None = None  # once they have been counted
     table_counts: dict[Kind, int] | None = None  # of the pages in force, once they have been counted
 
     first_run: int = 0  # with the present terms. Any run before it was made by version 0.1.0

@@ -39,4 +39,4 @@ class Supports:
 
     def _on_page(self, key: str) -> LocatedClaims | None:
         article = self._pages.article(key)
-        return LocatedClaims(key, article, self._pages.claims(key)) if article else None
+        return LocatedClaims(key, article, self._pages.packed_claims(key)) if article else None

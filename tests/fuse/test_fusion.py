@@ -1,6 +1,9 @@
 import pytest
 from support import infobox
 
+from kgaug.corpus import Node
+from kgaug.extract import Candidate, Datum, Place
+from kgaug.fuse import Claim, Policy, Source, fuse
 from kgaug.fuse.evidence import EVIDENCE, shipped_confidence
 
 BRIDGE = ':青石桥 rdfs:label "青石桥" ; '
@@ -50,6 +53,18 @@ def test_two_pages_that_contradict_each_other_are_both_in_conflict(project):
     for file, length in (("a.html", "120米"), ("b.html", "150米")):
         project.page("青石桥", infobox(长度=length), file=file)
     assert project.augment().facts == {"conflict": 2}
+
+
+def test_a_value_that_many_cells_repeat_is_still_in_conflict_with_another():
+    def said(value, note):
+        place = Place(0, 0, 0, 0, value, "", "")
+        subject, length = Node("urn:bridge", "青石桥"), Node("urn:length", "长度")
+        candidate = Candidate(subject, length, Datum(value), value, {"注": note}, True, place, "key-value", {}, (), "")
+        return Claim(candidate, 0.9, "new", sole=True), Source(note, "", "", 0, 0, 0, 0, value)
+
+    agreeing = [said("120米", note) for note in "甲乙丙丁戊己庚"]
+    assert {fact.status for fact in fuse(agreeing, Policy())} == {"accepted"}
+    assert [fact.status for fact in fuse([*agreeing, said("150米", "辛")], Policy())] == ["conflict"] * 8
 
 
 def test_two_pages_that_agree_make_one_fact_with_two_sources(project):

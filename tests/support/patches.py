@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from unittest import mock
 
 from kgaug import identity, words
-from kgaug.workspace import settlement, snapshot
+from kgaug.workspace import fact_update, packed_claims, quad_loader, snapshot
 
 
 @contextmanager
@@ -37,7 +37,9 @@ def release(*synonyms):
 def small_batches(size):
     """Write facts back a few at a time, as a large run does by the thousand."""
     with (
-        mock.patch.object(settlement, "_BATCH", size),
-        mock.patch.multiple(snapshot, _SPELLED_TOGETHER=size, _LOADED_TOGETHER=4 * size),
+        mock.patch.object(fact_update, "_BATCH", size),
+        mock.patch.object(packed_claims, "_CLAIMS_A_BUNDLE", size),
+        mock.patch.object(quad_loader, "_MOST_WAITING", 100 * size),
+        mock.patch.multiple(snapshot, _BLOCKS_A_BATCH=1, _FEW_FACTS=4 * size),
     ):
         yield

@@ -151,12 +151,11 @@ def test_facts_follow_their_page_when_the_synonyms_change(project, name):
 
 
 def test_a_release_that_spells_facts_otherwise_leaves_no_old_triples(project, monkeypatch):
-    def with_a_note(writer, fact, blocks=rdf.TripleWriter.blocks):
-        yield from blocks(writer, fact)
-        yield rdf.TripleGroup(rdf.PROVENANCE, (f'<urn:kgaug:fact:{fact.id}> <urn:note> "old"',), shared=False)
+    def with_a_note(writer, fact, statement=rdf.TripleWriter.statement):
+        return [*statement(writer, fact), f'<urn:kgaug:fact:{fact.id}> <urn:note> "old"']
 
     with monkeypatch.context() as earlier, release("甲|乙"):
-        earlier.setattr(rdf.TripleWriter, "blocks", with_a_note)
+        earlier.setattr(rdf.TripleWriter, "statement", with_a_note)
         project.extracted("青石桥", BOX)
         assert project.select("SELECT * { GRAPH ?g { ?s <urn:note> ?o } }")
     project.augment()

@@ -1,8 +1,5 @@
 """A small change to the KB has only some pages read again, and the result is that of a fresh run."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 from msgspec.structs import replace
 from nights import triples
@@ -86,10 +83,3 @@ def test_a_change_to_the_schema_or_to_many_entities_has_all_pages_read_again(mus
 def test_small_changes_add_up_until_all_is_learned_again(museums, monkeypatch):
     edits = [f'<{EX}村{n}> :邮编 "新" .' for n in range(6)]
     assert [len(read_again(museums, monkeypatch, KB + "".join(edits[:n]))) for n in (3, 5, 6)] == [0, 4, 0]
-
-
-def test_a_ledger_without_traces_gains_them(museums, monkeypatch):
-    with closing(sqlite3.connect(museums.workspace.folder.ledger_file)) as ledger:
-        ledger.execute("DROP TABLE traces")
-    assert len(read_again(museums, monkeypatch, KB + ':村1 :邮编 "新" .')) == 4
-    assert not read_again(museums, monkeypatch, KB)

@@ -15,7 +15,7 @@ import pytest
 from support import EX, unpack
 
 import kgaug
-from kgaug.workspace import migration
+from kgaug.workspace import format_1
 
 REJECTED = {("白沙桥", "许青"), ("青石镇", "057100"), ("青石县", "纽伦堡")}
 UNDONE = {("北川桥", "44米"), ("东湖桥", "999米")}
@@ -71,7 +71,7 @@ def test_an_upgrade_that_is_cut_off_leaves_format_1(old, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(migration, "_guess_home", interrupt)
+        patched.setattr(format_1, "_guess_home", interrupt)
         old.workspace.runs()
     with closing(sqlite3.connect(old.workspace.folder.ledger_file)) as ledger:
         assert ledger.execute("PRAGMA user_version").fetchone() == (1,)

@@ -26,6 +26,7 @@ from kgaug.workspace.decisions import standing
 from kgaug.workspace.explain import explain
 from kgaug.workspace.export import write_csv
 from kgaug.workspace.facts import find_fact
+from kgaug.workspace.search_keys import column_key
 
 router = APIRouter()
 
@@ -123,8 +124,8 @@ def _followed(context: ReviewContext, wanted: Filter, name: str) -> tuple[Filter
         wanted = Filter(status=status, page=source.page, position=source.position)
     if not fact or not successor:
         return wanted, fact
-    if wanted.column == browse.column_key(fact):
-        wanted = replace(wanted, column=browse.column_key(successor))
+    if wanted.column == column_key(fact):
+        wanted = replace(wanted, column=column_key(successor))
     if wanted.property and fold(wanted.property) not in fold(successor.predicate.label):
         wanted = replace(wanted, property=successor.predicate.label)
     if wanted.iri == fact.predicate.iri:
@@ -159,7 +160,7 @@ def _detail(context: ReviewContext, fact: Fact) -> dict[str, object]:
     return {
         "detail": detail,
         "support": support,
-        "column": browse.column_key(fact),
+        "column": column_key(fact),
         "conflict": conflict_of(context, fact),
         "known": [(kb.properties.label(iri), kb.written(subject.iri, iri)) for iri in known],
         "names": names,
