@@ -13,7 +13,7 @@ from kgaug.fuse import Fact, Status
 from kgaug.kb import KnowledgeBase
 from kgaug.match.sssom import NO_TERM, HeaderMapping, mappings_in, write_mappings, write_vocabulary
 from kgaug.pipeline.steps import open_kb
-from kgaug.remote.updates import operations
+from kgaug.remote.updates import Verb, operations
 from kgaug.remote.virtuoso import storable
 from kgaug.workspace import export, history, rdf
 from kgaug.workspace.decision_index import expanded
@@ -122,7 +122,8 @@ def _update(changes: Iterator[tuple[bool, str]]) -> Iterator[str]:
     separator = ""
     for added, alike in groupby(changes, lambda change: change[0]):
         triples = (str(storable(quad.triple)) for _, triple in alike for quad in rdf.quads(f"{triple} ."))
-        for operation in operations("INSERT" if added else "DELETE", rdf.FACTS, triples):
+        verb: Verb = "INSERT" if added else "DELETE"
+        for operation in operations(verb, rdf.FACTS, triples):
             yield f"{separator}{operation}\n"
             separator = ";\n"
 

@@ -89,7 +89,8 @@ def _count_spared(context: ReviewContext, fact: Fact, is_accepting: bool) -> int
 
 def _about_column(context: ReviewContext, action: Action, origin: Origin, header: str, everywhere: bool) -> Decision:
     place = origin.claim.candidate.place
-    is_own = header == place.header
+    table = origin.article.tables[place.position]
+    is_own = header == place.header  # it is the column of the fact's value, and not of a qualifier
     header = header if is_own else _page_header(context, origin, header)
     if origin.article.paper and (everywhere or action == "column"):
         raise UsageError(ONLY_FACTS)
@@ -98,13 +99,11 @@ def _about_column(context: ReviewContext, action: Action, origin: Origin, header
     return Decision(
         action,
         context.author,
-        origin.fact.id,
-        in_words(origin.fact),
+        fact=origin.fact.id,
+        about=in_words(origin.fact),
         confidence=origin.claim.confidence,
         page=origin.page,
-        column=column_locator(
-            origin.article.tables[place.position], place.row, place.column if is_own else None, header
-        ),
+        column=column_locator(table, place.row, place.column if is_own else None, header),
         header=header,
         table=table_locator(origin.article, place.position),
         title=table_title(origin.article, place.position),
@@ -118,13 +117,12 @@ def _about_column(context: ReviewContext, action: Action, origin: Origin, header
 def _predicates(context: ReviewContext, origin: Origin) -> tuple[str, ...]:
     """Return the IRIs that a relation has, and had before any rename. One signature may cover 校长 and 院长 alike."""
     candidate = origin.claim.candidate
-    if (
-        candidate.wording == candidate.place.header
-    ):  # the header names the property, and all tables of the signature have that
+    place = candidate.place
+    if candidate.wording == place.header:  # which names the property, and all tables of the signature have it
         return ()
     iris = [candidate.predicate.iri]
     for earlier in context.standing:
-        if earlier.signature == candidate.place.signature and earlier.header == candidate.place.header:
+        if earlier.signature == place.signature and earlier.header == place.header:
             iris += earlier.predicates
     return tuple(iris)
 

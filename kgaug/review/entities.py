@@ -69,10 +69,11 @@ def search(context: ReviewContext, text: str, most: int) -> list[EntityHit]:
         is_whole = iri in whole or fold(names[iri]) == fold(text)
         return not is_whole, iri not in uses, len(names[iri]), -len(uses.get(iri, ()))
 
-    best = sorted(names, key=rank)[:most]
-    return [
-        _hit(context, nodes.get(iri) or known_entity(iri, context.kb), list(uses.get(iri, {}).values())) for iri in best
-    ]
+    hits = []
+    for iri in sorted(names, key=rank)[:most]:
+        node = nodes.get(iri) or known_entity(iri, context.kb)
+        hits.append(_hit(context, node, list(uses.get(iri, {}).values())))
+    return hits
 
 
 def describe_entity(context: ReviewContext, iri: str) -> EntityDescription:
@@ -158,9 +159,8 @@ def _hit(context: ReviewContext, node: Node, facts: list[Fact]) -> EntityHit:
     hints = []
     if not node.new:
         hints.append(", ".join(map(context.kb.label, context.kb.entity(node.iri).concepts[:_HINTS])))
-        hints += [
-            f"{statement.property} {statement.value}" for statement in islice(_statements(context, node.iri), _HINTS)
-        ]
+        for statement in islice(_statements(context, node.iri), _HINTS):
+            hints.append(f"{statement.property} {statement.value}")
     hints += [_hint(node, fact) for fact in facts[:_HINTS]]
     distinct = [hint[:_LONGEST_HINT] for hint in dict.fromkeys(hints) if hint]
     return EntityHit(node, len(facts), tuple(distinct[: _HINTS + 1]))

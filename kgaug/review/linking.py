@@ -29,8 +29,8 @@ def link(context: ReviewContext, fact: Fact, name: str, iri: str) -> Decision:
     return Decision(
         "link",
         context.author,
-        fact.id,
-        in_words(fact),
+        fact=fact.id,
+        about=in_words(fact),
         confidence=origin.claim.confidence,
         page=origin.page,
         title=origin.article.subject.title,
@@ -49,7 +49,13 @@ def merge(context: ReviewContext, first: str, second: str) -> Decision:
         staying, going = going, staying
     mentions = [mention for node in (going, staying) if node.new for mention in _mentions(context, node.iri)]
     return Decision(
-        "merge", context.author, "", name_with_sense(going), entity=going.iri, node=staying, mentions=tuple(mentions)
+        "merge",
+        context.author,
+        fact="",
+        about=name_with_sense(going),
+        entity=going.iri,
+        node=staying,
+        mentions=tuple(mentions),
     )
 
 
@@ -74,8 +80,8 @@ def split(context: ReviewContext, iri: str, pages: Sequence[str]) -> Decision:
     return Decision(
         "split",
         context.author,
-        "",
-        name_with_sense(old),
+        fact="",
+        about=name_with_sense(old),
         title=", ".join(titles),
         entity=old.iri,
         node=replace(node, concept=concept, entity_class=old.entity_class),

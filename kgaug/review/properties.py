@@ -43,8 +43,8 @@ def rule_property(context: ReviewContext, name: str, target: str, ruling: Ruling
     return Decision(
         "property",
         context.author,
-        "",
-        node.label,
+        fact="",
+        about=node.label,
         header=node.label,
         entity=node.iri,
         property=iri,
