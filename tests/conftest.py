@@ -20,7 +20,7 @@ ROOM = 2 * 2**30  # bytes; a container often has only 64 MB there
 
 
 def pytest_configure():
-    """Keep temporary folders in memory, unless TMPDIR says where. On a disk, each run waits for its files to be synced."""
+    """Keep temporary folders in memory, unless TMPDIR says where. On a disk, each run waits to sync its files."""
     if "TMPDIR" not in os.environ and os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > ROOM:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
 

@@ -109,7 +109,7 @@ def _ask(store, query, form="text/tab-separated-values"):
 
 
 def triples(workspace, graph):
-    return {str(each) for each in workspace.query(f"CONSTRUCT {{ ?s ?p ?o }} {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")}
+    return {str(triple) for triple in workspace.query(f"CONSTRUCT {{ ?s ?p ?o }} {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")}
 
 
 def _lasting(workspace):
@@ -189,10 +189,10 @@ class Nights:
         ours, theirs = (
             {
                 fact.id: replace(fact, run=0)
-                for fact in each.facts("accepted", "known", "held", "conflict", "rejected")
+                for fact in workspace.facts("accepted", "known", "held", "conflict", "rejected")
                 if fact.id not in kept_in
             }
-            for each in (self.workspace, fresh)
+            for workspace in (self.workspace, fresh)
         )
         differing = [(ours.get(key), theirs.get(key)) for key in ours | theirs if ours.get(key) != theirs.get(key)]
         assert not differing, differing[:2]
@@ -267,9 +267,11 @@ class Nights:
         (exported := Store()).load(out.getvalue(), RdfFormat.N_TRIPLES)
         facts, provenance = triples(self.workspace, FACTS), triples(self.workspace, PROVENANCE)
         differing = {str(quad.triple) for quad in exported} ^ (facts | provenance)
-        assert not [each for each in differing if not each.startswith("<urn:kgaug:run:") and "isReplacedBy" not in each]
-        replaced = {each.split()[0] for each in provenance if "isReplacedBy" in each}
-        assert not replaced & {each.split()[0] for each in facts}
+        assert not [
+            triple for triple in differing if not triple.startswith("<urn:kgaug:run:") and "isReplacedBy" not in triple
+        ]
+        replaced = {triple.split()[0] for triple in provenance if "isReplacedBy" in triple}
+        assert not replaced & {triple.split()[0] for triple in facts}
 
     def _check_upkeep(self):
         """What is kept up to date is as if it were worked out anew."""
@@ -281,7 +283,7 @@ class Nights:
             )
             if ledger.state.redirects_published:
                 due = redirects.redirects(ledger, store)
-                published = {each for each in triples(self.workspace, PROVENANCE) if "isReplacedBy" in each}
+                published = {triple for triple in triples(self.workspace, PROVENANCE) if "isReplacedBy" in triple}
                 assert published == {triple for block in due for triple in block.triples}
 
     def _check_rejections(self):
@@ -445,7 +447,7 @@ class Nights:
         for _ in range(self.chance.choice((1, 3))):
             answers = [(url, 404 if url == gone else self._answer(url, museum)) for url, museum in self.site.items()]
             day = self._tick()
-            Path(f"crawl/{day:05}.warc").write_bytes(warc(day, *((url, each) for url, each in answers if each)))
+            Path(f"crawl/{day:05}.warc").write_bytes(warc(day, *((url, answer) for url, answer in answers if answer)))
 
     def _answer(self, url, museum):
         earlier = self.crawled.setdefault(url, [])
@@ -483,10 +485,10 @@ class Nights:
             self.workspace.forget(self._path(name))
             self.files[name].is_forgotten = True
             assert not [
-                each
+                source
                 for fact in self.workspace.facts()
-                for each in fact.sources
-                if each.file == str(self._path(name)) and fact.why != KEPT_IN
+                for source in fact.sources
+                if source.file == str(self._path(name)) and fact.why != KEPT_IN
             ]
 
     def forget_url(self):
@@ -538,7 +540,7 @@ class Nights:
             self._lose_track(*self._museums())  # either may take a rejection back
             if action == "accept":
                 review.accept(fact.id, column=self.chance.random() < 0.5)
-            elif any(each.author == "keeper" for each in review.decisions()):
+            elif any(decision.author == "keeper" for decision in review.decisions()):
                 review.undo()
         if self.chance.random() < 0.5:
             review.apply()

@@ -90,7 +90,7 @@ def test_a_run_that_gives_nothing_says_why_for_each_table(project, caplog):
     project.kb(':a rdfs:label "青石桥" ; :长度 "120米" .').page("青石桥", infobox(长度="120米"))
     project.page("白沙塔", "<p>只有文字。</p>")
     run = augmented(project, project.pages).run
-    reasons = {(Path(each.page).stem, each.table): each.reason for each in run.barren}
+    reasons = {(Path(barren.page).stem, barren.table): barren.reason for barren in run.barren}
     assert reasons == {("青石桥", 0): "1 known (the KB already says it)", ("白沙塔", None): "it has no table"}
     assert "青石桥.html, table 0: 1 known" in caplog.text
     assert not run.misses_kb

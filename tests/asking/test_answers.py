@@ -95,7 +95,7 @@ def test_an_answer_that_does_not_fit_its_table_is_refused(structure, said, cause
 def test_another_table_takes_the_columns_but_what_a_heading_decided_only_under_that_heading():
     decision = decided(article("林一舟", "甲组", *FILMS), ROWS, DIRECTED)
     (same,), (other,) = (
-        read_under(decision, article("沈秋白", each, *FILMS)).interpretations for each in ("甲组", "乙组")
+        read_under(decision, article("沈秋白", heading, *FILMS)).interpretations for heading in ("甲组", "乙组")
     )
     assert (same.key, same.columns[2], same.pattern, same.relation) == (1, "nothing", "directed", "甲组")
     assert (other.key, other.columns[2]) == (1, "nothing")
@@ -114,7 +114,7 @@ def test_the_numbers_of_rows_hold_only_while_the_rows_stand_as_they_did():
     decision = decided(seen, ROWS | {"notes": [2]}, DIRECTED)
     longer = article("林一舟", "甲组", *FILMS, "2009年|《柳湾》|剧情")
     own, grown, other = read_under(decision, seen, True), read_under(decision, longer, True), read_under(decision, seen)
-    assert [len(each.frames[0].records) for each in (own, grown, other)] == [1, 3, 2]
+    assert [len(reading.frames[0].records) for reading in (own, grown, other)] == [1, 3, 2]
     assert own.answer > grown.answer == other.answer
 
 
@@ -136,7 +136,11 @@ def test_the_most_facts_in_doubt_come_first_and_a_signature_counts_as_one():
         placed("e", "sure", 500, 0.1, True),
         placed("f", "reviewed", 500, 1.0, True, reviewer="person"),
     ]
-    assert [[key for key, _ in each.tables] for each in tables_in_doubt(tables, 0.5)] == [["d"], ["b", "a"], ["c"]]
+    assert [[key for key, _ in doubtful.tables] for doubtful in tables_in_doubt(tables, 0.5)] == [
+        ["d"],
+        ["b", "a"],
+        ["c"],
+    ]
 
 
 NUMBERS = st.lists(st.integers(0, 3), max_size=1)

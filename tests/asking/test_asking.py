@@ -83,7 +83,7 @@ def test_an_answer_that_the_scorers_rule_out_is_held_however_sure(project, serve
 def test_a_table_that_kgaug_is_sure_of_or_that_the_user_has_pinned_is_not_asked_about(project, server):
     project.page("深圳", "<h2>友好城市</h2>", table("城市|国家|结好年份", "休斯敦|美国|1986年", "纽伦堡|德国|1997年"))
     school(project, "青石中学")
-    (pins := project.folder / "pins.jsonl").write_text(json.dumps({"file": "青石中学.html", "records": True}))
+    pins = project.pins({"file": "青石中学.html", "records": True})
     run = project.augment(ask=Ask(server.url, "sage"), interpretations=pins)
     assert (run.asked.requests, server.requests) == (0, [])
 

@@ -42,13 +42,15 @@ def test_the_server_holds_the_model_to_the_schema(url):
         reply = client.reply(Prompt("Answer in JSON, briefly.", "A table with the shape none."))
     assert isinstance(reply, Reply)
     assert re.match(r'\{\s*"gist": ".*",\s*"structure": \{\s*"shape"', reply.text)
-    assert (client.requests, client.tokens > 0) == (1, True)
+    assert client.requests == 1
+    assert client.tokens > 0
 
 
 def test_a_wrong_key_and_a_prompt_past_the_context_are_named(url, monkeypatch):
     with ChatClient(Ask(url, "small")) as client:
         failure = client.reply(Prompt("", "table " * 1500))
-    assert (failure.cause, "context" in failure.reason) == ("request", True)
+    assert failure.cause == "request"
+    assert "context" in failure.reason
     monkeypatch.setenv("KGAUG_ASK_TOKEN", "sk-wrong")
     with ChatClient(Ask(url, "small")) as client:
         assert client.reply(Prompt("", "table")).reason == "the server answers 401; check KGAUG_ASK_TOKEN"

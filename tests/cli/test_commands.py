@@ -15,7 +15,7 @@ def test_the_main_job_from_pages_to_query_and_export(project):
     assert "休斯敦,1986年" in project.run_process("query", EXAMPLES / "sister-cities.rq", "--format", "csv").stdout
     assert project.run_process("export", "--format", "nt").stdout == (project.folder / "new.nt").read_text("utf-8")
     fact = next(
-        each for each in project.lines("export", "--format", "jsonl") if each["qualifiers"] == {"结好年份": "1986年"}
+        fact for fact in project.lines("export", "--format", "jsonl") if fact["qualifiers"] == {"结好年份": "1986年"}
     )
     assert (fact["subject_label"], fact["predicate_label"], fact["object_label"], fact["asserted"]) == (
         "深圳",
@@ -102,4 +102,6 @@ def test_help_imports_no_heavy_library():
 def test_a_graph_that_xml_cannot_hold_is_not_printed_as_xml(example, project):
     arguments = ["--format", "xml", "-w", example.workspace.folder.path]
     refused = project.run("query", "CONSTRUCT { <urn:桥> <urn:长度(米)> 120 } {}", *arguments)
-    assert (refused.returncode, refused.stdout, "XML cannot hold" in refused.stderr) == (1, "", True)
+    assert refused.returncode == 1
+    assert refused.stdout == ""
+    assert "XML cannot hold" in refused.stderr

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 
 import pytest
 from support import infobox, table
@@ -14,7 +13,7 @@ def with_figures(project, *rows, caption="历年人口"):
     columns = {str(n): "measure" if name == "人口" else "qualifier" for n, name in enumerate(rows[0].split("|"))}
     pin = {"about": "page", "key": None, "columns": columns, "holds": "during"}
     line = {"file": "青石县.html", "structure": {"shape": "rows", "headers": [0]}, "interpretations": [pin]}
-    (pins := project.folder / "pins.jsonl").write_text(json.dumps(line))
+    pins = project.pins(line)
     project.augment(threshold=0, interpretations=pins)
     return project
 
@@ -27,7 +26,9 @@ def test_latest_gives_each_flat_format_the_newest_figure(project):
     with_figures(project, "年份|人口", "2010年|31万人", "2020年|35万人", "2000年|28万人")
     assert "350000" not in project.exported("nt")
     triples = project.run("export", "--latest").stdout
-    assert ('"350000"' in triples, triples.count('0000"'), latest(project)) == (True, 1, ["350000"])
+    assert '"350000"' in triples
+    assert triples.count('0000"') == 1
+    assert latest(project) == ["350000"]
     (row,) = csv.DictReader(io.StringIO(project.exported("csv", latest=True)))
     assert list(row.items())[-4:] == [
         ("text", "35万人"),

@@ -30,5 +30,5 @@ def test_the_works_of_a_class_are_the_kbs_and_the_new_ones(example):
 
 
 def test_the_example_answers_a_question_from_two_pages_and_a_time(example):
-    found = answers(example, (EXAMPLES / "mayor.rq").read_text("utf-8"))
-    assert found == [("休斯敦", "1986", "凯西·惠特迈尔", "1982-01-01", "1992-01-31")]
+    rows = answers(example, (EXAMPLES / "mayor.rq").read_text("utf-8"))
+    assert rows == [("休斯敦", "1986", "凯西·惠特迈尔", "1982-01-01", "1992-01-31")]

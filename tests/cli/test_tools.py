@@ -21,9 +21,9 @@ def towns(project):
 
 
 def test_match_prints_the_record_of_the_contract(towns):
-    (found,) = towns.lines("match", "pages", "--kb", "kb.ttl", "--json")
-    assert (found["class"], found["key_column"], found["properties"]) == (EX + "镇", 0, {"1": EX + "所属地区"})
-    assert found["cells"][:2] == [[1, 0, EX + "东湖镇"], [1, 1, EX + "青石县"]]
+    (match,) = towns.lines("match", "pages", "--kb", "kb.ttl", "--json")
+    assert (match["class"], match["key_column"], match["properties"]) == (EX + "镇", 0, {"1": EX + "所属地区"})
+    assert match["cells"][:2] == [[1, 0, EX + "东湖镇"], [1, 1, EX + "青石县"]]
 
 
 def test_match_answers_semtabs_targets(towns):
@@ -61,7 +61,7 @@ def test_exported_mappings_can_be_edited_and_then_override(towns):
 
 
 def test_explain_shows_the_cell_the_links_and_the_reason(project, example):
-    fact = next(each for each in example.facts() if each.object_label == "南山区")
+    fact = next(fact for fact in example.facts() if fact.object_label == "南山区")
     shown = project.run("explain", fact.id[:8], "-w", example.workspace.folder.path).stdout
     for part in ("▶ 南山区 ◀", "row 3, column 0", "a relation to the page", "accepted, with confidence", "doubts: "):
         assert part in shown
@@ -89,9 +89,9 @@ def test_evaluate_hides_links_and_facts_and_counts_what_comes_back(project):
     rows = table("名称|面积", *(f'<a href="/wiki/{name}">{name}</a>|1' for name in TOWNS), caption="行政区划")
     project.page("青石县", infobox(**fields), rows, url="https://zh.wikipedia.org/wiki/青石县")
     project.augment()
-    (found,) = project.lines("evaluate", "--json")
-    assert found["link_recall"] == {"right": 4, "of": 4}
-    assert 0 < found["recovered"]["right"] == found["recovered"]["of"] < len(fields)
+    (figures,) = project.lines("evaluate", "--json")
+    assert figures["link_recall"] == {"right": 4, "of": 4}
+    assert 0 < figures["recovered"]["right"] == figures["recovered"]["of"] < len(fields)
 
 
 def test_evaluate_leads_with_facts_from_different_tables_and_says_what_its_figures_leave_out(project):
@@ -122,11 +122,12 @@ def test_settings_come_from_a_file_whose_paths_are_its_own(project):
         f"workspace = 'w'\nkb = '{EXAMPLES}/cndbpedia.nt'\ninputs = ['{EXAMPLES}/pages']\nthreshold = 1"
     )
     (run,) = project.lines("--config", "site/kgaug.toml", "augment", "--json")
-    assert ("accepted" in run["facts"], (folder / "w").is_dir()) == (False, True)
+    assert "accepted" not in run["facts"]
+    assert (folder / "w").is_dir()
     held = project.lines("export", "-w", "site/w", "--format", "jsonl", "--status", "held")[0]
     told = project.run("--config", "site/kgaug.toml", "review", "accept", held["id"]).stderr
     assert told.endswith("\n1 fact added, 0 removed.\n")
-    assert [each["action"] for each in project.lines("runs", "-w", "site/w", "--json")] == ["augment", "review"]
+    assert [run["action"] for run in project.lines("runs", "-w", "site/w", "--json")] == ["augment", "review"]
 
 
 @pytest.mark.parametrize(

@@ -22,11 +22,12 @@ def test_it_asks_for_attention_once_and_accounts_for_each_old_fact(old):
     file = old.folder / "kgaug-workspace/renamed-terms.csv"
     assert (old.run("augment", "--dry-run").returncode, file.exists()) == (0, False)
     first = old.run("augment")
-    assert (first.returncode, "kgaug-workspace/renamed-terms.csv" in first.stderr) == (3, True)
+    assert first.returncode == 3
+    assert "kgaug-workspace/renamed-terms.csv" in first.stderr
     rows = list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
     then = [json.loads(line) for line in (old.folder / "facts.jsonl").read_text("utf-8").splitlines()]
     assert sorted(row["old_property"] for row in rows for _ in range(int(row["facts"]))) == sorted(
-        each["predicate"] for each in then if each["status"] == "accepted"
+        fact["predicate"] for fact in then if fact["status"] == "accepted"
     )
     assert old.run("augment").returncode == 0
 
@@ -35,9 +36,7 @@ def test_the_table_tells_what_was_kept_renamed_turned_round_and_dropped(project)
     project.kb(':青石县 rdfs:label "青石县" ; :主办方 "许青" .')
     games = table("名称|届数", "青石杯|3", "东湖赛|5")
     pin = {"about": "page", "key": 0, "row_class": "Event", "pattern": "hosts", "columns": {"1": "nothing"}}
-    (pins := project.folder / "pins.jsonl").write_text(
-        json.dumps({"file": "白沙镇.html", "table": 1, "interpretations": [pin]})
-    )
+    pins = project.pins({"file": "白沙镇.html", "table": 1, "interpretations": [pin]})
     patterns, mappings = project.folder / "patterns.toml", project.folder / "mine.tsv"
 
     def refresh(name, mapping, **fields):

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 
 import pytest
 from hypothesis import given
@@ -31,13 +30,13 @@ def actor(project):
     """A pattern mints 参演作品, which the page does not say."""
     project.page("林一舟", table("片名|饰演", "《远山》|阿青", "《渡口》|老周", caption="电影"))
     pin = {"about": "page", "key": 0, "row_class": "CreativeWork", "pattern": "acted_in", "columns": {"1": "qualifier"}}
-    (pins := project.folder / "pins.jsonl").write_text(json.dumps({"file": "林一舟.html", "interpretations": [pin]}))
+    pins = project.pins({"file": "林一舟.html", "interpretations": [pin]})
     project.augment(threshold=0, interpretations=pins)
     return project
 
 
 def listed(project):
-    return {each.label: each for each in project.workspace.vocabulary()}
+    return {term.label: term for term in project.workspace.vocabulary()}
 
 
 def decide(project, **edits):
@@ -112,7 +111,8 @@ def test_an_approved_property_keeps_its_label_and_enters_a_closed_schema(project
 
 def test_one_new_property_can_be_merged_into_another(bridges):
     give(bridges, f"桥墩数|skos:exactMatch|{NEW}跨度")
-    assert (listed(bridges)["跨度"].facts, "桥墩数" in listed(bridges)) == (4, False)
+    assert listed(bridges)["跨度"].facts == 4
+    assert "桥墩数" not in listed(bridges)
 
 
 def test_a_property_that_a_pattern_minted_has_its_inverse_and_can_be_mapped(actor):
@@ -128,8 +128,8 @@ def test_a_property_that_a_pattern_minted_can_be_forbidden(actor):
 
 def test_a_mapping_gives_a_new_property_its_inverse_or_a_broader_one(actor):
     give(actor, f"参演作品|owl:inverseOf|{EX}cast", f"参演作品|skos:broadMatch|{EX}work")
-    found = actor.select("SELECT ?p ?b ?c { ?p owl:inverseOf ?b ; rdfs:subPropertyOf ?c }")
-    assert found == [(NEW + "参演作品", EX + "cast", EX + "work")]
+    rows = actor.select("SELECT ?p ?b ?c { ?p owl:inverseOf ?b ; rdfs:subPropertyOf ?c }")
+    assert rows == [(NEW + "参演作品", EX + "cast", EX + "work")]
 
 
 @pytest.mark.parametrize("row", [f"owl:differentFrom|{EX}跨度", "skos:exactMatch|sssom:NoTermFound"])

@@ -14,7 +14,9 @@ from kgaug.tables.library import Consultation
 
 def learned(kb, articles, path):
     first = Corpus(kb)
-    learn((survey(str(n), each, first, "default") for n, each in enumerate(articles)), first, CorpusSummary(), path)
+    learn(
+        (survey(str(n), article, first, "default") for n, article in enumerate(articles)), first, CorpusSummary(), path
+    )
     return Corpus(kb, path).knowledge
 
 
@@ -23,8 +25,8 @@ def test_a_recalled_structure_is_the_one_that_would_be_decided(example, tmp_path
     recalling = learned(example.workspace.loaded_kb(), articles, tmp_path / "model")
     deciding = Knowledge(recalling.kb, recalling.library)
     for article in articles:
-        recalled, decided = (view("", article, each).readings for each in (recalling, deciding))
-        assert [each.structure for each in recalled] == [each.structure for each in decided]
+        recalled, decided = (view("", article, corpus).readings for corpus in (recalling, deciding))
+        assert [reading.structure for reading in recalled] == [reading.structure for reading in decided]
 
 
 def test_a_table_is_decided_again_only_if_the_library_gained_one_of_its_names(example, tmp_path):

@@ -96,4 +96,6 @@ def test_it_keeps_to_the_crawl_delay_and_waits_as_long_as_it_is_asked(site, craw
     assert crawler(f"{site.url}/a", f"{site.url}/b").fetched == 2
     assert site.paths == ["/robots.txt", "/robots.txt", "/a", "/a", "/b"]
     gaps = [later[1] - earlier[1] for earlier, later in itertools.pairwise(site.log)]
-    assert (gaps[1] >= 0.3, gaps[2] >= 1, gaps[3] >= 0.3) == (True, True, True)
+    assert gaps[1] >= 0.3
+    assert gaps[2] >= 1
+    assert gaps[3] >= 0.3

@@ -202,7 +202,8 @@ def test_what_surrounds_an_article_gives_no_accepted_fact(project, body):
 def test_rows_of_measures_are_no_entities(project):
     rows = ("气候|㋀|㋁|㋂", "日间最高（℃）|5.1|8.9|14.4", "夜间最低（℃）|-3.3|-0.4|4.1", "降水（㎜）|7|10|29")
     fact = project.extracted("青石县", "<h2>气候</h2>", table(*rows))["青石县", "日间最高", "8.9"]
-    assert (fact.asserted, "㋁" in fact.qualifiers.values()) == (False, True)
+    assert not fact.asserted
+    assert "㋁" in fact.qualifiers.values()
 
 
 def test_a_relation_is_named_alike_in_either_script(project):

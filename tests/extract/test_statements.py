@@ -23,12 +23,12 @@ def test_a_relation_takes_the_kbs_property_and_direction_and_keeps_the_pages_wor
 
 def test_new_entities_are_typed_and_a_qualifier_points_at_its_entity(project):
     project.kb(FILM_KB).extracted("林一舟", ACTOR, FILMS)
-    found = project.select("""SELECT ?part ?director {
+    rows = project.select("""SELECT ?part ?director {
         ?film a :电影 ; rdfs:label "青石桥"@zh ; ?directed [ a :人物 ; rdfs:label ?director ] .
         ?directed rdfs:label "导演"@zh .
         GRAPH graph:provenance { ?said rdf:subject ?film ; kgaug:character ?character ; kgaug:start "2008-01-01"^^xsd:date }
         ?character rdfs:label ?part }""")
-    assert found == [("沈老三", "周小禾")]
+    assert rows == [("沈老三", "周小禾")]
 
 
 def test_a_property_that_the_kb_uses_the_other_way_round_is_followed(project):
@@ -60,8 +60,8 @@ def test_a_film_is_not_linked_to_the_person_that_it_is_named_after(project):
 )
 def test_a_term_has_a_start_and_an_end_and_only_a_running_one_a_plain_triple(project, rows, times):
     facts = project.extracted("青石大学", "<h2>历任校长</h2>", table(*rows))
-    found = [facts["青石大学", "校长", name] for name in ("林一舟", "周小禾")]
-    assert [(fact.start, fact.end, fact.holds_alone) for fact in found] == times
+    terms = [facts["青石大学", "校长", name] for name in ("林一舟", "周小禾")]
+    assert [(fact.start, fact.end, fact.holds_alone) for fact in terms] == times
 
 
 def test_a_season_spans_both_its_years_and_a_number_is_a_number(project):
@@ -184,7 +184,7 @@ def test_an_english_page_with_a_native_name_gets_english_terms(project):
 def test_a_declared_domain_settles_that_a_column_describes_the_row(project):
     boats = ("青石号", "白沙号", "南岭号")
     kb = (
-        "".join(f':{each} rdfs:label "{each}" ; a :船 . ' for each in boats)
+        "".join(f':{boat} rdfs:label "{boat}" ; a :船 . ' for boat in boats)
         + ':在役 rdfs:label "在役" ; rdfs:domain :船 .'
     )
     project.kb(kb)

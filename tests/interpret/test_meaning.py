@@ -23,9 +23,10 @@ def meaning(title, *body):
 
 
 def roles(title, *body):
-    frame, found = meaning(title, *body)
+    frame, interpretation = meaning(title, *body)
     return {
-        header.name: found.columns.get(place, "key") for header, place in zip(frame.headers, frame.places, strict=True)
+        header.name: interpretation.columns.get(place, "key")
+        for header, place in zip(frame.headers, frame.places, strict=True)
     }
 
 
@@ -41,8 +42,8 @@ def test_a_career_is_about_its_clubs_and_each_season_qualifies_one():
 
 def test_a_films_director_is_its_own_and_the_part_is_the_actors():
     films = table("上映时间|片名|饰演|导演", "2008年|青石桥|船夫|周小禾", "2011年|白沙河|掌柜|陈远帆")
-    found = roles("林一舟", ACTOR, "<h2>参演电影</h2>", films)
-    assert found == {"上映时间": "attribute", "片名": "key", "饰演": "qualifier", "导演": "attribute"}
+    by_header = roles("林一舟", ACTOR, "<h2>参演电影</h2>", films)
+    assert by_header == {"上映时间": "attribute", "片名": "key", "饰演": "qualifier", "导演": "attribute"}
 
 
 @pytest.mark.parametrize(
@@ -64,8 +65,8 @@ def test_a_films_director_is_its_own_and_the_part_is_the_actors():
     ],
 )
 def test_the_key_and_the_pattern_are_found(heading, rows, key, pattern):
-    frame, found = meaning("林一舟", ACTOR, f"<h2>{heading}</h2>", table(*rows))
-    assert (frame.headers[frame.key].name, found.pattern) == (key, pattern)
+    frame, interpretation = meaning("林一舟", ACTOR, f"<h2>{heading}</h2>", table(*rows))
+    assert (frame.headers[frame.key].name, interpretation.pattern) == (key, pattern)
 
 
 def test_products_in_columns_are_the_records():
@@ -80,8 +81,8 @@ def test_products_in_columns_are_the_records():
 
 def test_a_box_about_a_book_is_not_about_its_author():
     box = table("书名|青石旧事", "作者|林一舟", "出版社|白沙出版社", "页数|300页", header=False)
-    found = meaning("林一舟", ACTOR, "<h2>出版图书</h2>", box)[1]
-    assert (found.about, found.subject) == ("named", "青石旧事")
+    interpretation = meaning("林一舟", ACTOR, "<h2>出版图书</h2>", box)[1]
+    assert (interpretation.about, interpretation.subject) == ("named", "青石旧事")
 
 
 def test_every_feature_has_an_explanation():

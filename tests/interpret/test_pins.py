@@ -1,7 +1,5 @@
 """Interpretations and patterns that a user gives."""
 
-import json
-
 import pytest
 from support import table
 
@@ -12,15 +10,9 @@ BY_MANAGER = {"key": 0, "columns": {"1": "attribute", "2": "nothing"}, "row_clas
 CITIES = ("城市|国家|结好年份", "休斯敦|美国|1986年", "纽伦堡|德国|1997年")
 
 
-def pins(project, *lines):
-    file = project.folder / "pins.jsonl"
-    file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), "utf-8")
-    return file
-
-
 def test_a_pin_sets_the_key_of_a_spreadsheet_and_is_remembered(project):
     (project.pages / "shops.csv").write_text(SHEET, "utf-8")
-    project.augment(interpretations=pins(project, {"file": "shops.csv", "interpretations": [BY_MANAGER]}))
+    project.augment(interpretations=project.pins({"file": "shops.csv", "interpretations": [BY_MANAGER]}))
     assert set(project.facts()) == {("林一舟", "门店", "东湖店"), ("周小禾", "门店", "南岭店")}
     (project.pages / "shops.csv").write_text(SHEET + "许青,北川店,2022年\n", "utf-8")
     project.augment()
@@ -31,7 +23,7 @@ def test_what_tables_prints_can_be_edited_and_given_back(project):
     project.page("深圳", "<h2>友好城市</h2>", table(*CITIES))
     (shown,) = project.lines("tables", "pages", "--json")
     shown["interpretations"][0] |= {"pattern": "", "relation": "伙伴城市"}
-    project.augment(interpretations=pins(project, shown))
+    project.augment(interpretations=project.pins(shown))
     assert project.facts()["深圳", "伙伴城市", "休斯敦"].qualifiers == {"结好年份": "1986年"}
     words = project.run("tables", "pages").stdout
     assert "The page calls the relation 伙伴城市 (1.00)." in words
@@ -42,15 +34,15 @@ def test_a_pin_for_a_signature_holds_on_every_page_that_has_it(project):
     project.page("深圳", "<h2>友好城市</h2>", table(*CITIES))
     project.page("青石", "<h2>友好城市</h2>", table(CITIES[0], "波城|法国|2001年", "奈良|日本|2004年"))
     project.page("白沙", "<h2>友好城市</h2>", table("城市|国家", "里昂|法国", "京都|日本"))
-    signature = next(each.reading.signature for each in project.workspace.tables(project.pages / "深圳.html"))
+    signature = next(shown.reading.signature for shown in project.workspace.tables(project.pages / "深圳.html"))
     given = {"signature": signature, "interpretations": [{"columns": {"1": "nothing"}}]}
-    project.augment(interpretations=pins(project, given))
+    project.augment(interpretations=project.pins(given))
     assert {subject for subject, name, _ in project.facts("accepted", "held") if name == "国家"} == {"里昂", "京都"}
 
 
 def test_a_pin_may_say_that_a_table_holds_nothing(project):
     project.page("深圳", "<h2>友好城市</h2>", table(*CITIES))
-    project.augment(interpretations=pins(project, {"file": "深圳.html", "table": 0, "structure": {"shape": "none"}}))
+    project.augment(interpretations=project.pins({"file": "深圳.html", "table": 0, "structure": {"shape": "none"}}))
     assert not project.facts("all")
 
 
@@ -66,7 +58,7 @@ def test_a_pin_may_say_that_a_table_holds_nothing(project):
 )
 def test_a_faulty_pin_is_refused_with_its_line_and_its_cause(project, line, cause):
     with pytest.raises(KgaugError, match=rf"pins.jsonl:1: .*{cause}"):
-        project.augment(interpretations=pins(project, line))
+        project.augment(interpretations=project.pins(line))
 
 
 def test_a_users_pattern_is_found_and_bound_to_the_kb(project):

@@ -3,7 +3,7 @@ import pytest
 from kgaug.interpret.wording import wording_of
 from kgaug.words import languages
 
-CHINESE = next(each for each in languages() if each.code == "zh")
+CHINESE = next(language for language in languages() if language.code == "zh")
 
 
 @pytest.mark.parametrize(

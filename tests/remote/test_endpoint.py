@@ -55,7 +55,7 @@ def test_a_password_is_never_sent_in_the_clear_where_digest_is_offered(stand_in,
     challenge = (401, b"", {"WWW-Authenticate": 'Digest realm="kb", nonce="1", qop="auth"'})
     stand_in.fault = lambda *_: None if stand_in.authorizations[-1] else challenge
     assert count(stand_in.url)
-    assert {each.split()[0] for each in stand_in.authorizations if each} == {"Digest"}
+    assert {header.split()[0] for header in stand_in.authorizations if header} == {"Digest"}
 
 
 def test_no_message_repeats_a_secret(stand_in, monkeypatch):

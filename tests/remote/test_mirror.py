@@ -99,8 +99,8 @@ def test_blank_nodes_stay_whole_in_the_loaded_kb(stand_in, project, monkeypatch)
         PREFIXES + ':甲 :地址 [ :街 "东街"; :号 1 ] . :乙 :地址 [ :街 "西街"; :号 2 ] .', RdfFormat.TURTLE
     )
     project.workspace.load(stand_in.url)
-    found = project.select("SELECT ?street ?number { ?s :地址 [ :街 ?street; :号 ?number ] } ORDER BY ?number")
-    assert found == [("东街", "1"), ("西街", "2")]
+    rows = project.select("SELECT ?street ?number { ?s :地址 [ :街 ?street; :号 ?number ] } ORDER BY ?number")
+    assert rows == [("东街", "1"), ("西街", "2")]
 
 
 def test_blank_nodes_that_do_not_fit_one_answer_are_refused_and_not_split(stand_in, copy):

@@ -26,8 +26,8 @@ def twin(project, page, name):
 
 def test_any_part_of_a_name_finds_an_entity_and_a_name_links_to_any_that_is_found(cities, review):
     keeper = cities.workspace.review()
-    assert [each.node.label for each in keeper.search("斯敦")] == ["休斯敦", "美国休斯敦市"]
-    assert [each.node.label for each in keeper.search("紐倫")] == ["纽伦堡"]
+    assert [hit.node.label for hit in keeper.search("斯敦")] == ["休斯敦", "美国休斯敦市"]
+    assert [hit.node.label for hit in keeper.search("紐倫")] == ["纽伦堡"]
     houston = twin(cities, "深圳", "休斯敦").object.iri
     assert "On 青石, 侯斯顿 is 休斯敦" in review("link", twin(cities, "青石", "侯斯顿").id, "侯斯顿", houston)
     assert twin(cities, "青石", "侯斯顿").object.iri == houston
@@ -41,7 +41,7 @@ def test_a_search_finds_a_name_by_any_of_its_parts_and_takes_any_text(example, d
     name = data.draw(st.sampled_from(["休斯敦", "二十国集团", "华为Mate20", "鲁迅"]))
     start = data.draw(st.integers(0, len(name) - 2))
     part = name[start : data.draw(st.integers(start + 2, len(name)))]
-    assert fold(name) in [fold(each.node.label) for each in keeper.search(part.upper(), most=1000)]
+    assert fold(name) in [fold(hit.node.label) for hit in keeper.search(part.upper(), most=1000)]
     keeper.search(data.draw(st.text(".*+?()[]{}|\\^$<>#%:/'\" -=ab深", max_size=6)))
 
 
@@ -59,7 +59,7 @@ def test_a_merge_outlasts_nights_and_new_iris_and_a_split_takes_it_back(cities, 
     )
     assert twin(cities, "青石", "侯斯顿").object.iri == houston
     review("merge", houston, EX + "houston")
-    assert {twin(cities, *each).object.iri for each in (("深圳", "休斯敦"), ("青石", "侯斯顿"))} == {EX + "houston"}
+    assert twin(cities, "深圳", "休斯敦").object.iri == twin(cities, "青石", "侯斯顿").object.iri == EX + "houston"
     review("split", other)
     assert twin(cities, "深圳", "休斯敦").object.iri == EX + "houston" != twin(cities, "青石", "侯斯顿").object.iri
 

@@ -1,7 +1,5 @@
 """Decisions on how a table is read."""
 
-import json
-
 from support import table
 
 from kgaug.interpret import Pin, RegionPin
@@ -43,7 +41,8 @@ def test_a_pin_follows_its_column_and_reaches_its_signature_only_if_asked(projec
     twinned(project, "深圳", "1|休斯敦|美国|1986年", "2|纽伦堡|德国|1997年", head="序号|" + HEAD)
     twinned(project, "白沙", "里昂|法国|2002年", "京都|日本|2003年")
     project.augment()
-    assert (with_country(project), ("深圳", "友好城市", "休斯敦") in project.facts()) == (set(), True)
+    assert with_country(project) == set()
+    assert ("深圳", "友好城市", "休斯敦") in project.facts()
     review = project.workspace.review("keeper")
     review.undo()
     review.apply()
@@ -54,7 +53,7 @@ def test_a_person_and_a_users_file_outrank_a_model(project):
     twinned(project, "深圳", "休斯敦|美国|1986年", "纽伦堡|德国|1997年")
     twinned(project, "青石", "波城|法国|2001年", "奈良|日本|2004年")
     twinned(project, "白沙", "里昂|法国|2002年", "京都|日本|2003年")
-    (given := project.folder / "pins.jsonl").write_text(json.dumps({"file": "白沙.html", "records": True}))
+    given = project.pins({"file": "白沙.html", "records": True})
     project.augment(interpretations=given)
     pin(project, "深圳", COUNTRY)
     pin(project, "深圳", Pin(Structure("none")), everywhere=True, by_model=True)

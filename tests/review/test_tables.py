@@ -64,7 +64,8 @@ def test_the_subject_key_relation_and_roles_are_set_and_the_preview_is_what_happ
 def test_a_table_that_held_nothing_can_be_read_again_and_faulty_changes_are_refused(cities, review, monkeypatch):
     monkeypatch.setattr(effects, "MOST_PAGES", 1)
     told = review("table", "深圳#0", "--nothing", "--everywhere", "--dry-run")
-    assert ("8 facts on 2 pages" in told, "scaled up" in told) == (True, True)
+    assert "8 facts on 2 pages" in told
+    assert "scaled up" in told
     review("table", "深圳#0", "--nothing", "--everywhere")
     review("table", "青石#0", "--read-as", "records")
     assert {subject for subject, name, _ in cities.facts() if name == "友好城市"} == {"青石"}

@@ -22,8 +22,7 @@ def nights(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("nights"))
     project.page("青石桥", infobox(长度="120米", 宽度="8米"), NOTES)
     project.page("白石桥", infobox(长度="60米", 宽度="5米"))
-    pins = project.folder / "pins.jsonl"
-    pins.write_text('{"file": "青石桥.html", "table": 1, "interpretations": [{"about": "none", "key": null}]}', "utf-8")
+    pins = project.pins({"file": "青石桥.html", "table": 1, "interpretations": [{"about": "none", "key": None}]})
     project.augment(interpretations=pins)
     project.page("青石桥", infobox(长度="135米", 宽度="8米"), NOTES)
     project.page("安全验证", "<p>请稍候</p>", file="白石桥.html")
@@ -195,11 +194,15 @@ def test_the_terminal_tells_the_night(nights):
     summary = json.loads(terminal(nights, "runs", "2", "--json"))
     assert [(page["title"], page["added"], page["removed"]) for page in summary["pages"]] == [("青石桥", 1, 1)]
     changes = map(json.loads, terminal(nights, "runs", "last", "--facts", "--json").splitlines())
-    assert [(each["change"], each["object_label"]) for each in changes] == [("removed", "120米"), ("added", "135米")]
+    assert [(change["change"], change["object_label"]) for change in changes] == [
+        ("removed", "120米"),
+        ("added", "135米"),
+    ]
     assert "135米" in terminal(nights, "runs", "2", "--facts")
     assert "备注" in terminal(nights, "runs", "--silent")
     refused = nights.run("runs", "99")
-    assert (refused.returncode, "no run 99" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert "no run 99" in refused.stderr
 
 
 def test_a_workspace_with_only_a_kb_says_what_to_do_and_its_screens_open(project, serve):

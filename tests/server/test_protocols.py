@@ -62,7 +62,8 @@ def test_the_format_is_negotiated(server, accept, status, given):
 def test_what_xml_cannot_hold_is_given_in_another_type_or_refused(server, sparql, other):
     xml = "application/rdf+xml, application/sparql-results+xml"
     status, _, cause = get(f"{server}/sparql", headers={"Accept": xml}, query=sparql)
-    assert (status, "XML cannot hold" in cause) == (406, True)
+    assert status == 406
+    assert "XML cannot hold" in cause
     status, headers, _ = get(f"{server}/sparql", headers={"Accept": f"{xml}, {other};q=0.1"}, query=sparql)
     assert (status, headers.get_content_type()) == (200, other)
 
@@ -85,7 +86,8 @@ def test_dataset_parameters_choose_the_graphs(server):
 
 def test_a_bad_query_and_an_update_are_refused(server):
     status, _, cause = get(f"{server}/sparql", query="SELECT ?x {")
-    assert (status, "line 1" in cause) == (400, True)
+    assert status == 400
+    assert "line 1" in cause
     assert get(f"{server}/sparql", b"update=CLEAR+ALL")[0] == 403
     assert get(f"{server}/sparql", query="CLEAR ALL")[0] == get(f"{server}/sparql")[0] == 400
     assert get(f"{server}/sparql", b"query=" + b"x" * 2**20)[0] == 413
@@ -105,7 +107,9 @@ def test_service_is_refused_before_it_runs_but_the_word_is_not(server):
         ):
             for form in ("SELECT *", "ASK"):
                 status, _, cause = get(f"{server}/sparql", query=f"{form} {{ {pattern} }}")
-                assert (status, "SERVICE is not allowed" in cause, reached) == (400, True, [])
+                assert status == 400
+                assert "SERVICE is not allowed" in cause
+                assert reached == []
     assert get(f"{server}/sparql", query='SELECT * { ?service <urn:service> "SERVICE" }')[0] == 200
 
 
@@ -113,7 +117,8 @@ def test_a_query_past_the_time_limit_is_stopped_with_an_error(example, serve):
     endless = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8)) + " }"
     with serve(example.workspace.folder.path, seconds=1.5) as url:
         status, _, cause = get(f"{url}/sparql", query=endless)
-        assert (status, "limit of 1.5 seconds" in cause) == (503, True)
+        assert status == 503
+        assert "limit of 1.5 seconds" in cause
         assert get(f"{url}/sparql", query=CAPITAL)[0] == 200
 
 
@@ -138,12 +143,13 @@ def test_any_other_address_needs_a_token_and_a_token_is_enforced(project, serve)
     project.extracted("青石桥", infobox(长度="120米"))
     with mock.patch("socket.create_server", side_effect=AssertionError("it began to listen")):
         refused = project.run("serve", "--host", "0.0.0.0")
-    assert (refused.returncode, "KGAUG_SERVE_TOKEN" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert "KGAUG_SERVE_TOKEN" in refused.stderr
     token = "a-long-and-secret-token"
     with serve(project.workspace.folder.path, token=token) as url:
         given = ("Bearer wrong", f"Bearer {token}", "Basic " + base64.b64encode(f"keeper:{token}".encode()).decode())
-        assert [get(url + "/", headers={"Authorization": each})[0] for each in given] == [401, 200, 200]
-        assert [get(url + "/reconcile", token=each)[0] for each in ("", token)] == [401, 200]
+        assert [get(url + "/", headers={"Authorization": login})[0] for login in given] == [401, 200, 200]
+        assert [get(url + "/reconcile", token=given)[0] for given in ("", token)] == [401, 200]
 
 
 @pytest.mark.parametrize(
@@ -158,4 +164,6 @@ def test_any_other_address_needs_a_token_and_a_token_is_enforced(project, serve)
 )
 def test_the_pages_show_what_is_asked_for(server, path, parameters, shown, hidden):
     status, _, html = get(server + path, **parameters)
-    assert (status, shown in html, hidden in html) == (200, True, False)
+    assert status == 200
+    assert shown in html
+    assert hidden not in html

@@ -91,7 +91,7 @@ def test_a_slip_is_named_and_selected_and_the_query_outlasts_back_and_the_other_
 @pytest.mark.parametrize("leave", ["Escape", "link"])
 def test_a_query_that_is_stopped_or_left_ends_its_process(example, serve, tab, leave):
     def answering():
-        return {each for each in psutil.Process().children() if "kgaug.server.query_process" in each.cmdline()}
+        return {process for process in psutil.Process().children() if "kgaug.server.query_process" in process.cmdline()}
 
     others = answering()
     with serve(example.workspace.folder.path, seconds=600) as url:

@@ -11,7 +11,7 @@ SISTER = "urn:kgaug:property:友好城市"
 
 def posted(server, **fields):
     status, _, text = get(
-        f"{server}/reconcile", urlencode({name: json.dumps(each) for name, each in fields.items()}).encode()
+        f"{server}/reconcile", urlencode({name: json.dumps(value) for name, value in fields.items()}).encode()
     )
     assert status == 200, text
     return json.loads(text)
@@ -19,8 +19,8 @@ def posted(server, **fields):
 
 def candidates(server, **query):
     return [
-        (each["id"].removeprefix(RESOURCE), each["match"])
-        for each in posted(server, queries={"q": query})["q"]["result"]
+        (result["id"].removeprefix(RESOURCE), result["match"])
+        for result in posted(server, queries={"q": query})["q"]["result"]
     ]
 
 
@@ -30,8 +30,8 @@ def test_the_manifest_has_what_the_specification_requires(server):
     assert {"name", "identifierSpace", "schemaSpace"} <= set(manifest)
     for kind, prefix, name in (("entity", "休斯", "休斯敦"), ("type", "东亚", "东亚国家"), ("property", "首", "首都")):
         service = manifest["suggest"][kind]
-        found = json.loads(get(service["service_url"] + service["service_path"], prefix=prefix)[2])["result"]
-        assert [(each["name"], each["id"].endswith(name)) for each in found] == [(name, True)]
+        offers = json.loads(get(service["service_url"] + service["service_path"], prefix=prefix)[2])["result"]
+        assert [(offer["name"], offer["id"].endswith(name)) for offer in offers] == [(name, True)]
 
 
 def test_a_batch_is_reconciled_by_types_and_properties(server):
@@ -46,21 +46,19 @@ def test_a_batch_is_reconciled_by_types_and_properties(server):
     }
     answers = json.loads(get(f"{server}/reconcile", urlencode({"queries": json.dumps(queries)}).encode())[2])
     assert {
-        key: [each["id"].removeprefix(RESOURCE) for each in answer["result"]] for key, answer in answers.items()
+        key: [result["id"].removeprefix(RESOURCE) for result in answer["result"]] for key, answer in answers.items()
     } == {
         "book": ["法国（列国志丛书）"],
         "district": ["南山区（广东省深圳市下辖区）"],
         "nothing": [],
     }
     (district,) = answers["district"]["result"]
-    assert (district["name"], district["match"], district["type"][0]["name"], 0 < district["score"] <= 100) == (
-        "南山区",
-        True,
-        "市辖区",
-        True,
-    )
+    assert district["name"] == "南山区"
+    assert district["match"] is True
+    assert district["type"][0]["name"] == "市辖区"
+    assert 0 < district["score"] <= 100
     alone = json.loads(get(f"{server}/reconcile", queries='{"q": {"query": "南山区"}}')[2])["q"]["result"]
-    assert [each["match"] for each in alone] == [False, False]
+    assert [result["match"] for result in alone] == [False, False]
     assert get(f"{server}/reconcile", queries='{"q": 1}')[0] == 400
 
 
@@ -76,14 +74,14 @@ def test_a_limit_may_be_written_as_a_decimal_and_an_iri_finds_its_entity(server)
     assert len(candidates(server, query="南山区", limit=1.0)) == 1
     assert candidates(server, query=RESOURCE + "深圳") == [("深圳", True)]
     suggested = json.loads(get(f"{server}/reconcile/suggest/entity", prefix=RESOURCE + "深圳")[2])["result"]
-    assert [each["name"] for each in suggested] == ["深圳"]
+    assert [result["name"] for result in suggested] == ["深圳"]
 
 
 def test_extension_gives_the_values_of_the_kb_and_the_accepted_facts(server):
     ids = [RESOURCE + "深圳", RESOURCE + "法国", "no IRI"]
     answer = posted(server, extend={"ids": ids, "properties": [{"id": PROPERTY + "首都"}, {"id": SISTER}]})
     assert answer["meta"] == [{"id": PROPERTY + "首都", "name": "首都"}, {"id": SISTER, "name": "友好城市"}]
-    shenzhen, france, nothing = (answer["rows"][each] for each in ids)
+    shenzhen, france, nothing = (answer["rows"][iri] for iri in ids)
     assert {"id": RESOURCE + "休斯敦", "name": "休斯敦"} in shenzhen[SISTER]
     assert france == {PROPERTY + "首都": [{"id": RESOURCE + "巴黎", "name": "巴黎"}], SISTER: []}
     assert nothing == {PROPERTY + "首都": [], SISTER: []}
@@ -98,9 +96,11 @@ def test_extension_gives_the_values_of_the_kb_and_the_accepted_facts(server):
 def test_the_properties_of_a_type_are_proposed_and_new_ones_suggested(server):
     city = posted(server, queries={"q": {"query": "深圳"}})["q"]["result"][0]["type"][0]["id"]
     proposed = json.loads(get(f"{server}/reconcile/properties", type=city)[2])
-    assert (proposed["type"], {"id": SISTER, "name": "友好城市"} in proposed["properties"]) == (city, True)
+    assert proposed["type"] == city
+    assert {"id": SISTER, "name": "友好城市"} in proposed["properties"]
     above = json.loads(get(f"{server}/reconcile/properties", type=CONCEPT + "国家")[2])["properties"]
-    assert ("首都" in [each["name"] for each in above], SISTER in [each["id"] for each in above]) == (True, False)
+    assert "首都" in [offered["name"] for offered in above]
+    assert SISTER not in [offered["id"] for offered in above]
     assert len(json.loads(get(f"{server}/reconcile/properties", type="null", limit=3)[2])["properties"]) == 3
     assert json.loads(get(f"{server}/reconcile/suggest/property", prefix="友好")[2])["result"][0]["id"] == SISTER
 
@@ -147,10 +147,8 @@ def test_a_named_origin_shows_the_preview_of_the_right_namesake_even_with_a_toke
 
         service = manifest["extend"]["propose_properties"]
         proposed = json.loads(get(service["service_url"] + service["service_path"], type=EX + "none")[2])
-        assert (proposed["type"], "＜i>作者" in [each["name"] for each in proposed["properties"]]) == (
-            EX + "none",
-            True,
-        )
+        assert proposed["type"] == EX + "none"
+        assert "＜i>作者" in [offered["name"] for offered in proposed["properties"]]
         extend = json.dumps({"ids": [EX + "kb#a&b"], "properties": [{"id": EX + "跨度"}]})
         values = json.loads(get(f"{url}/reconcile", token=token, extend=extend)[2])["rows"][EX + "kb#a&b"][EX + "跨度"]
         assert values == [{"int": 120}, {"str": "1986-03-01"}, {"float": 7.5}, {"str": "INF"}]

@@ -99,8 +99,8 @@ def test_each_section_of_a_specification_is_a_region():
 
 def test_a_column_of_labels_parts_a_list():
     html = rows("<th rowspan=2>国道<td>青白线<td>青东线", "<td>青南线<td>", "<th>省道<td>白东线<td>白南线")
-    found = {frame.records[0].group.text: len(frame.records) for frame in reading(html).frames}
-    assert found == {"国道": 3, "省道": 2}
+    sizes = {frame.records[0].group.text: len(frame.records) for frame in reading(html).frames}
+    assert sizes == {"国道": 3, "省道": 2}
 
 
 def test_two_lists_side_by_side_are_two_regions():
@@ -147,9 +147,9 @@ KNOWLEDGE = Knowledge()
 
 @given(st.lists(st.lists(TEXTS, max_size=6), max_size=6), st.none() | STRUCTURES)
 def test_any_grid_under_any_structure_gives_regions_whose_records_fit_their_headers(texts, structure):
-    found = read(Table(0, grid_of(texts), plain=True), KNOWLEDGE, Pin(structure))
-    assert 0 < found.probability <= 1
-    for frame, meaning in zip(found.frames, found.interpretations, strict=True):
+    table_reading = read(Table(0, grid_of(texts), plain=True), KNOWLEDGE, Pin(structure))
+    assert 0 < table_reading.probability <= 1
+    for frame, meaning in zip(table_reading.frames, table_reading.interpretations, strict=True):
         assert {len(record.cells) for record in frame.records} == {len(frame.headers)}
         assert frame.key is None or frame.key < len(frame.headers)
-        assert all(0 <= each <= 1 for each in meaning.probabilities.values())
+        assert all(0 <= probability <= 1 for probability in meaning.probabilities.values())

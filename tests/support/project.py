@@ -48,6 +48,12 @@ class Project:
         path.write_text(page(title, *body, url=url), "utf-8")
         return path
 
+    def pins(self, *lines):
+        """Write a file for `--interpretations`, with one dictionary on each line."""
+        file = self.folder / "pins.jsonl"
+        file.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), "utf-8")
+        return file
+
     def augment(self, **options):
         return self.workspace.augment(self.pages, self.kb_file, **options)
 

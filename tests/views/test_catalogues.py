@@ -23,9 +23,11 @@ each_language = pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {"
 
 
 def calls_in_python(source):
-    for node in ast.walk(ast.parse(source)) if "kgaug.messages" in source else ():
+    if "kgaug.messages" not in source:
+        return
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in KEYS_TAKEN:
-            yield node.func.id, [getattr(each, "value", None) for each in node.args]
+            yield node.func.id, [getattr(argument, "value", None) for argument in node.args]
 
 
 def calls_in_template(source):
@@ -36,14 +38,14 @@ def calls_in_template(source):
 @cache
 def messages():
     """Return the file of each message, by its singular and its plural."""
-    found = {}
+    files = {}
     for pattern, calls in (("*.py", calls_in_python), ("*.html", calls_in_template)):
         for file in sorted(PACKAGE.rglob(pattern)):
             for marker, arguments in calls(file.read_text("utf-8")):
                 keys = arguments[: KEYS_TAKEN[marker]]
                 assert all(isinstance(key, str) for key in keys), f"{file}: {marker}() takes its text as a literal"
-                found[keys[0], keys[1] if len(keys) > 1 else ""] = file.relative_to(PACKAGE)
-    return found
+                files[keys[0], keys[1] if len(keys) > 1 else ""] = file.relative_to(PACKAGE)
+    return files
 
 
 @cache

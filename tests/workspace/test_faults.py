@@ -103,7 +103,9 @@ def test_a_full_disk_gives_one_line_and_loses_nothing(project, room):
     earlier = state(project)
     night(project, 2)
     failed = project.run_process("augment", preexec_fn=fill_disk)
-    assert (failed.returncode, "Traceback" in failed.stderr, state(project)) == (1, False, earlier)
+    assert failed.returncode == 1
+    assert "Traceback" not in failed.stderr
+    assert state(project) == earlier
     assert project.workspace.augment().facts["retracted"] == 3
 
 
@@ -113,7 +115,8 @@ def test_a_second_writer_is_refused_while_readers_go_on(project):
     with project.workspace.job("augment") as job:
         job.ledger.execute("DELETE FROM facts")
         refused = project.run_process("augment")
-        assert (refused.returncode, "in use by another writer" in refused.stderr) == (1, True)
+        assert refused.returncode == 1
+        assert "in use by another writer" in refused.stderr
         assert project.run("query", 'ASK { ?s ?p "10米" }').stdout == "true\n"
         assert "10米" in project.run("export").stdout
 
@@ -145,7 +148,7 @@ def test_a_stored_workspace_of_each_format_opens_whole(project, stored):
     assert workspace.query('ASK { ?city rdfs:label "布里斯班"@zh . ?shenzhen ?p ?city ; rdfs:label "深圳"@zh }')
     assert [run.action for run in workspace.runs()] == ["augment", "review", "forget"]
     assert workspace.explain(next(workspace.facts()).id).supports[0].excerpt
-    assert [each.action for each in workspace.review().decisions()] == ["reject"]
+    assert [decision.action for decision in workspace.review().decisions()] == ["reject"]
     workspace.augment(relearn=True)
     assert ("深圳", "车牌代码", "粤B") in map(triple, workspace.facts("rejected"))
     assert ("深圳", "友好城市", "休斯敦") in map(triple, workspace.facts())

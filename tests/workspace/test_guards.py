@@ -22,7 +22,7 @@ def bridges(project):
 
 def crawl(project, day, **answers):
     """Add a night's crawl, in which each bridge that is named gives its answer, and refresh."""
-    (project.pages / f"{day}.warc").write_bytes(warc(day, *((URL + name, each) for name, each in answers.items())))
+    (project.pages / f"{day}.warc").write_bytes(warc(day, *((URL + name, answer) for name, answer in answers.items())))
     return project.augment()
 
 
@@ -62,14 +62,14 @@ def test_a_new_title_at_a_url_is_believed_only_with_the_old_rows(site):
     run = crawl(
         site, 1, 甲桥=page("甲大桥", BOX), 乙桥=page("出错了", listed_box(状态="繁忙", 原因="维护", 地点="机房"))
     )
-    assert ([each.title for each in run.problems], bridges(site)) == (["乙桥"], {"甲大桥", *BRIDGES[1:]})
+    assert ([problem.title for problem in run.problems], bridges(site)) == (["乙桥"], {"甲大桥", *BRIDGES[1:]})
 
 
 def test_a_page_that_is_gone_for_three_nights_is_retracted_and_each_night_says_so(site):
     for day, status in ((1, 404), (2, 410), (3, 404)):
         assert bridges(site) == set(BRIDGES)
         run = crawl(site, day, 甲桥=status)
-        assert (run.gone, run.needs_attention, [each.page for each in run.problems]) == (1, False, [URL + "甲桥"])
+        assert (run.gone, run.needs_attention, [problem.page for problem in run.problems]) == (1, False, [URL + "甲桥"])
     assert (bridges(site), site.augment().problems) == (set(BRIDGES[1:]), [])
     crawl(site, 4, 甲桥=page("甲桥", BOX))
     assert bridges(site) == set(BRIDGES)
@@ -102,9 +102,11 @@ def test_a_site_whose_pages_are_all_gone_is_held_back_each_night_until_that_is_b
 def test_a_real_loss_asks_for_a_look_once_is_named_by_page_and_is_accepted_by_page(site):
     (site.pages / "1.warc").write_bytes(warc(1, *((URL + name, page(name, "<p>已删除")) for name in BRIDGES[:2])))
     first = site.run("augment")
-    assert (first.returncode, f"{URL}甲桥 (甲桥): it no longer gives any fact" in first.stderr) == (3, True)
+    assert first.returncode == 3
+    assert f"{URL}甲桥 (甲桥): it no longer gives any fact" in first.stderr
     later = site.run("augment", "--json", "--accept-loss", URL + "甲桥")
-    assert (later.returncode, [each["page"] for each in json.loads(later.stdout)["problems"]]) == (0, [URL + "乙桥"])
+    assert later.returncode == 0
+    assert [problem["page"] for problem in json.loads(later.stdout)["problems"]] == [URL + "乙桥"]
     assert bridges(site) == set(BRIDGES[1:])
 
 
@@ -145,7 +147,8 @@ def test_a_kb_that_shrinks_sharply_is_held_back_until_that_is_believed(project):
     project.kb("".join(labels[:20]))
     for _ in range(2):
         run = project.augment()
-        assert (run.needs_attention, "from 41 triples to 20" in run.problems[0].reason) == (True, True)
+        assert run.needs_attention
+        assert "from 41 triples to 20" in run.problems[0].reason
         assert project.ids() == before
     with pytest.raises(kgaug.KgaugError, match="shrunk"):
         project.workspace.load()
@@ -165,7 +168,7 @@ def test_a_failure_in_learning_is_reported_and_its_model_is_not_kept(project, mo
         first = project.workspace.folder.state().corpus
         project.augment()
         assert project.workspace.folder.state().corpus == first  # nothing better could be learned
-    assert any("甲桥.html" in each and "out of luck" in each for each in said)
+    assert any("甲桥.html" in line and "out of luck" in line for line in said)
     project.augment()
     assert project.workspace.folder.state().corpus != first
 

@@ -24,7 +24,7 @@ def short_blocks(monkeypatch):
 
 
 def said(workspace):
-    return {each.id: replace(each, confidence=0) for each in workspace.facts("accepted", "held", "conflict")}
+    return {fact.id: replace(fact, confidence=0) for fact in workspace.facts("accepted", "held", "conflict")}
 
 
 def test_a_table_gives_the_same_facts_in_blocks_as_whole(sheet, request):
@@ -35,7 +35,7 @@ def test_a_table_gives_the_same_facts_in_blocks_as_whole(sheet, request):
     assert said(sheet.workspace) == said(whole)
     founded = Counter(fact.subject.iri for fact in sheet.workspace.facts() if fact.object_label.endswith("年"))
     assert len(founded) == founded.total() == len(NAMES) + 2  # namesakes stay apart
-    assert {each.object.lexical[-1] for each in sheet.workspace.facts() if "面积" in each.predicate.label} == {"亩"}
+    assert {fact.object.lexical[-1] for fact in sheet.workspace.facts() if "面积" in fact.predicate.label} == {"亩"}
 
 
 def test_a_verdict_and_an_edit_reach_any_block(sheet, short_blocks):

@@ -102,7 +102,8 @@ def test_secrets_in_urls_reach_no_output_and_not_the_ledger(project):
     written = project.exported("nq", provenance=True) + project.exported("jsonl") + project.workspace.report()
     assert all(f"https://example.org/item?id={number}" in written for number in (1, 2, 4))
     written += project.workspace.folder.ledger_file.read_bytes().decode(errors="replace")
-    assert ("hunter2" in written, "s3cr3t" in written) == (False, False)
+    assert "hunter2" not in written
+    assert "s3cr3t" not in written
 
 
 def test_a_file_keeps_its_relative_name_wherever_a_later_run_is_started(project, monkeypatch):

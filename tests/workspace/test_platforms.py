@@ -60,8 +60,8 @@ def test_a_user_who_may_not_write_can_query_export_and_work_as_a_dask_worker(pub
     public.workspace.review().reject(public.facts()["青石桥", "设计者", "许青"].id)
     path = public.workspace.folder.path
     copy = shutil.copytree(path, public.folder / "copy")
-    for each in (path, *path.rglob("*")):
-        each.chmod(each.stat().st_mode & 0o555)
+    for entry in (path, *path.rglob("*")):
+        entry.chmod(entry.stat().st_mode & 0o555)
     done = subprocess.run([sys.executable, "-c", AS_READER, copy, path], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     owner, reader = map(json.loads, done.stdout.splitlines())
@@ -92,7 +92,10 @@ def test_the_documented_backup_ends_under_a_busy_writer_and_restores(project):
         writer.join()
     project.workspace = kgaug.Workspace("backup", workers=1)
     run = project.workspace.augment()
-    assert (run.id, run.added, run.removed, project.ids() < {fact.id for fact in facts.values()}) == (2, 0, 1, True)
+    assert run.id == 2
+    assert run.added == 0
+    assert run.removed == 1
+    assert project.ids() < {fact.id for fact in facts.values()}
 
 
 def test_no_file_is_open_in_a_folder_that_is_renamed_into_place(project, monkeypatch):
@@ -101,9 +104,9 @@ def test_no_file_is_open_in_a_folder_that_is_renamed_into_place(project, monkeyp
 
     def rename(path, target, real=Path.rename):
         process = psutil.Process()
-        held = [each.path for each in (*process.open_files(), *process.memory_maps())]
+        held = [file.path for file in (*process.open_files(), *process.memory_maps())]
         if path.suffix == ".part":
-            renamed[path.parent.name] = [each for each in held if each.startswith(str(path))]
+            renamed[path.parent.name] = [name for name in held if name.startswith(str(path))]
         return real(path, target)
 
     monkeypatch.setattr(Path, "rename", rename)
@@ -136,7 +139,7 @@ with Workers(2) as workers:
         run.kill()
 
     def alive():
-        return [each for each in workers if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+        return [process for process in workers if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
 
     assert len(workers) >= 2
     try:

@@ -109,7 +109,9 @@ def test_a_dry_run_records_nothing(project):
     project.augment()
     museum(project, "周小禾")
     assert project.augment(dry_run=True).added == 1
-    assert (OLD in project.facts(), len(project.workspace.runs()), project.augment().added) == (True, 1, 1)
+    assert OLD in project.facts()
+    assert len(project.workspace.runs()) == 1
+    assert project.augment().added == 1
 
 
 def test_an_entity_that_the_kb_gains_replaces_the_minted_one_and_leaves_a_redirect(project):
@@ -137,7 +139,9 @@ def test_an_undone_run_is_not_applied_again_until_the_page_changes(project):
         project.augment()
     project.workspace.undo(2)
     project.augment(relearn=True)
-    assert (OLD in project.facts(), NEW in project.facts(), project.workspace.runs()[1].undone) == (True, False, True)
+    assert OLD in project.facts()
+    assert NEW not in project.facts()
+    assert project.workspace.runs()[1].undone
     with pytest.raises(UsageError, match="undone already"):
         project.workspace.undo(2)
     museum(project, "陈远帆")

@@ -17,15 +17,15 @@ def paper(project):
 
 def test_results_need_no_kb_and_one_query_gives_a_leaderboard(project, paper):
     printed = project.lines("results", paper, "--taxonomy", TAXONOMY, "--all", "--threshold", "0", "--json")
-    assert {each["own"] for each in printed} == {True, False}
+    assert {result["own"] for result in printed} == {True, False}
     rows = [
         tuple(term.value for term in row)
         for row in project.workspace.query((EXAMPLES / "paper/leaderboard.rq").read_text())
     ]
     assert sorted((*row[:4], float(row[4])) for row in rows) == sorted(
-        (each["task"], each["dataset"], each["metric"], each["model"], each["number"]) for each in printed
+        (result["task"], result["dataset"], result["metric"], result["model"], result["number"]) for result in printed
     )
-    first = next(each for each in printed if (each["task"], each["dataset"], each["metric"]) == rows[0][:3])
+    first = next(result for result in printed if (result["task"], result["dataset"], result["metric"]) == rows[0][:3])
     scores = [float(row[4]) for row in rows if row[:3] == rows[0][:3]]
     assert scores == sorted(scores, reverse=first["higher_is_better"])
     assert first["value"] in project.run("explain", first["id"]).stdout
@@ -46,24 +46,26 @@ def test_a_refresh_follows_a_changed_paper_and_keeps_a_rejection(project, paper)
 
 
 def test_pages_and_a_kb_can_join_a_workspace_of_papers(project, paper):
-    _, found = project.workspace.results(paper, TAXONOMY, threshold=0)
+    _, results = project.workspace.results(paper, TAXONOMY, threshold=0)
     facts = project.extracted("青石桥", infobox(长度="120米", 宽度="8米"))
-    assert {fact.id for fact in facts.values() if fact.status == "accepted"} > {each.id for each in found}
+    assert {fact.id for fact in facts.values() if fact.status == "accepted"} > {result.id for result in results}
 
 
 def test_a_broken_paper_is_named_and_the_batch_goes_on(project, paper):
     (project.folder / "loop.tex").write_text(r"\documentclass{article}\def\a{\a\a}\begin{document}\a\end{document}")
     done = project.run("results", "loop.tex", paper, "--taxonomy", TAXONOMY)
-    assert (done.returncode, "Skipped loop.tex" in done.stderr, "TideNet" in done.stdout) == (3, True, True)
+    assert done.returncode == 3
+    assert "Skipped loop.tex" in done.stderr
+    assert "TideNet" in done.stdout
 
 
 def test_a_moved_project_reads_and_guards_its_own_paper_and_taxonomy(project, paper, tmp_path_factory):
     taxonomy = shutil.copy(TAXONOMY, project.folder / "boards.jsonl")
-    _, found = project.workspace.results(paper, taxonomy, threshold=0)
+    _, results = project.workspace.results(paper, taxonomy, threshold=0)
     moved = shutil.move(project.folder, tmp_path_factory.mktemp("elsewhere") / "project")
     workspace = kgaug.Workspace(moved / "kgaug-workspace", workers=1)
     assert workspace.augment().skipped == 0
-    assert {fact.id for fact in workspace.facts()} == {result.id for result in found}
+    assert {fact.id for fact in workspace.facts()} == {result.id for result in results}
     for source in ("boards.jsonl", "tidenet/experiments.tex"):
         with pytest.raises(UsageError, match="is an input"):
             require_free(workspace.folder, moved / source)

@@ -63,7 +63,8 @@ def test_a_column_can_be_said_to_describe_the_pair_or_the_row(project, review):
     review.correct_column(project.facts()[HOUSTON].id, describes="row", header="结好年份")
     review.apply()
     facts = project.facts()
-    assert (COUNTRY in facts, facts[HOUSTON].qualifiers) == (False, {"国家": "美国"})
+    assert COUNTRY not in facts
+    assert facts[HOUSTON].qualifiers == {"国家": "美国"}
     assert ("休斯敦", "结好年份", "1986年") in facts
 
 

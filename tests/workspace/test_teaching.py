@@ -1,7 +1,5 @@
 """Corrections that teach the scorers when the corpus is learned again."""
 
-import json
-
 import msgspec
 from support import page, table
 
@@ -47,7 +45,7 @@ def correct(project, name):
 
 def taught(corrections=Corrections(), pins=()):  # noqa: B008
     cases = settled_cases("page", ARTICLE, KNOWLEDGE, corrections, Pins(pins, "青石中学.html"))
-    return [(each.decision, ROLE.labels[each.label] if each.decision == "role" else each.label) for each in cases]
+    return [(case.decision, ROLE.labels[case.label] if case.decision == "role" else case.label) for case in cases]
 
 
 def test_corrections_reach_tables_of_other_signatures_on_relearning_and_leave_when_undone(project):
@@ -71,10 +69,10 @@ def test_corrections_reach_tables_of_other_signatures_on_relearning_and_leave_wh
 
 def test_a_users_interpretations_teach_from_the_first_run(project):
     schools(project)
-    shown = {each.subject: each.reading.signature for each in project.workspace.tables(project.pages)}
+    signatures = {shown.subject: shown.reading.signature for shown in project.workspace.tables(project.pages)}
     said = {"interpretations": [{"columns": {"1": "nothing"}}]}
-    lines = [{"file": "青石中学.html"}, {"file": "白沙中学.html"}, {"signature": shown["柳湾中学"]}]
-    (given := project.folder / "pins.jsonl").write_text("\n".join(json.dumps(line | said) for line in lines))
+    lines = [{"file": "青石中学.html"}, {"file": "白沙中学.html"}, {"signature": signatures["柳湾中学"]}]
+    given = project.pins(*(line | said for line in lines))
     project.augment(interpretations=given)
     taught = ignoring(project)
     given.write_text("")

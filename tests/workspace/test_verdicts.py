@@ -57,7 +57,7 @@ def test_a_cell_that_holds_the_headers_word_is_not_taken_for_the_header(project)
         rows = (f"青石公园|{remark}|12", "白沙公园|开放|31", "东湖公园|开放|45")
         project.page("深圳", "<h2>公园</h2>", table("名称|状态|面积（公顷）", *rows))
         project.augment(threshold=0)
-        return next(each for each in project.workspace.facts("accepted", "rejected") if each.sources[0].text == "12")
+        return next(fact for fact in project.workspace.facts("accepted", "rejected") if fact.sources[0].text == "12")
 
     decide(project, "reject", write("面积待核"))
     assert write("开放").status == "rejected"
@@ -109,7 +109,7 @@ def test_a_corrected_column_keeps_to_its_table_through_new_columns_and_headings(
         return {fact.object_label for fact in project.workspace.facts() if fact.predicate.iri == EX + "in"}
 
     write("友好城市", HEAD, *ROWS)
-    fact = next(each for each in project.workspace.facts() if each.object_label == "美国")
+    fact = next(fact for fact in project.workspace.facts() if fact.object_label == "美国")
     project.workspace.review().correct_column(fact.id, property=EX + "in")
     assert write("友好城市", HEAD + "|备注", *(f"{row}|无" for row in ROWS)) == {"美国", "德国", "日本"}
     assert write("姐妹城市", HEAD, *ROWS) == {"美国", "德国", "日本"}
@@ -121,7 +121,10 @@ def test_no_decision_is_lost_with_the_log(project, fate):
     cities(project, *ROWS)
     shutil.copy(log, "older")
     decide(project, "reject", twinnings(project)[1])
-    log.unlink() if fate == "removed" else shutil.copy("older", log)
+    if fate == "removed":
+        log.unlink()
+    else:
+        shutil.copy("older", log)
     decide(project, "reject", twinnings(project)[2])
     project.augment(relearn=True)
     assert (set(twinnings(project)), len(project.workspace.review().decisions())) == ({3}, 2)
