@@ -67,6 +67,11 @@ Sourced = tuple[Claim, Source]
 _Saying = tuple[Node | Datum, str]  # a value, and how it is written
 
 
+def source_of(claim: Claim, page: str, file: str, url: str) -> Source:
+    cell = claim.candidate.place
+    return Source(page, file, url, cell.table, cell.position, cell.row, cell.column, cell.text)
+
+
 class Policy(Struct, frozen=True):
     """What the user has said about which facts to take."""
 

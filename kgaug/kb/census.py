@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec import Struct
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
+from kgaug import words
 from kgaug.kb import wikibase
 from kgaug.kb.profile import Profile, mapping
 from kgaug.kb.terms import spaced, title_of
@@ -30,7 +31,6 @@ _KINSHIP = [f"{_RDFS}subPropertyOf", f"{_OWL}inverseOf", f"{_OWL}equivalentPrope
 # These describe the ontology, so a column called Range is never rdfs:range.
 _AXIOMS = {*_SIGNATURE, *_KINSHIP, f"{_RDFS}isDefinedBy", f"{_RDF}first", f"{_RDF}rest"}
 _ENGLISH_PREFIX = re.compile(r"^has ")
-_LANGUAGE_RANKS = {"zh": 0, "zh-cn": 0, "zh-hans": 0, "en": 2, "": 4}
 
 
 class Usage(Struct, frozen=True, array_like=True):
@@ -123,10 +123,10 @@ def _schema_org_names(uses: Mapping[str, int], terms: set[str]) -> dict[str, lis
     usual = max(counts, key=lambda start: counts[start])
     is_mostly = sum(counts.values()) * 2 > total
     names = {}
-    for name, words in mapping("schemaorg").items():
+    for name, wordings in mapping("schemaorg").items():
         spellings = [start + name for start in _SCHEMA_ORG if start + name in uses]
         if spellings or is_mostly:
-            names[max(spellings, key=lambda iri: uses[iri], default=usual + name)] = words
+            names[max(spellings, key=lambda iri: uses[iri], default=usual + name)] = wordings
     return names
 
 
@@ -147,9 +147,7 @@ def labels_of(store: Store, labelling: Iterable[NamedNode], iri: str) -> tuple[s
 
 def ranked_labels(labels: list[Literal]) -> tuple[str, ...]:
     def rank(label: Literal) -> tuple[int, str]:
-        language = (label.language or "").lower()
-        of_variant = _LANGUAGE_RANKS.get(language.partition("-")[0], len(_LANGUAGE_RANKS)) + 1
-        return _LANGUAGE_RANKS.get(language, of_variant), label.value
+        return words.label_rank(label.language), label.value
 
     return tuple(dict.fromkeys(label.value for label in (sorted(labels, key=rank) if labels[1:] else labels)))
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, Store
 
+from kgaug import words
 from kgaug.errors import InputError
 from kgaug.kb import wikibase
 from kgaug.kb.census import SCHEMA_KINDS, Census, in_use, labels_of
@@ -17,7 +18,6 @@ from kgaug.values import fold
 _SAMPLE = 200  # of a property's triples
 _COMMONEST = 50  # properties among which a label property is looked for
 _OWN_VOCABULARY = "urn:kgaug:vocabulary:"  # whose leaderboards need no labels
-_NAMING_WORDS = ("name", "label", "title", "名")
 
 
 def completed(profile: Profile, store: Store, uses: Mapping[str, int]) -> Profile:
@@ -108,4 +108,4 @@ def _is_text(term: object) -> bool:
 
 
 def _sounds_like_a_name(iri: str) -> bool:
-    return any(word in title_of(iri).casefold() for word in _NAMING_WORDS)
+    return words.has("naming_property", title_of(iri))

@@ -13,14 +13,13 @@ _FILE = "literals.nt.gz"
 
 
 @contextmanager
-def keeping_literals(folder: Path) -> Iterator[Callable[[bytes], bytes]]:
-    """Give a function that passes a chunk of N-Triples on, and keeps its lines that may have a typed literal."""
+def keeping_literals(folder: Path) -> Iterator[Callable[[bytes], None]]:
+    """Give a function that keeps those lines of a chunk of N-Triples that may have a typed literal."""
     with gzip.open(folder / _FILE, "wb", compresslevel=1) as file:
 
-        def keep(chunk: bytes) -> bytes:
+        def keep(chunk: bytes) -> None:
             if b"^^" in chunk:
                 file.write(b"".join([line + b"\n" for line in chunk.splitlines() if b"^^" in line]))
-            return chunk
 
         yield keep
 

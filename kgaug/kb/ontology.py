@@ -84,6 +84,9 @@ class Ontology:
         self.implying = lru_cache(maxsize=2**14)(self._implying)
         self.inverses = lru_cache(maxsize=2**14)(self._inverses)
 
+    def close(self) -> None:
+        del self._store
+
     def declared_for(self, concept: str) -> list[str]:
         """Return the properties whose domain is a concept, or includes it."""
         direct = f"?x rdfs:domain|s:domainIncludes|s0:domainIncludes <{concept}>"

@@ -12,7 +12,7 @@ import msgspec
 from pyoxigraph import NamedNode
 
 from kgaug.errors import InputError, UsageError, one_line
-from kgaug.values import HAN
+from kgaug.words import is_unspaced
 
 BUILT_IN = ("cndbpedia", "dbpedia", "rdfs")
 
@@ -76,7 +76,7 @@ def detect_profile(uses: Mapping[str, int]) -> Profile:
     """Choose a built-in profile, given how often the KB uses each property."""
     own = {iri: count for iri, count in uses.items() if not iri.startswith("http://www.w3.org/")}
     half = sum(own.values()) / 2
-    if sum(count for iri, count in own.items() if "cndbpedia" in iri or HAN.search(iri)) > half:
+    if sum(count for iri, count in own.items() if "cndbpedia" in iri or is_unspaced(iri)) > half:
         return read_profile("cndbpedia")
     dbpedia = sum(count for iri, count in own.items() if "dbpedia.org/" in iri) > half
     return read_profile("dbpedia" if dbpedia else "rdfs")

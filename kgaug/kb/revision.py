@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, NamedNode, Quad, Store
 
-from kgaug.kb.base import KnowledgeBase
-from kgaug.kb.subjects import differing_subjects, has_sums
+from kgaug.kb.base import KnowledgeBase, read_census
+from kgaug.kb.checksums import changed_subjects, has_checksums
 
 # The share of a KB's names that may change before all that was learned from it is learned again.
-FEW = 0.02
+SMALL_SHARE = 0.02
 
 
 class Revision(NamedTuple):
@@ -33,19 +32,16 @@ NO_REVISION = Revision([], [], 0, frozenset())
 @lru_cache(maxsize=1)
 def revision(before: Path, after: Path) -> Revision | None:
     """Compare two loaded KBs. Return None if more than a few entities have changed, or anything of the schema."""
-    if not has_sums(before) or not has_sums(after):
+    if not has_checksums(before) or not has_checksums(after):
+        return None
+    subjects = changed_subjects(before, after, most=int(SMALL_SHARE * read_census(before).names))
+    if subjects is None:
         return None
     old, new = KnowledgeBase(before), KnowledgeBase(after)
     if old.profile != new.profile or old.census.concepts.keys() != new.census.concepts.keys():
         return None
-    most = int(FEW * old.census.names)
-    subjects = set(islice(differing_subjects(before, after), most + 1))
-    if len(subjects) > most:
-        return None
     gone, come = set[Quad](), set[Quad]()
     for subject in subjects:
-        if isinstance(subject, BlankNode):
-            return None
         had, has = (set(kb.store.quads_for_pattern(subject, None, None)) for kb in (old, new))
         gone |= had - has
         come |= has - had

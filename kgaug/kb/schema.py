@@ -27,6 +27,11 @@ class Properties:
         self.usage = lru_cache(maxsize=2**14)(self._usage)
         self.of_domain = lru_cache(maxsize=2**12)(self.ontology.declared_for)
 
+    def close(self) -> None:
+        """Let go of the store, which the caches would hold in a cycle. Windows renames no folder with an open file."""
+        self.ontology.close()
+        del self._store
+
     def label(self, iri: str) -> str:
         counted = self._census.properties.get(iri)
         return counted.labels[0] if counted else spaced(title_of(iri))

@@ -13,7 +13,7 @@ from kgaug.corpus import Node, Survey
 from kgaug.corpus.relinking import relink
 from kgaug.fuse.traces import Trace, entity_keys, has_same_answers
 from kgaug.kb import read_census
-from kgaug.kb.revision import FEW, revision
+from kgaug.kb.revision import SMALL_SHARE, revision
 from kgaug.pipeline.job import Job
 from kgaug.pipeline.steps import WorkerSetup, open_kb, survey_step, weight
 from kgaug.workspace.folder import built_aside
@@ -27,7 +27,7 @@ def carry_over(job: Job, before: WorkerSetup, kb: Path) -> bool:
     """Move the model and the claims of one setup to a new release of its KB, if they can be. The caller commits."""
     state, traces = job.ledger.state, Traces(job.ledger)
     change = revision(before.kb, kb)
-    if not change or not before.corpus or state.kb_drift + change.subjects > FEW * read_census(kb).names:
+    if not change or not before.corpus or state.kb_drift + change.subjects > SMALL_SHARE * read_census(kb).names:
         return False
     with job.progress.stage("Comparing the KB with the last", len(job.pages)) as advance:
         using = traces.using(before.version, entity_keys(change.affected))

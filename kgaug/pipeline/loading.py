@@ -100,9 +100,10 @@ def _load(folder: Folder, ledger: Ledger, kb: LoadedKb, progress: Progress) -> N
     files = kb_files(_paths(folder, kb.sources, kb.graphs), own)
     if any(map(may_be_dump, files)):
         own.gather_lines()
+    earlier = folder.part("kb", ledger.state.kb.name) if ledger.state.kb.name else None
     size = sum(file.stat().st_size for file in files)
     with built_aside(target) as scratch, progress.stage("Loading the KB", size) as advance:
-        census = load(files, scratch, _profile(kb.profile), own, advance)
+        census = load(files, scratch, _profile(kb.profile), own, advance, earlier)
     rejects = f"; {census.rejected:,} bad lines are listed in {target / 'rejects.tsv'}" if census.rejected else ""
     progress.say(f"Loaded {census.triples:,} triples with the profile {census.profile.name}{rejects}")
 

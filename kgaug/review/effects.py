@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kgaug.corpus import PageView
-from kgaug.fuse import Claim, Fact, Source, fuse
+from kgaug.fuse import Claim, Fact, fuse, source_of
 from kgaug.fuse.claims import topic_of
 from kgaug.fuse.facts import Sourced
 from kgaug.identity import digest
@@ -83,8 +83,7 @@ class Simulation:
         topics: dict[int, list[Sourced]] = defaultdict(list)
         for claim in claims:
             topic = topic_of(claim.candidate.subject, claim.candidate.predicate)
-            at = claim.candidate.place
-            source = Source(key, capture.file, capture.url, at.table, at.position, at.row, at.column, at.text)
+            source = source_of(claim, key, capture.file, capture.url)
             topics[topic].append((claim, source))
         return topics
 

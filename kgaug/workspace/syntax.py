@@ -33,7 +33,7 @@ _KEYWORDS = f"""A ABS ADJUST AS ASC ASK BASE BIND BNODE BOUND BY CEIL COALESCE C
     STRLANGDIR STRLEN STRSTARTS STRUUID SUBJECT SUBSTR TIMEZONE TRIPLE TRUE TZ UCASE UNDEF UNION URI UUID VALUES VERSION
     WHERE YEAR {_AGGREGATES}"""
 _OPENING = {")": "(", "}": "{", "]": "["}
-_CHINESE_MARKS = str.maketrans("“”‘’。、【】《》", "\"\"''.,[]<>")  # those that NFKC leaves alone
+_WIDE_MARKS = str.maketrans("“”‘’。、【】《》", "\"\"''.,[]<>")  # those that NFKC leaves alone
 _LEAST_LIKENESS = 0.75  # of a misspelt keyword: one letter in four
 _LONGEST_QUOTE = 40
 
@@ -100,7 +100,7 @@ def _wrong_word(word: str, previous: str) -> Message | None:
 def _wrong_mark(mark: str) -> Message | None:
     if mark in "\"'":
         return message("this quotation mark is not closed on its line")
-    plain = unicodedata.normalize("NFKC", mark).translate(_CHINESE_MARKS)
+    plain = unicodedata.normalize("NFKC", mark).translate(_WIDE_MARKS)
     if plain != mark and plain.isascii():
         return message("{mark} is full-width; type {plain}", mark=mark, plain=plain)
     return None

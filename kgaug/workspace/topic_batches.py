@@ -10,7 +10,7 @@ from msgspec import Raw, Struct, field
 from msgspec.structs import replace
 
 from kgaug.corpus import Node
-from kgaug.fuse import Claim, Fact, Policy, ReviewVerdict, Source, Status, fuse
+from kgaug.fuse import Claim, Fact, Policy, ReviewVerdict, Status, fuse, source_of
 from kgaug.fuse.facts import REFUSED, Sourced
 from kgaug.identity import number_of
 from kgaug.messages import phrase
@@ -100,9 +100,7 @@ def _claims_by_topic(batch: TopicBatch) -> dict[int, list[Sourced]]:
             claim = decode(records[offset], Claim)
             if offset in verdicts:
                 claim = replace(claim, verdict=verdicts[offset])
-            cell = claim.candidate.place
-            source = Source(page, file, url, cell.table, cell.position, cell.row, cell.column, cell.text)
-            claims[topic].append((claim, source))
+            claims[topic].append((claim, source_of(claim, page, file, url)))
     return claims
 
 
