@@ -7,7 +7,6 @@ import json
 import random
 import re
 import shutil
-import sqlite3
 import statistics
 import subprocess
 import sys
@@ -15,17 +14,17 @@ import time
 import urllib.request
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from urllib.parse import urlencode
 
 from kgaug import Workspace
+from kgaug.workspace.records import RecordReader, write_records
 from training import datasets
 
 CLIENTS = 16
 _NAMES = 1000  # of entities, that the clients ask about
 _MANY = 1_000_000
-_COPY = """INSERT INTO facts SELECT NULL, hex(randomblob(10)), random(), status, confidence, random(), property,
-    random(), col + number, record FROM facts LIMIT ?"""
+_COPY = """INSERT INTO facts SELECT :offset + number, hex(randomblob(10)), random(), status, confidence, random(),
+    property, random(), col + :offset FROM facts WHERE number <= :last"""
 _ADDED = """INSERT OR IGNORE INTO changes SELECT (SELECT max(id) FROM runs), number, 1, NULL FROM facts
     WHERE status = 'accepted'"""
 _COUNT = "SELECT (COUNT(*) AS ?n) { GRAPH graph:facts { ?s ?p ?o } }"
@@ -45,12 +44,24 @@ def fetch(url: str) -> bytes:
         return response.read()
 
 
+def pad(workspace: Workspace) -> None:
+    """Copy the facts until there are a million, as if the last run had added them. No command can do that."""
+    with workspace.folder.writing() as ledger:
+        reader = RecordReader(ledger)
+        numbers = [number for (number,) in ledger.execute("SELECT number FROM facts")]
+        records = {number: reader.record(number) for number in numbers}
+        last = max(numbers)
+        for offset in range(last, _MANY, last):
+            ledger.execute(_COPY, {"offset": offset, "last": last})
+            write_records(ledger, {offset + number: record for number, record in records.items()})
+        ledger.execute(_ADDED)
+        ledger.state.fact_counts = None
+        ledger.commit()
+
+
 def time_lists(url: str, workspace: Workspace) -> None:
     fact = workspace.sample(1)[0]
-    with closing(sqlite3.connect(workspace.folder.path / "ledger.sqlite")) as ledger, ledger:
-        while missing := _MANY - ledger.execute("SELECT count(*) FROM facts").fetchone()[0]:
-            ledger.execute(_COPY, [missing])
-        ledger.execute(_ADDED)
+    pad(workspace)
     for visit in ("first", "second"):
         started = time.perf_counter()
         fetch(f"{url}/")
