@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import probes
-from benchmarks.corrected_runs import CorrectedRun, Place, TableDecision
+from benchmarks.corrected_runs import CorrectedRun, Place
 from benchmarks.facts import split_probes
 from kgaug import Ask
 from kgaug.asking.answers import BadAnswerError
@@ -20,6 +20,7 @@ from kgaug.asking.deciding import Question, decide
 from kgaug.asking.prompt import Prompt, can_be_shown, instructions, table_text
 from kgaug.interpret.patterns import built_in_patterns
 from kgaug.tables.shapes import share
+from kgaug.workspace.decisions import Decision
 from kgaug.workspace.pages import TableYield
 from training import datasets, table_labels
 from training.table_folds import Folds
@@ -78,13 +79,13 @@ class Replay:
         made = [decision for place, doubtful in asked if (decision := self.made(place, doubtful.is_shared))]
         return Point(len(asked) / len(tables), self.run.outcomes(wanted, made))
 
-    def made(self, place: Place, is_shared: bool) -> TableDecision | None:
+    def made(self, place: Place, is_shared: bool) -> Decision | None:
         page, position = self.run.pages[place[0]], place[1]
         question = Question(self.run.result(page).view, page.article, position, is_shared)
         knowledge = self.run.corpus(page, position).knowledge
         try:
             reply = json.dumps(self.answers[place])
-            return TableDecision(position, decide("replay", question, reply, knowledge))
+            return decide("replay", question, reply, knowledge)
         except BadAnswerError as error:
             self._dropped[place] = str(error)
             return None
@@ -138,10 +139,8 @@ def report_confidence(replay: Replay, wanted: Sequence[probes.Probe], places: di
         if outcome.precision is not None and (word := words.get((probe["page"], probe["table"]))):
             by_word[word].append(outcome)
     for word, outcomes in sorted(by_word.items()):
-        right, confidence = (
-            share(outcome.precision for outcome in outcomes),
-            share(outcome.confidence for outcome in outcomes),
-        )
+        right = share(outcome.precision for outcome in outcomes)
+        confidence = share(outcome.confidence for outcome in outcomes)
         print(f"{word}: {len(outcomes)} cells, {right:.2f} right, with a mean confidence of {confidence:.2f}")
 
 

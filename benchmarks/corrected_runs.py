@@ -1,25 +1,19 @@
 """Runs over labelled pages with corrections, each table read by the scorers of the fold that did not see it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from benchmarks import probes
-from kgaug.corpus.corrections import Corrections, Everywhere
+from kgaug.corpus.corrections import Corrections
 from kgaug.fuse import THRESHOLD
-from kgaug.interpret.reviewed import ReviewedPin
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import Chooser
+from kgaug.workspace.decision_index import CorrectionIndex
 from kgaug.workspace.decisions import Decision
 from kgaug.workspace.pages import TableYield
 from training.table_folds import FoldedRun, Folds, PageResult, fused
 from training.table_labels import LabelledPage
 
 Place = tuple[str, int]  # a page's name, and a table's position on it
-
-
-class TableDecision(NamedTuple):
-    position: int  # of the table that it was made on
-    decision: Decision
 
 
 class CorrectedRun(FoldedRun):
@@ -32,15 +26,15 @@ class CorrectedRun(FoldedRun):
         self.pages = {page.name: page for page in pages}
         self._results: dict[tuple[str, str], PageResult] = {}
 
-    def result(self, page: LabelledPage, made: Sequence[TableDecision] = ()) -> PageResult:
-        bearing = [placed for placed in made if self._bears_on(placed.decision, page)]
+    def result(self, page: LabelledPage, made: Sequence[Decision] = ()) -> PageResult:
+        bearing = [decision for decision in made if self._bears_on(decision, page)]
         key = page.name, repr(bearing)
         if key not in self._results:
             self._results[key] = self.extract(page, corrections_of(page, bearing))
         return self._results[key]
 
     def outcomes(
-        self, wanted: Sequence[probes.Probe], made: Sequence[TableDecision] = (), threshold: float = THRESHOLD
+        self, wanted: Sequence[probes.Probe], made: Sequence[Decision] = (), threshold: float = THRESHOLD
     ) -> list[probes.Outcome]:
         """Return what becomes of some probes."""
         pages = [self.pages[name] for name in sorted({probe["page"] for probe in wanted})]
@@ -59,14 +53,5 @@ class CorrectedRun(FoldedRun):
         return decision.page == page.name or decision.signature in signatures
 
 
-def corrections_of(page: LabelledPage, made: Sequence[TableDecision]) -> Corrections:
-    corrections = Corrections(everywhere=Everywhere())
-    for position, decision in made:
-        if decision.page == page.name:
-            corrections.pins.setdefault(position, []).append(
-                ReviewedPin(decision.pin, decision.outlines, decision.by_model)
-            )
-        if decision.everywhere:
-            carried = ReviewedPin(decision.carried or decision.pin, decision.outlines, decision.by_model, is_own=False)
-            corrections.everywhere.pins.setdefault(decision.signature, []).append(carried)
-    return corrections
+def corrections_of(page: LabelledPage, made: Sequence[Decision]) -> Corrections:
+    return CorrectionIndex(made).placed(page.name, lambda: page.article)

@@ -12,13 +12,14 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from benchmarks import probes
-from benchmarks.corrected_runs import CorrectedRun, Place, TableDecision, corrections_of
+from benchmarks.corrected_runs import CorrectedRun, Place, corrections_of
 from benchmarks.facts import split_probes
 from kgaug.corpus.teaching import precedents_of, settled_cases
 from kgaug.interpret import Pin
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import SHIPPED, Chooser
 from kgaug.models.precedents import Precedents, SettledCase
+from kgaug.workspace.decisions import Decision
 from kgaug.workspace.queue import queue
 from kgaug.workspace.table_decisions import table_decision
 from training import datasets, learning, table_labels
@@ -95,7 +96,7 @@ class Study:
     def _fold_of(self, place: Place) -> int:
         return self._folds.fold_of(self._pages[place[0]], place[1])
 
-    def _correction(self, place: Place) -> TableDecision:
+    def _correction(self, place: Place) -> Decision:
         """She confirms one reading, where a label lists all the right wordings. Its subject and words stay its own."""
         page, position = self._pages[place[0]], place[1]
         label, reading = page.pins[position], self._first.result(page).view.readings[position]
@@ -106,17 +107,18 @@ class Study:
             replace(region, about=UNSET, subject="", pattern=region.pattern or UNSET, relation=UNSET, measure=UNSET)
             for region in pin.interpretations
         )
-        return TableDecision(position, replace(decision, carried=replace(decision.pin, interpretations=carried)))
+        return replace(decision, carried=replace(decision.pin, interpretations=carried))
 
     def _settled_cases(self) -> dict[Place, list[SettledCase]]:
-        together: dict[tuple[str, int], list[TableDecision]] = defaultdict(list)
-        for place, made in self._made.items():
-            together[place[0], self._fold_of(place)].append(made)
+        together: dict[tuple[str, int], list[Place]] = defaultdict(list)
+        for place in self._made:
+            together[place[0], self._fold_of(place)].append(place)
         cases = defaultdict(list)
-        for (name, _), made in together.items():
+        for places in together.values():
+            name, position = places[0]
             page = self._pages[name]
-            knowledge = self._first.corpus(page, made[0].position).knowledge
-            for case in settled_cases(name, page.article, knowledge, corrections_of(page, made)):
+            corrections = corrections_of(page, [self._made[place] for place in places])
+            for case in settled_cases(name, page.article, self._first.corpus(page, position).knowledge, corrections):
                 cases[name, int(case.table.rpartition(" ")[2])].append(case)
         return cases
 
@@ -136,7 +138,7 @@ class Study:
         runs = [CorrectedRun(aside, self._kb, self._folds, [chooser] * (FOLDS + 1)) for chooser in choosers]
         return [*runs, CorrectedRun(rest, self._kb, self._folds, [*choosers, SHIPPED])]
 
-    def _of_aside(self, runs: Sequence[CorrectedRun], made: Sequence[Sequence[TableDecision]]) -> list[probes.Outcome]:
+    def _of_aside(self, runs: Sequence[CorrectedRun], made: Sequence[Sequence[Decision]]) -> list[probes.Outcome]:
         return [outcome for fold in range(FOLDS) for outcome in runs[fold].outcomes(self._aside, made[fold])]
 
     def _wrong_decisions(self, seen: Sequence[Sequence[Place]], precedents: Sequence[dict[str, Precedents]]) -> str:

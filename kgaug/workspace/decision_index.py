@@ -1,7 +1,7 @@
 """The decisions in force, as extraction and fusion need them, and what a new decision puts out of date."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -27,37 +27,37 @@ from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import PREFIXES
 
 
-class DecisionIndex:
-    """The decisions that the ledger has taken and that stand, or else the ones that are given."""
+class CorrectionIndex:
+    """Some decisions, by the pages and the facts that they bear on."""
 
-    def __init__(self, ledger: Ledger, decisions: Sequence[Decision] | None = None) -> None:
-        self._captures = Captures(ledger)
+    def __init__(self, decisions: Sequence[Decision]) -> None:
         self._on_page: dict[str, list[Decision]] = defaultdict(list)
         self._moves: dict[str, list[Move]] = defaultdict(list)
         self._everywhere = Everywhere()
         self.by_fact: dict[str, ReviewVerdict] = {}
         self.by_page: dict[str, list[tuple[CellLocator, ReviewVerdict]]] = {}  # the oldest first
-        for each in Decisions(ledger).standing() if decisions is None else decisions:
-            self._add(each)
+        for decision in decisions:
+            self._add(decision)
         self._elsewhere = (
             NO_CORRECTIONS if self._everywhere == Everywhere() else Corrections(everywhere=self._everywhere)
         )
 
-    def corrections(self, key: str, capture: Capture) -> Corrections:
-        """Return the corrections that bear on a page, placed on the tables of one of its captures."""
+    def placed(self, key: str, read_article: Callable[[], Article]) -> Corrections:
+        """Return the corrections that bear on a page, placed on its tables. Those are read only if there are any."""
         if key not in self._on_page and key not in self._moves:
             return self._elsewhere
-        found = Corrections(moves=list(self._moves.get(key, ())), everywhere=self._everywhere)
-        article = self._captures.article(capture)
-        for each in self._on_page.get(key, ()):
-            if each.action == "link":
-                _add_link(found, each)
+        corrections = Corrections(moves=list(self._moves.get(key, ())), everywhere=self._everywhere)
+        article = read_article()
+        for decision in self._on_page.get(key, ()):
+            if decision.action == "link":
+                _add_link(corrections, decision)
                 continue
-            for position in positions_of(each, article):
-                found.columns.setdefault(position, []).extend(_column_fixes(each))
-                if each.pin:
-                    found.pins.setdefault(position, []).append(ReviewedPin(each.pin, each.outlines, each.by_model))
-        return found
+            for position in positions_of(decision, article):
+                corrections.columns.setdefault(position, []).extend(_column_fixes(decision))
+                if decision.pin:
+                    pin = ReviewedPin(decision.pin, decision.outlines, decision.by_model)
+                    corrections.pins.setdefault(position, []).append(pin)
+        return corrections
 
     def _add(self, decision: Decision) -> None:
         general = self._everywhere
@@ -80,6 +80,18 @@ class DecisionIndex:
             if decision.pin:
                 pin = ReviewedPin(decision.carried or decision.pin, decision.outlines, decision.by_model, is_own=False)
                 general.pins.setdefault(decision.signature, []).append(pin)
+
+
+class DecisionIndex(CorrectionIndex):
+    """The decisions that the ledger has taken and that stand, or else the ones that are given."""
+
+    def __init__(self, ledger: Ledger, decisions: Sequence[Decision] | None = None) -> None:
+        super().__init__(Decisions(ledger).standing() if decisions is None else decisions)
+        self._captures = Captures(ledger)
+
+    def corrections(self, key: str, capture: Capture) -> Corrections:
+        """Return the corrections that bear on a page, placed on the tables of one of its captures."""
+        return self.placed(key, lambda: self._captures.article(capture))
 
 
 def positions_of(decision: Decision, article: Article) -> list[int]:
