@@ -6,6 +6,7 @@ from pathlib import Path
 from kgaug.errors import BusyError, UsageError
 from kgaug.fuse.calibration import calibrate
 from kgaug.identity import public_url
+from kgaug.messages import message
 from kgaug.pipeline.extracting import extract_corrected, extract_pages
 from kgaug.pipeline.guarding import Guards
 from kgaug.pipeline.job import Job, Losses
@@ -26,7 +27,11 @@ def apply_decisions(job: Job) -> Run:
     if setup := _settled_setup(job):
         extract_corrected(job, setup)
         return write_back(job)
-    raise BusyError(f"{job.folder.path}: the facts are behind the KB or the pages; run `kgaug augment` first")
+    raise BusyError(
+        message(
+            "{path}: the facts are behind the KB or the pages; run `kgaug augment` first", path=str(job.folder.path)
+        )
+    )
 
 
 def recalibrate(job: Job) -> Run:

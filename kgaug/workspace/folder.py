@@ -50,7 +50,9 @@ class Folder:
                 ledger.execute("BEGIN")
                 yield ledger
             if ledger.unlocked and self.ledger_file.stat().st_mtime_ns != written:
-                raise BusyError(f"{self.path}: a run began while this was being read; try again")
+                raise BusyError(
+                    message("{path}: a run began while this was being read; try again", path=str(self.path))
+                )
 
     @contextmanager
     def writing(self, rehearsal: bool = False, brief: bool = False) -> Iterator[Ledger]:

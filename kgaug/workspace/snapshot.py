@@ -12,6 +12,7 @@ from kgaug.errors import WorkspaceError
 from kgaug.identity import code_version
 from kgaug.kb import read_census
 from kgaug.kb.revision import NO_REVISION, Revision, revision
+from kgaug.messages import message
 from kgaug.workspace import rdf, removals
 from kgaug.workspace.fact_update import FactUpdate
 from kgaug.workspace.facts import count_facts
@@ -41,7 +42,9 @@ def publish(folder: Folder, ledger: Ledger, pool: Pool, update: FactUpdate, run:
     if kb_revision is None:
         source = kb / "store"
         if not source.exists():
-            raise WorkspaceError(f"{folder.path}: the loaded KB is missing; `kgaug augment` loads it again")
+            raise WorkspaceError(
+                message("{path}: the loaded KB is missing; `kgaug augment` loads it again", path=str(folder.path))
+            )
         changes = _changes_from_bare_kb(ledger, kb, pool, update)
         runs += [earlier for earlier in read_runs(ledger) if earlier.added]
     else:
@@ -67,7 +70,9 @@ def open_snapshot(folder: Folder, ledger: Ledger) -> Store:
         return Store()
     path = folder.part("snapshots", ledger.state.snapshot)
     if not path.exists():
-        raise WorkspaceError(f"{folder.path}: the graph is missing; `kgaug augment` rebuilds it")
+        raise WorkspaceError(
+            message("{path}: the graph is missing; `kgaug augment` rebuilds it", path=str(folder.path))
+        )
     return Store.read_only(str(path))
 
 
