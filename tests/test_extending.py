@@ -84,3 +84,14 @@ def test_chinese_and_english_pages_give_the_same_facts_with_and_without_another_
     assert german_with != german_without
     assert len(others_with) >= len(colliding) + 4
     assert others_with == others_without
+
+
+def test_a_run_that_lacks_the_language_of_a_remembered_site_file_is_refused(project, monkeypatch):
+    (project.folder / "site.toml").write_text('language = "de"')
+    project.page("Lindenau", infobox(Einwohner="12.480"))
+    monkeypatch.setenv("KGAUG_LANGUAGES", str(EXAMPLE / "languages"))
+    project.augment(sites="site.toml")
+    monkeypatch.delenv("KGAUG_LANGUAGES")
+    with pytest.raises(kgaug.KgaugError, match="KGAUG_LANGUAGES"):
+        project.augment()
+    assert [fact.object.lexical for fact in project.facts("all").values()] == ["12480"]

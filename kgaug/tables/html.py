@@ -60,11 +60,12 @@ class _PageReader:
         self._furniture = select(tree, css(site.furniture, "" if site.markup.folds_rows else HIDDEN))
         self._headings: dict[str, Node] = {}  # by tag, outermost first
         self._heading_texts: dict[int, str] = {}  # most headings have no table, and are never read
-        self._host_labels: dict[int, str] = {}  # by the parent of a nested table
+        self._row_headers: dict[int, str] = {}  # by the parent of a nested table
         self._room = limits.CELLS
 
     def tables(self) -> Iterator[Table]:
         index = -1
+        # A node is found once for each selector that it matches.
         nodes = {node.mem_id: node for node in self._tree.css(css("table", _HEADINGS, self._site.modules))}
         around: _Ancestors = {}
         for node in nodes.values():
@@ -116,7 +117,7 @@ class _PageReader:
         return Table(
             index=index,
             grid=grid,
-            caption=caption or (self._host_label(node) if depth else ""),
+            caption=caption or (self._outer_row_header(node) if depth else ""),
             headings=() if role == "infobox" else self._open_headings(),
             role=role,
             owner=self._site.owner(node),
@@ -127,12 +128,12 @@ class _PageReader:
             footnote="" if role or depth else self._footnote(node),
         )
 
-    def _host_label(self, table: Node) -> str:
+    def _outer_row_header(self, table: Node) -> str:
         parent = table.parent.mem_id if table.parent else 0
-        if parent not in self._host_labels:
+        if parent not in self._row_headers:
             label = _row_header(table)
-            self._host_labels[parent] = self._reader(label).read(label).text if label else ""
-        return self._host_labels[parent]
+            self._row_headers[parent] = self._reader(label).read(label).text if label else ""
+        return self._row_headers[parent]
 
     def _lead(self, table: Node) -> str:
         """Return the last line of text before a table."""

@@ -41,6 +41,7 @@ class WordLists(Struct, frozen=True, forbid_unknown_fields=True):
     properties: str = ""  # common names of properties, which need no KB to be known
 
 
+@cache
 def read_folder(folder: Path) -> WordLists:
     merged: dict[str, Any] = {}
     for file in files_in(folder):

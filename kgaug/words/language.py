@@ -1,17 +1,18 @@
 """The language of a page."""
 
-import re
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from kgaug.errors import InputError
-from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders, files_in, read_file, user_folders
+from kgaug.words.folders import COMMON, PACKAGED, Notation, added_folders, files_in, user_folders
 from kgaug.words.lexicon import Lexicon
 from kgaug.words.scripts import SCRIPTS, script_of
+from kgaug.words.validation import validate
 
 _SHARED = "en"  # any page may have English headers, and its lists hold the signs that all languages share
 _FAIR_SHARE = 0.2  # of a page's texts; an English page may give a few names in their own script
+_LONGEST_TAG = 64  # no folder has a longer name, whatever a page declares
 
 COMMON_WORDS = Lexicon(*(PACKAGED / code for code in COMMON))
 
@@ -87,13 +88,14 @@ def language_named(code: str) -> Language:
 
 def added_language(tag: str) -> Language | None:
     """Return the added language for a tag such as `de-AT`: that of its region, or else the general one."""
-    code, folders = tag.strip().lower().replace("_", "-"), added_folders()
+    code, folders = tag.strip()[:_LONGEST_TAG].lower().replace("_", "-"), added_folders()
     while code and code not in folders:
         code = code.rpartition("-")[0]
     return _checked(code, folders[code]) if code else None
 
 
 def knows_language(tag: str) -> bool:
+    """Tell whether a tag is that of a common language or of an added one."""
     return tag.lower().partition("-")[0] in COMMON or added_language(tag) is not None
 
 
@@ -106,42 +108,7 @@ def user_language_files() -> list[tuple[str, str]]:
 def _checked(code: str, folder: Path) -> Language:
     language = Language(code, folder)
     try:
-        _check(language)
+        validate(language.lists[0])
     except ValueError as error:
         raise InputError(f"{folder}: {error}") from None
     return language
-
-
-def _check(language: Language) -> None:
-    own = language.lists[0]
-    for key in ("script", "forms", "groups", "synonyms"):
-        if getattr(own, key):
-            raise ValueError(f"an added language cannot have `{key}`")
-    known = {
-        "patterns": _patterns_of_pages(),
-        "terms": set(language.lists[-1].terms),
-        "tables": {"months", "in_english"},
-    }
-    for key, names in known.items():
-        if unknown := getattr(own, key).keys() - names:
-            raise ValueError(f"`{key}` cannot have {min(unknown)!r}; docs/extending.md says what it may have")
-    if not all(month in range(1, 13) for month in own.tables.get("months", {}).values()):
-        raise ValueError("each of `months` is a number from 1 to 12")
-    if not all(isinstance(word, str) for word in own.tables.get("in_english", {}).values()):
-        raise ValueError("each of `in_english` is a text")
-    if len(own.notation.decimal_mark) != 1 or own.notation.decimal_mark in own.notation.group_marks:
-        raise ValueError("`decimal_mark` is one character, and none of the `group_marks`")
-    try:
-        for name in own.patterns:
-            language.pattern(name)
-        dates = [re.compile(date) for date in own.notation.dates]
-    except re.error as error:
-        raise ValueError(f"{error.pattern!r} is no regular expression: {error}") from None
-    if not all({"year", "month"} <= date.groupindex.keys() for date in dates):
-        raise ValueError("each of `dates` needs the groups (?P<year>…) and (?P<month>…)")
-
-
-def _patterns_of_pages() -> set[str]:
-    """Name the patterns that are asked of a page's own language. Values are read with the common words alone."""
-    of_tables = {name for code in COMMON for name in read_file(PACKAGED / code / "tables.toml")["patterns"]}
-    return of_tables | {name for lists in COMMON_WORDS.lists for name in lists.patterns if name.endswith("_header")}

@@ -9,7 +9,6 @@ from typing import Any
 from kgaug.words.folders import WordLists, read_folder
 
 _SLOT = re.compile(r"\$\{(\w+)\}")
-_read_once = cache(read_folder)
 
 
 class Lexicon:
@@ -25,7 +24,7 @@ class Lexicon:
 
     @cached_property
     def lists(self) -> list[WordLists]:
-        return [_read_once(folder) for folder in self._folders]
+        return [read_folder(folder) for folder in self._folders]
 
     def _pattern(self, name: str) -> re.Pattern[str]:
         """Return all the regular expressions under a name as one."""

@@ -2,6 +2,7 @@ import pytest
 from support import grid, table
 
 from kgaug.extract.literals import datum
+from kgaug.sources.sites import Markup
 from kgaug.tables import Cell
 from kgaug.tables.html import parse_html
 from kgaug.tables.items import items
@@ -212,3 +213,16 @@ def test_a_row_or_a_column_of_units_serves_the_cells_in_line_with_it():
 def test_a_calendar_stated_for_the_table_goes_to_its_dates():
     stated = StatedUnits(parse_html("<p>以下日期均为农历。</p>" + table(*ROWS)).tables[0])
     assert [stated.apply(read_header(name)).note for name in ("出生日期", "人口")] == ["农历", ""]
+
+
+def test_a_selector_sees_what_stands_around_a_table_or_a_paragraph():
+    html = "<main><del><p>Old note</p></del><table><tr><td>12<i>edit</i></td></tr></table></main>"
+    [table] = parse_html(html, sites=[Markup(noise="main i")]).tables
+    assert table.texts == [["12"]]
+    [struck] = parse_html("<s><p>Old note</p><table><tr><td>12</td></tr></table></s>").tables
+    assert (table.lead, struck.lead) == ("", "")
+
+
+@pytest.mark.parametrize(("header", "written"), [("Year (BC)", "221 BC"), ("年份（公元前）", "公元前221年")])
+def test_a_negative_year_is_written_in_its_headers_language(header, written):
+    assert [item.text for item in items(Cell(0, 0, "-221"), read_header(header))] == [written]
