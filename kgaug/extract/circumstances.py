@@ -14,7 +14,6 @@ from kgaug.values import Date, Header, Number, Period, Range, Text, parse, perio
 _LONGEST_REMARK = 30  # a longer text is prose, in which a word such as 提名 may speak of anything
 _LONGEST_UNIT = 3  # letters beside a figure, in a script without spaces; with more it is part of a name
 _OPENING_FIGURE = re.compile(r"\D{0,4}\d[\d,.]")
-_YEAR = re.compile(r"(?<![\d.])(?:1[0-9]|20)\d\d(?:[-–/](?:20|19)?\d\d(?!\d)|年(?:\d+月)?|\b)")
 
 
 @dataclass(slots=True)
@@ -83,19 +82,19 @@ def is_range(text: str) -> bool:
 
 
 def is_dated(text: str) -> bool:
-    return shape(text) == "time" or (bool(_YEAR.match(text)) and "《" not in text)
+    return shape(text) == "time" or (bool(words.pattern("mentioned_year").match(text)) and "《" not in text)
 
 
 def period_in(text: str) -> Period | None:
     """Return the time that a text is, or else the one that it mentions."""
-    mentioned = _YEAR.findall(text[: _LONGEST_REMARK * 2])
+    mentioned = words.pattern("mentioned_year").findall(text[: _LONGEST_REMARK * 2])
     return period_of(text) or (period_of(mentioned[0]) if len(mentioned) == 1 else None)
 
 
 def title_time(context: RegionContext) -> str:
     """Return the time that a title gives for the whole table."""
     for title in context.titles:
-        if year := _YEAR.search(title.replace(context.page.subject.name, "")):
+        if year := words.pattern("mentioned_year").search(title.replace(context.page.subject.name, "")):
             return year[0]
     return ""
 
@@ -114,4 +113,4 @@ def is_figure(item: Item) -> bool:
         return True
     if not isinstance(item.value, Text) or item.target or not _OPENING_FIGURE.match(item.text):
         return False
-    return len(words.unspaced_letters(item.text)) <= _LONGEST_UNIT and not _YEAR.search(item.text)
+    return len(words.unspaced_letters(item.text)) <= _LONGEST_UNIT and not words.has("mentioned_year", item.text)

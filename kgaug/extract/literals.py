@@ -2,6 +2,7 @@
 
 import re
 
+from kgaug import words
 from kgaug.extract.model import Datum
 from kgaug.kb import Profile
 from kgaug.kb.census import Usage
@@ -12,7 +13,6 @@ from kgaug.values.units import join_unit, unit_of, without_scale
 
 _DATE_TYPES = ("gYear", "gYearMonth", "date")
 _BARE_FIGURES = re.compile(r"[\d\s.,/×x*±~-]*\d")  # such as 40×60
-_AFTER_FIGURE = re.compile(r"(?:以[上下内]|左右|上下|\+)?$")
 
 
 def datum(item: Item, header: Header) -> Datum:
@@ -35,7 +35,7 @@ def _with_unit(item: Item, unit: str) -> str:
         return join_unit(item.text, unit) if _BARE_FIGURES.fullmatch(item.text) else item.name or item.text
     if _measures(parse(item.text)) == _measures(item.value):
         return item.text
-    ending = _AFTER_FIGURE.search(item.text)
+    ending = words.pattern("after_figure").search(item.text)
     assert ending
     figure = item.text[: ending.start()]
     scale = unit.removesuffix(without_scale(unit)).strip()

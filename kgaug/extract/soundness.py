@@ -14,9 +14,9 @@ from kgaug.tables.fields import split_field
 from kgaug.tables.items import Item
 from kgaug.tables.shapes import shape
 from kgaug.values import Date, Header, Number, Range, Text, fold, is_time, simplified, width
-from kgaug.words import Language, is_unspaced
+from kgaug.words import Language, is_unspaced, regex
 
-_FORMULA = re.compile(r"[<>=≤≥±]|\s\d+\.\d+$|^\d{4}年|\(\d{4}| ,|^[a-z]$|\d\s*[~～]\s*\d")
+_FORMULA = r"[<>=≤≥±]|\s\d+\.\d+$|${leading_year}|\(\d{4}| ,|^[a-z]$|\d\s*[~～]\s*\d"
 _HALF_ERROR = re.compile(r"\d ?±? ?\+\d*\.\d+$")  # of 7.1 +2.5 over −2.9
 _BRACKETS = (("（(", "）)"), ("《", "》"), ("“", "”"))
 _ANY_BRACKET = re.compile("[（(）)《》“”]")
@@ -117,7 +117,7 @@ def content(case: ValueCase) -> Sequence[float]:
     has_both_scripts = is_unspaced(text) and bool(_LATIN_WORD.search(text))
     return (
         split_field(text) is not None,
-        bool(_FORMULA.search(text)),
+        bool(regex(_FORMULA).search(text)),
         library.is_built_in(text),
         library.familiarity(text),
         fold(text) == fold(case.header.name),
