@@ -49,7 +49,7 @@ def _hashed_values(frame: Frame) -> Iterator[tuple[int, int, int]]:
 
 
 def learn_signatures(surveys: Iterable[TableSurvey]) -> dict[str, Siblings]:
-    """Return what is known of table signature that several pages have."""
+    """Return what is known of each signature that several pages have."""
     by_signature: dict[str, list[TableSurvey]] = defaultdict(list)
     for table in sorted(surveys, key=lambda table: table.page):
         by_signature[table.signature].append(table)
@@ -85,7 +85,7 @@ def _means(choices: list[tuple[_Label, float]]) -> dict[_Label, float]:
 
 
 def _varying(tables: list[TableSurvey]) -> dict[int, float]:
-    """For table column, return the share of the names on several pages that have different values there."""
+    """For each column, return the share of the names on several pages that have different values there."""
     values: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
     for table in tables:
         for column, name, value in table.values:

@@ -1,4 +1,4 @@
-"""The cases that a user has settled, of_table by reading each corrected table as a run does."""
+"""The cases that a user has settled, found by reading each corrected table as a run does."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -75,7 +75,7 @@ def _restructured(own: Reading, said: Structure, seen: Outline, read_as: ReadAs)
         return replace(own, structure=replace(decided, probability=1.0))
     if said.shape not in RECORD_SHAPES and (said.cells_by_row or len(said.cells) != len(own.table.grid[0])):
         return None
-    # Its notes and sections are its own. Its headers are where kgaug decided them, or else where the answer's stood.
+    # Its notes and sections are its own. Its headers are where kgaug found them, or else where the answer's stood.
     for titles, headers in ((decided.titles, decided.headers if said.headers else ()), (said.titles, said.headers[:1])):
         reading = read_as(
             Pin(replace(said, titles=titles, headers=headers, groups=decided.groups, notes=decided.notes))

@@ -1,4 +1,4 @@
-"""Which column names what other row is about, if any does."""
+"""Which column names what each row is about, if any does."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

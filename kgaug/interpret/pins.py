@@ -50,7 +50,7 @@ class Pins:
         return next((pin for pin in self._pins if not pin.file and pin.signature == signature), NO_PIN)
 
     def structured(self, position: int, table: Table, read_as: Callable[[Pin], Reading]) -> tuple[Reading, Pin]:
-        """Decide a table's structure. The pin for its signature is given once kgaug has read its headers."""
+        """Decide a table's structure. The pin for its signature is found once kgaug has read its headers."""
         pin = self.of_table(position, table)
         reading = read_as(pin)
         if isinstance(pin, UserPin) or self.of_signature(reading.signature) is NO_PIN:

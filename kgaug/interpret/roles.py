@@ -1,4 +1,4 @@
-"""What holds column other than the key describes, and whether the facts hold without their qualifiers."""
+"""What each column other than the key describes, and whether the facts hold without their qualifiers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -219,7 +219,7 @@ def pattern_holds(case: HoldsCase) -> Sequence[float]:
 
 @HOLDS.features(_ROLES)
 def role_count(case: HoldsCase) -> Sequence[float]:
-    """How many columns have holds role."""
+    """How many columns have each role."""
     roles = list(case.so_far.columns.values())
     return [roles.count(role) for role in _ROLES]
 
