@@ -1,5 +1,7 @@
 """The `kgaug` command. Each command imports what it needs when it runs, so that `--help` stays quick."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -68,6 +70,7 @@ def _about(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python searches all the models and caches for garbage as it leaves
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         try:

@@ -1,5 +1,6 @@
 """Runs a step over many items: in this process, in a pool of them, or on Dask. It knows nothing of the steps."""
 
+import atexit
 import gc
 import os
 import signal
@@ -131,6 +132,7 @@ def _run(step: Callable[[_Item], _Result], batch: list[_Item]) -> list[_Result]:
 def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # a last search of the caches for garbage would take seconds
     threading.Thread(target=_leave_with, args=[parent], daemon=True).start()
 
 
