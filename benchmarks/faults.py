@@ -33,7 +33,7 @@ def main() -> None:
     pages, work = datasets.unpacked(args, "zh/baidu-baike-pages"), args.scratch / "faults"
     shutil.rmtree(work, ignore_errors=True)
     first, calm, troubled = (Workspace(work / name) for name in ("first", "calm", "troubled"))
-    first.augment(sorted(pages.iterdir())[::2], args.data / datasets.ZH_KB)
+    first.augment(sorted(pages.iterdir())[::2], datasets.required(args.data / datasets.ZH_KB))
 
     def start(workspace: Workspace) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "kgaug", "augment", pages, "--workspace", workspace.folder.path]

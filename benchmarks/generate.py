@@ -1,16 +1,19 @@
-"""Write a KB and a corpus of any size, for benchmarks.
+"""Write a KB and a corpus of any size into the scratch folder, for `benchmarks.speed`.
 
 The KB is the real Chinese one with generated entities added. Each page is cast in the mould of a real page of
 `zh/baike-sample`: it has that page's markup, headings, headers and keys, with other names, figures and addresses.
 """
 
+import argparse
 import gzip
 import lzma
 import random
 import re
 import shutil
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -24,8 +27,13 @@ from kgaug.sources import Page
 from kgaug.tables import parse_page
 from kgaug.tables.items import items
 from kgaug.values import Header
+from kgaug.workspace.folder import built_aside
 from training import datasets
 
+ENTITIES = 500_000  # of seven triples each
+
+_PAGES_A_FOLDER = 1_000
+_ENTITIES_A_CHANGE = 1_000
 _SORTS = {"Person": "person", "CreativeWork": "work"}  # other names keep their last word, which says what they are
 _KNOWN = 0.3  # the share of those people and works that the KB has
 _COMMON = 3  # pages with a value, such as 中国, from which it is left as it is
@@ -38,10 +46,64 @@ class Mould(NamedTuple):
     classes: dict[str, str]  # of its names
 
 
-def write_kb(data: Path, world: World, path: Path) -> None:
-    with gzip.open(path, "wb", compresslevel=1) as out, lzma.open(data / datasets.ZH_KB) as real:
-        shutil.copyfileobj(real, out)
-        out.writelines(lines.encode() for lines in generated_kb.triples(world))
+class Generated:
+    """A KB, its next release and pages about it. Each file is written when it is first asked for, and then kept."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._args, self._world = args, World(args.entities)
+        self._folder = args.scratch / f"generated-{args.entities}"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def kb(self) -> Path:
+        path = self._folder / "kb.nt.gz"
+        if not path.exists():
+            real_kb = datasets.required(self._args.data / datasets.ZH_KB)
+            with built_aside(path) as part, gzip.open(part, "wb", compresslevel=1) as out, lzma.open(real_kb) as real:
+                shutil.copyfileobj(real, out)
+                out.writelines(lines.encode() for lines in generated_kb.triples(self._world))
+        return path
+
+    def changed_kb(self) -> Path:
+        path = self._folder / "changed.nt.gz"
+        if not path.exists():
+            with built_aside(path) as part, gzip.open(part, "wb", compresslevel=1) as out, gzip.open(self.kb()) as old:
+                while lines := old.readlines(2**20):
+                    out.write(b"".join(map(_changed_line, lines)))
+        return path
+
+    def page(self, number: int) -> Path:
+        """Each page follows from its number alone."""
+        path = self._folder / "pages" / f"{number // _PAGES_A_FOLDER:04}" / f"{number}.html"
+        if not path.exists():
+            mould = self._moulds[number % len(self._moulds)]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            part = path.with_suffix(".part")
+            part.write_text("".join(_cast(mould, self._world, random.Random(number))), "utf-8")
+            part.rename(path)
+        return path
+
+    def link_pages(self, count: int, folder: Path) -> Path:
+        """Give a folder hard links to the first pages."""
+        for page in map(self.page, range(count)):
+            (folder / page.parent.name).mkdir(parents=True, exist_ok=True)
+            (folder / page.parent.name / page.name).hardlink_to(page)
+        return folder
+
+    @cached_property
+    def _moulds(self) -> list[Mould]:
+        in_order = moulds(datasets.unpacked(self._args, "zh/baike-sample"))
+        return random.Random(0).sample(in_order, len(in_order))
+
+
+def _changed_line(line: bytes) -> bytes:
+    """Change one entity in a thousand. Half of them go, and the others get other values and other names."""
+    subject = line.partition(b" ")[0]
+    lot = zlib.crc32(subject) % (2 * _ENTITIES_A_CHANGE)
+    if lot > 1 or b"/resource/" not in subject:
+        return line
+    if lot == 0:
+        return b""
+    return line if b"^^" in line else line.replace(b'> "', '> "新'.encode(), 1)
 
 
 def moulds(folder: Path) -> list[Mould]:
@@ -53,23 +115,13 @@ def moulds(folder: Path) -> list[Mould]:
             pages.append((html, _names(path, knowledge)))
     counts = Counter(name for _, classes in pages for name in classes)
     return [
-        _mould(html, {name: each for name, each in classes.items() if counts[name] < _COMMON})
-        for html, classes in pages
+        _mould(html, {name: classes[name] for name in classes if counts[name] < _COMMON}) for html, classes in pages
     ]
 
 
-def write_pages(world: World, forms: list[Mould], numbers: range, folder: Path) -> None:
-    """Write the pages with some numbers. Each follows from its number alone."""
-    forms = random.Random(0).sample(forms, len(forms))
-    for number in numbers:
-        path = folder / f"{number // 1000:04}" / f"{number}.html"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("".join(_cast(forms[number % len(forms)], world, random.Random(number))), "utf-8")
-
-
-def write_sheet(rows: int, path: Path) -> None:
+def write_sheet(rows: int, path: Path, seed: int = 0) -> None:
     """Write a CSV file of schools, in four columns."""
-    chance = random.Random(0)
+    chance = random.Random(seed)
     with path.open("w", encoding="utf-8") as out:
         out.write("学校名称,所在地,创办时间,占地面积\n")
         for _ in range(rows):
@@ -86,7 +138,7 @@ def _names(path: Path, knowledge: Knowledge) -> dict[str, str]:
         first = 1 if reading.kind == "key-value" else 0  # keys stay
         cells = (cell for frame in reading.frames for record in frame.records for cell in record.cells[first:])
         classes |= {item.name: "Text" for cell in cells for item in items(cell, Header())}
-    classes |= {each.name: each.entity_class for each in mentions_of(page, knowledge)[0]}
+    classes |= {mention.name: mention.entity_class for mention in mentions_of(page, knowledge)[0]}
     classes[page.subject.name] = page.info.entity_class
     chinese = filter(_HAN_NAME.fullmatch, classes)
     return {name: classes[name] for name in chinese if knowledge.library.familiarity(name) < 1}
@@ -101,7 +153,7 @@ def _mould(html: str, classes: dict[str, str]) -> Mould:
 
 
 def _cast(mould: Mould, world: World, chance: random.Random) -> Iterator[str]:
-    new = {name: _other_name(name, each, world, chance) for name, each in mould.classes.items()}
+    new = {name: _other_name(name, of_class, world, chance) for name, of_class in mould.classes.items()}
     new |= {quote(old): quote(name) for old, name in new.items()}
     for place, piece in enumerate(mould.pieces):
         if place % 2 and piece not in new:
@@ -127,14 +179,13 @@ def _other_figure(figure: str, chance: random.Random) -> str:
 
 def main() -> None:
     parser = datasets.arguments(__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--entities", type=int, default=100_000)
-    parser.add_argument("--pages", type=int, default=1_000)
+    parser.add_argument("--entities", type=int, default=ENTITIES)
+    parser.add_argument("--pages", type=int, default=30_000)
     args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    world = World(args.entities)
-    write_kb(args.data, world, args.folder / "kb.nt.gz")
-    write_pages(world, moulds(datasets.unpacked(args, "zh/baike-sample")), range(args.pages), args.folder / "pages")
+    generated = Generated(args)
+    for number in range(args.pages):
+        generated.page(number)
+    print(generated.kb(), generated.changed_kb(), sep="\n")
 
 
 if __name__ == "__main__":

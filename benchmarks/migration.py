@@ -231,7 +231,7 @@ def main() -> None:
     if not record.exists():
         shutil.rmtree(kept, ignore_errors=True)
         pages = sorted((args.pages or datasets.unpacked(args, "zh/baidu-baike-pages")).glob("*.html"))
-        made = make(Kgaug([str(args.old.absolute())], project), pages, args.data / datasets.ZH_KB)
+        made = make(Kgaug([str(args.old.absolute())], project), pages, datasets.required(args.data / datasets.ZH_KB))
         project.rename(kept)
         record.write_text(json.dumps(made))
     shutil.copytree(kept, project)

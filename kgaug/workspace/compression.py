@@ -10,7 +10,9 @@ else:
 ZstdFile = zstd.ZstdFile
 decompress = zstd.decompress
 
+# Higher levels gain under 3% on records, and take a third longer. Threads take turns at it.
+_COMPRESSOR = zstd.ZstdCompressor(level=1)
+
 
 def compress(content: bytes) -> bytes:
-    """Higher levels gain under 3% on records, and take a third longer."""
-    return zstd.compress(content, level=1)
+    return _COMPRESSOR.compress(content, zstd.ZstdCompressor.FLUSH_FRAME)
