@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from kgaug.values import width
-from kgaug.words import is_unspaced
+from kgaug.words import is_unspaced, languages
 
 Via = Literal["label", "short", "alias", "title", "address"]
 
 ADDRESS_MARK = "@"  # starts the key of an address, and no name's
-GRAM_SIZES = {"han": 2, "latin": 3}  # by script, each of which has a field of its own
+# By script, each of which has a field of its own.
+GRAM_SIZES = dict(sorted((language.script.name, language.script.gram_size) for language in languages()))
 
 _LONGEST_ADDRESS = 1_000
 _FUZZY_WIDTH_IN_ASCII, _FUZZY_WIDTH = 4, 8  # a shorter name has too many neighbours that are one slip away

@@ -23,6 +23,7 @@ class Script(Struct, frozen=True, forbid_unknown_fields=True):
     tag: str | None = None  # the language tag of a name in these letters, where they tell its language
     spaced: bool = True  # spaces stand between its words
     letter_width: int = 1  # in Latin letters, which is also about how much a letter says
+    gram_size: int = 3  # letters in each of the pieces by which near spellings are found
     head_length: int = 0  # where there are no spaces, the last letters of a phrase that pass for its head word
     dictionary: Literal["", "jieba"] = ""  # what cuts it into words, and knows their parts of speech
     noun_tags: tuple[str, ...] = ()  # the dictionary's tags for common nouns
