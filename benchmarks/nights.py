@@ -12,8 +12,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from nights import Nights
 from support import oxigraph_server
+from support.nights import Nights
 
 _NIGHTS_A_PROJECT = 25
 _NIGHTS_A_COMPARISON = 12

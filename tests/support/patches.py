@@ -19,9 +19,9 @@ def release(*synonyms):
 
     def clear_caches():
         for module in modules:
-            for each in list(vars(module).values()):
-                if hasattr(each, "cache_clear") and not each.__module__.startswith("kgaug.models"):
-                    each.cache_clear()
+            for member in list(vars(module).values()):
+                if hasattr(member, "cache_clear") and not member.__module__.startswith("kgaug.models"):
+                    member.cache_clear()
 
     with ExitStack() as patches:
         patches.callback(clear_caches)

@@ -45,11 +45,11 @@ def pairs(project, *statuses):
 
 def assert_opens_whole(project):
     now = {fact.id: fact for fact in project.workspace.facts("accepted", "rejected", "retracted")}
-    assert [(each["status"], each["run"]) for each in exported_then()] == [
-        (now[each["id"]].status, now[each["id"]].run) for each in exported_then()
+    assert [(fact["status"], fact["run"]) for fact in exported_then()] == [
+        (now[fact["id"]].status, now[fact["id"]].run) for fact in exported_then()
     ]
     assert [run.id for run in project.workspace.runs() if run.undone] == [2]
-    actions = [each.action for each in project.workspace.review().decisions()]
+    actions = [decision.action for decision in project.workspace.review().decisions()]
     assert actions == ["reject"] * 5 + ["accept", "column", "link"]
     assert project.workspace.query('ASK { ?s ?p "75米" }')
 
@@ -87,7 +87,7 @@ def test_it_refreshes_with_its_decisions_its_undone_run_and_its_minted_iris(old,
     assert {("东湖桥", "75米"), ("南岭桥", "许青"), ("青石桥", "78.66米")} <= accepted
     assert old.select("SELECT (COUNT(*) AS ?n) { ?city :in ?country }") == [("3",)]
     subjects = {fact.subject.label: fact.subject.iri for fact in old.workspace.facts("accepted", "rejected")}
-    then = {each["subject_label"]: each["subject"] for each in exported_then() if each["status"] != "retracted"}
+    then = {fact["subject_label"]: fact["subject"] for fact in exported_then() if fact["status"] != "retracted"}
     for name in ("青石桥", "白沙桥", "东湖桥", "南岭桥", "白沙镇"):
         assert subjects[name] == then[name] != EX + name
     old.workspace.augment(threshold=1)
@@ -108,6 +108,7 @@ def test_its_decisions_outlast_later_edits_and_can_be_taken_back(old):
 def test_a_page_that_it_had_forgotten_comes_back_with_its_iri_and_its_rejection(old):
     old.workspace.augment()
     old.workspace.augment("pages/旧桥.html")
-    assert (("旧桥", "12米") in pairs(old), ("旧桥", "许青") in pairs(old)) == (True, False)
-    (then,) = {each["subject"] for each in exported_then() if each["subject_label"] == "旧桥"}
+    assert ("旧桥", "12米") in pairs(old)
+    assert ("旧桥", "许青") not in pairs(old)
+    (then,) = {fact["subject"] for fact in exported_then() if fact["subject_label"] == "旧桥"}
     assert old.facts()["旧桥", "长度", "12米"].subject.iri == then

@@ -2,8 +2,8 @@
 
 import pytest
 from msgspec.structs import replace
-from nights import triples
 from support import EX, infobox, table
+from support.nights import triples
 
 import kgaug
 from kgaug.pipeline import genres
@@ -43,8 +43,8 @@ def read_again(project, monkeypatch, kb):
 
 
 def all_of(workspace):
-    facts = {each.id: replace(each, run=0) for each in workspace.facts("accepted", "known", "held", "conflict")}
-    whole = {str(each) for each in workspace.query("CONSTRUCT WHERE { ?s ?p ?o }")}
+    facts = {fact.id: replace(fact, run=0) for fact in workspace.facts("accepted", "known", "held", "conflict")}
+    whole = {str(triple) for triple in workspace.query("CONSTRUCT WHERE { ?s ?p ?o }")}
     return facts, whole, triples(workspace, FACTS)
 
 

@@ -1,6 +1,6 @@
 """A model of a project's nights: random edits and housekeeping, and what must hold after each.
 
-`tests/workspace/test_nights.py` runs a few sequences, and `benchmarks/nights.py` many.
+`tests/pipeline/test_nights.py` runs a few sequences, and `benchmarks/nights.py` many.
 """
 
 import io
@@ -25,13 +25,15 @@ from urllib.parse import urlencode
 
 from msgspec.structs import replace
 from pyoxigraph import DefaultGraph, RdfFormat, Store
-from support import EX, PREFIXES, archive, infobox, listed_box, page, release, small_batches, table, warc
 
 from kgaug import Workspace
 from kgaug.pipeline import job
 from kgaug.workspace import keys, redirects, snapshot
 from kgaug.workspace.pages import Pages
 from kgaug.workspace.rdf import FACTS, PROVENANCE
+from support.pages import archive, infobox, listed_box, page, table, warc
+from support.patches import release, small_batches
+from support.project import EX, PREFIXES
 
 SITE, MIRROR, SITE_WIDE = (
     "https://baike.example.org/item/",
@@ -48,7 +50,7 @@ BLOCKED = page("安全验证", "<p>请输入验证码")
 
 # Each run that is to be killed is forked from a process that has imported kgaug, and has opened no store.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["kgaug.api", "rdflib", "warcio.archiveiterator"])
+FORKS.set_forkserver_preload(["kgaug.api", "kgaug.cli", "pytest", "rdflib", "warcio.archiveiterator"])
 
 
 def doomed_run(calls, delay, synonyms, inputs):

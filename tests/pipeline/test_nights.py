@@ -5,8 +5,8 @@ import pytest
 if sys.platform == "win32":
     pytest.skip("it forks runs, and kills them with a signal", allow_module_level=True)
 
-from nights import Nights
 from support import oxigraph_server
+from support.nights import Nights
 
 
 @pytest.fixture(scope="module")

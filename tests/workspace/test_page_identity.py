@@ -64,7 +64,8 @@ def test_a_page_that_is_moved_and_edited_at_once_is_still_one_page(project, url)
     project.pages = project.pages.rename("archive")
     os.utime(project.page("青石桥", BOX.replace("120", "150"), url=url), ns=times)
     assert project.workspace.augment("archive").pages == 1
-    assert (lengths(project), DESIGNER in project.facts()) == ({("青石桥", "150米")}, False)
+    assert lengths(project) == {("青石桥", "150米")}
+    assert DESIGNER not in project.facts()
 
 
 def test_a_page_that_is_packed_into_an_archive_stays_the_same_page(project):
@@ -79,7 +80,9 @@ def test_a_page_that_is_packed_into_an_archive_stays_the_same_page(project):
 def test_two_files_that_swap_names_keep_their_pages(project):
     first, second = project.page("青石桥", BOX, file="a.html"), project.page("白沙桥", BOX, file="b.html")
     before = reviewed(project)
-    first.rename("spare"), second.rename(first), Path("spare").rename(second)
+    spare = first.rename("spare")
+    second.rename(first)
+    spare.rename(second)
     assert (project.workspace.augment().kept, project.ids()) == (0, before)
 
 
@@ -114,7 +117,8 @@ def test_a_link_that_is_pointed_at_a_new_release_leads_to_the_same_pages(project
     project.pages.symlink_to(shutil.copytree("first", "second"))
     project.page("青石桥", BOX.replace("120", "150"))
     assert project.workspace.augment().pages == 1
-    assert (lengths(project), DESIGNER in project.facts()) == ({("青石桥", "150米")}, False)
+    assert lengths(project) == {("青石桥", "150米")}
+    assert DESIGNER not in project.facts()
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
@@ -171,12 +175,16 @@ def test_a_line_that_is_deleted_is_retracted(project):
 
 
 def test_lines_that_are_numbered_anew_stay_the_same_pages(project):
-    tables = [(f"{name}东镇", f"{name}西镇") for name in ("青石", "白沙", "南岭", "北川")]
-    for kept in (tables, tables[1:]):
-        before = {fact.id for key, fact in project.facts().items() if key[0][:2] != "青石"} if kept != tables else None
-        (project.pages / "a.jsonl").write_text("".join(line(number, *each) for number, each in enumerate(kept)))
-        run = project.augment(threshold=0)
-    assert (run.kept, run.pages_read, project.ids()) == (0, 0, before)
+    def refresh(*counties):
+        lines = (line(number, f"{county}东镇", f"{county}西镇") for number, county in enumerate(counties))
+        (project.pages / "a.jsonl").write_text("".join(lines))
+        return project.augment(threshold=0)
+
+    refresh("青石", "白沙", "南岭", "北川")
+    others = {fact.id for fact in project.workspace.facts() if not fact.subject.label.startswith("青石")}
+    run = refresh("白沙", "南岭", "北川")
+    assert (run.kept, run.pages_read) == (0, 0)
+    assert project.ids() == others != set()
 
 
 def test_a_member_that_is_deleted_is_retracted(project):
@@ -194,7 +202,8 @@ def test_a_page_whose_url_changes_leaves_no_ghost_and_keeps_its_decisions(projec
     reviewed(project)
     project.page("青石桥", BOX.replace("120", "150"), url=urls[1])
     assert project.augment().pages == 1
-    assert (lengths(project), DESIGNER in project.facts()) == ({("青石桥", "150米")}, False)
+    assert lengths(project) == {("青石桥", "150米")}
+    assert DESIGNER not in project.facts()
 
 
 def test_a_crawled_page_whose_canonical_url_changes_leaves_no_ghost(project):

@@ -21,9 +21,9 @@ def graphs(project):
     return {text for row in rows if "urn:kgaug:run:" not in (text := " ".join(map(str, row)))}
 
 
-def exported(project, since=None, form="update"):
+def exported_changes(project, since, form):
     out = io.BytesIO()
-    project.workspace.export(out) if since is None else project.workspace.export_changes(out, since, form)
+    project.workspace.export_changes(out, since, form)
     return out.getvalue().decode()
 
 
@@ -126,7 +126,7 @@ def test_an_entity_that_the_kb_gains_replaces_the_minted_one_and_leaves_a_redire
 def test_facts_that_come_back_in_the_kb_are_still_ours(project):
     museum(project, "林一舟")
     project.augment()
-    project.kb(':青石县 rdfs:label "青石县" .\n' + exported(project)).augment()
+    project.kb(':青石县 rdfs:label "青石县" .\n' + project.exported()).augment()
     assert OLD in project.facts()
     museum(project, "周小禾")
     project.augment()
@@ -152,7 +152,7 @@ def test_an_undone_run_is_not_applied_again_until_the_page_changes(project):
 def test_changes_come_as_an_rdf_patch(project):
     for length in ("120米", "150米"):
         project.extracted("青石桥", infobox(长度=length))
-    lines = exported(project, since=1, form="patch").splitlines()
+    lines = exported_changes(project, since=1, form="patch").splitlines()
     assert [(line[:2], line.split()[-2]) for line in lines] == [
         ("TX", "TX"),
         ("D ", '"120米"'),
