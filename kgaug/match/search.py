@@ -49,7 +49,7 @@ def search_column(queries: Sequence[Query], frame: Frame, column: int, kb: Knowl
     findings = {query: _look_up(query, kb) for query in dict.fromkeys(queries)}
     if len(frame.records) > 1:  # in an infobox, no other row could bear a guess out
         _complete(findings, frame.headers[column].name, kb)
-    _search_further(findings, kb, has_neighbours=len(frame.headers) > 1, is_key=column == frame.key)
+        _search_further(findings, kb, has_neighbours=len(frame.headers) > 1, is_key=column == frame.key)
     return findings
 
 
