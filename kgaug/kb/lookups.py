@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 Lookups = dict[tuple[str, str], Any]  # what was found, by the search that was used and by the name
 
-_Found = TypeVar("_Found")
+_Hits = TypeVar("_Hits")
 _NOTED: ContextVar[Lookups | None] = ContextVar("lookups", default=None)
 
 
@@ -21,13 +21,13 @@ def noting_lookups() -> Iterator[Lookups]:
         _NOTED.reset(token)
 
 
-def noted(kind: str, search: Callable[[str], _Found]) -> Callable[[str], _Found]:
+def noted(kind: str, search: Callable[[str], _Hits]) -> Callable[[str], _Hits]:
     """Return a search whose uses are noted, also those that its cache answers."""
 
-    def look_up(name: str) -> _Found:
-        found, lookups = search(name), _NOTED.get()
+    def look_up(name: str) -> _Hits:
+        hits, lookups = search(name), _NOTED.get()
         if lookups is not None:
-            lookups[kind, name] = found
-        return found
+            lookups[kind, name] = hits
+        return hits
 
     return look_up

@@ -71,7 +71,7 @@ class _Forgetful(KnowledgeBase):
             for quad in quads
             if quad.predicate.value in self.profile.structural or not _is_hidden(iri, quad.predicate.value)
         )
-        return Entity(iri, kept, self.profile, self.label)
+        return Entity(iri, kept, self.profile, self.names_of)
 
 
 def evaluate(pages: Iterable[tuple[str, Article]], kb: KnowledgeBase, model: Path, policy: Policy) -> Evaluation:
