@@ -1,17 +1,19 @@
 """Compare the four published methods with the default, in English and on generated Chinese namesakes.
 
 The default's English figures are cross-validated: each table is matched by scorers that were trained without it.
+The first row scores the answers that T2K Match itself gave on T2Dv2.
 """
 
 import argparse
 from collections.abc import Sequence
+from pathlib import Path
 from typing import get_args
 
 from msgspec.structs import replace
 
 from kgaug.interpret import Knowledge
 from kgaug.kb import KnowledgeBase
-from kgaug.match import Method
+from kgaug.match import Alignment, Link, Method
 from kgaug.match.annotate import Annotation, annotate
 from kgaug.match.clusters import Clusters, learn_clusters, sample
 from kgaug.match.column_features import COLUMN
@@ -39,12 +41,39 @@ def main() -> None:
     generated, thinned = list(namesakes.tables(chinese, "test")), namesakes.thinned(args, chinese)
     present = gold.typed_entities(args.data)
     print(f"| method | {' | '.join(TASKS)} | namesakes, precision | namesakes, recall |")
+    print_row("T2K Match", f1_scores(answers_of_t2k_match(tables, args.data), present))
     for method in args.methods:
         answers = cross_validated(tables, english, args) if method == "default" else answered(tables, english, method)
-        tasks = gold.compared(answers, present)
-        figures = [learning.f1(tasks[task].said, tasks[task].true) for task in TASKS]
-        figures += precision_and_recall(answered(generated, thinned, method))
-        print(f"| {method} | " + " | ".join(f"{figure:.3f}" for figure in figures) + " |", flush=True)
+        print_row(method, f1_scores(answers, present) + precision_and_recall(answered(generated, thinned, method)))
+
+
+def print_row(method: str, figures: Sequence[float]) -> None:
+    print(f"| {method} | " + " | ".join(f"{figure:.3f}" for figure in figures) + " |", flush=True)
+
+
+def f1_scores(answers: Answers, present: set[str]) -> list[float]:
+    tasks = gold.compared(answers, present)
+    return [learning.f1(tasks[task].said, tasks[task].true) for task in TASKS if task in tasks]
+
+
+def answers_of_t2k_match(tables: Sequence[GoldTable], data: Path) -> Answers:
+    """It links rows, not cells, and names a class even where it links none. That counts as no match."""
+    stored = {line["id"]: line for line in datasets.json_lines(data / "en/t2dv2/t2kmatch_predictions.jsonl.xz")}
+    answers = []
+    for table in tables:
+        if table.source != "t2dv2":
+            continue
+        name = table.labels["id"]
+        said = stored.get(name, {"rows": {}, "properties": {}})
+        cells = {(int(row), 0): Link(iri, 1.0) for row, iri in said["rows"].items()}
+        properties = {
+            int(column): Alignment(iri, 1.0, "values")
+            for column, iri in said["properties"].items()
+            if iri != gold.RDFS_LABEL
+        }
+        concept = said["class"] if cells else None
+        answers.append((table, Annotation(name, "", None, concept, 0, cells, {}, properties, {})))
+    return answers
 
 
 def answered(tables: Sequence[GoldTable], kb: KnowledgeBase, method: Method, chooser: Chooser = SHIPPED) -> Answers:

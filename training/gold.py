@@ -14,7 +14,7 @@ from kgaug.tables.grid import grid_of
 from training import datasets
 
 SETS = ("t2dv2", "toughtables-dbpedia", "250wt", "limaye")
-_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+RDFS_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 _COVERED = 0.5  # the share of a table's entities that the KB must have, for its class and properties to be asked for
 
 Labels = dict[str, Any]  # one line of a set's `gold.jsonl.xz`
@@ -77,7 +77,7 @@ def _compare_t2d(labels: Labels, answer: Annotation, present: set[str], tasks: d
     tasks["rows"].true.update(rows - absent)
     if is_covered:
         properties = labels["properties"].items()
-        tasks["properties"].true.update((name, int(column), iri) for column, iri in properties if iri != _LABEL)
+        tasks["properties"].true.update((name, int(column), iri) for column, iri in properties if iri != RDFS_LABEL)
         tasks["classes"].true.add((name, labels["class"]))
     if not answer.concept:
         return

@@ -18,31 +18,28 @@ from training.table_fitting import nested
 _NO_WORDS = WordModel([0.0, 0.0], {})  # words would tie the scorers to the KB that they were trained on
 _COMMON = {
     "objective": "binary",
+    "num_leaves": 63,
+    "extra_trees": True,  # one random threshold for a feature at each split, which does better out of fold
     "boost_from_average": False,
-    "bagging_freq": 1,
     "deterministic": True,
     "force_col_wise": True,
     "num_threads": 1,
     "seed": learning.SEED,
     "verbose": -1,
 }
-SETTINGS: dict[str, dict[str, Any]] = {
+# These were chosen by their log loss out of fold. Columns have few right cases, and so need smaller leaves.
+_OF_DECISION: dict[str, dict[str, float]] = {
     LINK.name: {
         "num_iterations": 200,
-        "learning_rate": 0.06,
-        "num_leaves": 31,
-        "min_data_in_leaf": 30,
+        "learning_rate": 0.08,
+        "min_data_in_leaf": 15,
         "feature_fraction": 0.3,
-        "bagging_fraction": 0.5,
+        "bagging_fraction": 0.8,
+        "bagging_freq": 1,
+        "lambda_l2": 3,
+        "max_bin": 63,
     },
-    COLUMN.name: {
-        "num_iterations": 150,
-        "learning_rate": 0.04,
-        "num_leaves": 31,
-        "min_data_in_leaf": 3,
-        "feature_fraction": 0.3,
-        "bagging_fraction": 0.7,
-    },
+    COLUMN.name: {"num_iterations": 150, "learning_rate": 0.07, "min_data_in_leaf": 2, "feature_fraction": 0.25},
 }
 
 
@@ -53,7 +50,7 @@ def main() -> None:
 
 
 def fit(decision: Decision[Any, Any], cases: Sequence[LabelledCase]) -> Scorer:
-    settings = _COMMON | SETTINGS[decision.name]
+    settings = _COMMON | _OF_DECISION[decision.name]
     values = np.array([case.values for case in cases], dtype=float)
     truth, weights = [int(case.is_right) for case in cases], [case.weight for case in cases]
     booster = lightgbm.train(settings, lightgbm.Dataset(values, truth, weight=weights, params=settings))

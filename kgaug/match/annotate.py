@@ -6,14 +6,16 @@ from msgspec.structs import replace
 from kgaug.interpret import Interpretation, Reading
 from kgaug.kb import KnowledgeBase
 from kgaug.match.clusters import Clusters
-from kgaug.match.matcher import Match
+from kgaug.match.matcher import FEWEST_TYPED, Match
 from kgaug.match.model import Alignment, Link, MatchContext, Method
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.items import items
 from kgaug.values import Header, read_header
 
-_KNOWN_KEYS = 0.5  # entities for each row, from which a column may take the place of the key
-_BETTER_KEY = 1.2  # times as many entities as the key has, however doubtful that is
+_SURE_KEY = 0.9  # the probability from which a reading's key stands, whatever the KB has. A pinned one has 1
+# Another column may take the place of a less sure key if it has, for each row, so many different cells and so many
+# entities of one concept, and if it has so many times as many of those as the key.
+_VARIED, _KNOWN, _BETTER = 0.8, 0.3, 1.2
 
 
 class Annotation(Struct, frozen=True):
@@ -47,30 +49,47 @@ def match_frame(frame: Frame, kb: KnowledgeBase, context: MatchContext, clusters
     return Match(frame, kb, replace(context, prior=clusters.prior(frame, kb)), method)
 
 
-def better_key(matched: Match, meaning: Interpretation) -> int | None:
-    frame, certainty = matched.frame, meaning.probability("key")
-    entities = [{link.iri for link in matched.links_in(column).values()} for column in range(len(frame.headers))]
-    best = max(range(len(entities)), key=lambda column: len(entities[column]))
-    own = 0 if frame.key is None else len(entities[frame.key])
-    has_enough = len(entities[best]) > max(_BETTER_KEY * own, _KNOWN_KEYS * len(frame.records))
-    outweighs = len(entities[best]) * (1 - certainty) > own * certainty
-    return best if has_enough and outweighs else None
-
-
 def annotate(
     file: str, reading: Reading, kb: KnowledgeBase, context: MatchContext, clusters: Clusters, method: Method
 ) -> Annotation:
     table = reading.table
     annotation = Annotation(table.id or f"{file}#{table.index}", file, table.index, None, None, {}, {}, {}, {})
-    regions = zip((as_rows(reading, frame) for frame in reading.frames), reading.interpretations, strict=True)
-    # The longest region comes last, and so gives the table its concept and its key.
-    for frame, meaning in sorted(regions, key=lambda region: len(region[0].records)):
-        matched = match_frame(frame, kb, context, clusters, method)
-        key = None if reading.kind == "key-value" else better_key(matched, meaning)
-        if key is not None:
-            matched = match_frame(replace(frame, key=key), kb, context, clusters, method)
+    regions = []
+    for frame, meaning in zip(reading.frames, reading.interpretations, strict=True):
+        matched = match_frame(as_rows(reading, frame), kb, context, clusters, method)
+        if reading.kind != "key-value" and (key := _better_key(matched, meaning)) is not None:
+            matched = matched.with_key(key, clusters.prior(replace(frame, key=key), kb))
+        regions.append(matched)
+    # The last region gives the table its concept and its key: the longest of those that match something.
+    for matched in sorted(regions, key=lambda region: (bool(region.concept), len(region.frame.records))):
         annotation = _with_region(annotation, matched)
     return annotation
+
+
+def _better_key(matched: Match, meaning: Interpretation) -> int | None:
+    """Return a column that names the KB's entities, each once, where the key is in doubt and names fewer."""
+    frame = matched.frame
+    if meaning.probability("key") >= _SURE_KEY:
+        return None
+    rows = len(frame.records)
+    counts = {}
+    for column, place in enumerate(frame.places):
+        has_settled_role = meaning.probabilities.get(str(place)) == 1
+        texts = {cell.text for cell in frame.column(column) if cell.text}
+        if not has_settled_role and len(texts) >= _VARIED * rows:
+            counts[column] = _count_entities(matched, column)
+    best = max(counts, key=counts.__getitem__, default=None)
+    own = 0 if frame.key is None else _count_entities(matched, frame.key)
+    if best is None or counts[best] < max(FEWEST_TYPED, _KNOWN * rows) or counts[best] <= _BETTER * own:
+        return None
+    return best
+
+
+def _count_entities(matched: Match, column: int) -> int:
+    """Count the entities that a column names, if most have one concept."""
+    if not matched.concept_of(column):
+        return 0
+    return len({link.iri for link in matched.links_in(column).values()})
 
 
 def _with_region(annotation: Annotation, matched: Match) -> Annotation:

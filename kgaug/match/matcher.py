@@ -3,6 +3,8 @@
 from collections import Counter
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from kgaug.kb import KnowledgeBase
 from kgaug.match import t2k
 from kgaug.match.candidates import CellName, keep_within, names_in
@@ -12,7 +14,7 @@ from kgaug.match.evidence import ColumnEvidence
 from kgaug.match.hypernym import column_concept
 from kgaug.match.link_features import LinkCase
 from kgaug.match.links import as_link, choose_by_scorer, choose_by_similarity, probability
-from kgaug.match.model import Alignment, Link, MatchContext, Method
+from kgaug.match.model import Alignment, Link, MatchContext, Method, Prior
 from kgaug.match.rows import COMPARED_COLUMNS, Rows
 from kgaug.match.senses import ScoredCase
 from kgaug.tables import Frame
@@ -20,7 +22,7 @@ from kgaug.values import fold
 
 # A table is about the KB's entities, and does not just have a few names that the KB happens to have, if so many of
 # its keys are typed entities. Enough of them will do in a table of any length.
-_FEWEST_TYPED, _TYPED_SHARE, _ENOUGH_TYPED = 3, 0.2, 20
+FEWEST_TYPED, _TYPED_SHARE, _ENOUGH_TYPED = 3, 0.2, 20
 # The rows are uniform if their concept is that of so many of them, of this share of the linked ones, and of all.
 _FEWEST_ALIKE, _ALIKE_OF_LINKED, _ALIKE_OF_ALL = 3, 0.9, 0.5
 
@@ -38,6 +40,14 @@ class Match:
         self._chosen: dict[int, list[ScoredCase]] = {}
         self._links: dict[int, dict[tuple[int, str], Link]] = {}
         self._alignments: dict[int, Alignment | None] = {}
+
+    def with_key(self, key: int, prior: Prior) -> "Match":
+        """Return the match under another key. Only that column is searched and weighed anew."""
+        other = Match(replace(self.frame, key=key), self._kb, replace(self._context, prior=prior), self._method)
+        other._names = {column: names for column, names in self._names.items() if column != key}
+        other._weighed = {column: evidence for column, evidence in self._weighed.items() if column != key}
+        other._chosen = {column: choices for column, choices in self._chosen.items() if column != key}
+        return other
 
     def link(self, record: int, column: int, name: str) -> Link | None:
         return self.links_in(column).get((record, name)) if name else None
@@ -90,7 +100,7 @@ class Match:
             return None
         typed = {candidate.entity.iri for _, candidate in self.key_links if candidate.entity.concepts}
         names = {cell.text for cell in self.frame.column(self.frame.key) if cell.text}
-        needed = max(min(_FEWEST_TYPED, len(names)), min(_TYPED_SHARE * len(names), _ENOUGH_TYPED))
+        needed = max(min(FEWEST_TYPED, len(names)), min(_TYPED_SHARE * len(names), _ENOUGH_TYPED))
         return self.concept_of(self.frame.key) if len(typed) >= needed else None
 
     @cached_property

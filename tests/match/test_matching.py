@@ -53,7 +53,7 @@ def test_the_common_hypernym_keeps_the_countries_where_the_commonest_class_does_
 def test_a_column_of_the_kbs_entities_replaces_a_key_that_matches_nothing_unless_that_is_pinned(project, key):
     pin, kb = Pin(interpretations=(RegionPin(key=key),), records=True), project.kb(COUNTRIES).loaded()
     pinned = reading(table("代码|名称", "CN|中国", "FR|法国", "JP|日本"), pin)
-    likely = replace(pinned, interpretations=(replace(pinned.interpretations[0], probabilities={"key": 0.9}),))
+    likely = replace(pinned, interpretations=(replace(pinned.interpretations[0], probabilities={"key": 0.8}),))
     kept, replaced = (annotate("", each, kb, MatchContext(), Clusters(), "default") for each in (pinned, likely))
     assert (kept.key_column, kept.concept) == (key, None)
     assert (replaced.key_column, replaced.concept) == (1, EX + "国家")
@@ -219,3 +219,20 @@ def test_a_column_is_linked_alike_whatever_else_is_asked(project, order):
     links = {column: found.links_in(column) for column in order}
     assert links[1][0, "青石县"].iri == EX + "青石县"
     assert "the rest of the row" in links[1][0, "青石县"].reasons
+
+
+def test_a_column_whose_role_is_pinned_does_not_become_the_key(project):
+    pin = Pin(interpretations=(RegionPin(key=0, columns={1: "attribute"}),))
+    pinned = reading(table("代码|名称", "CN|中国", "FR|法国", "JP|日本"), pin)
+    meaning = pinned.interpretations[0]
+    doubtful = replace(pinned, interpretations=(replace(meaning, probabilities=meaning.probabilities | {"key": 0.5}),))
+    assert annotate("", doubtful, project.kb(COUNTRIES).loaded(), MatchContext(), Clusters(), "default").key_column == 0
+
+
+def test_a_lone_row_gets_no_near_names_since_no_other_could_bear_them_out(project):
+    kb = project.kb(named("联赛", "诺兰青石州联赛") + named("国家", "诺兰") + ":诺兰青石州联赛 :国家 :诺兰 .").loaded()
+    rows = ("出生地|国籍", "诺兰青石州|诺兰", "白沙县|诺兰")
+    several = frame(*rows)
+    lone = replace(several, records=several.records[:1])
+    assert Match(several, kb, MatchContext()).weighed(0).known_names
+    assert not Match(lone, kb, MatchContext()).weighed(0).known_names
