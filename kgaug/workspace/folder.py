@@ -170,7 +170,9 @@ def built_aside(path: Path) -> Iterator[Path]:
     remove(scratch)
     yield scratch
     for written in (*scratch.rglob("*"), scratch):
-        _sync(written)
+        is_borrowed = written.is_file() and written.stat().st_nlink > 1  # from an earlier one, which is on disk
+        if not is_borrowed:
+            _sync(written)
     remove(path)
     scratch.rename(path)
     _sync(path.parent)

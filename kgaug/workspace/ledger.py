@@ -57,9 +57,9 @@ class Ledger(Database):
 
     def commit(self) -> None:
         if not self.rehearsal:
-            self.execute(
-                "INSERT OR REPLACE INTO state (rowid, record) VALUES (1, ?)", [msgspec.json.encode(self.state)]
-            )
+            record = msgspec.json.encode(self.state)
+            if record != self.value("SELECT record FROM state"):  # a commit that writes nothing waits for no disk
+                self.execute("INSERT OR REPLACE INTO state (rowid, record) VALUES (1, ?)", [record])
             super().commit()
 
     def rollback(self) -> None:
