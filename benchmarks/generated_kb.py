@@ -81,15 +81,15 @@ class World:
 def triples(world: World) -> Iterator[str]:
     """Yield N-Triples: the concepts, and then seven triples for each entity."""
     for top, *concepts in _CONCEPTS.values():
-        yield from (f'<{BASE}concept/{each}> <{_RDFS}label> "{each}"@zh .\n' for each in (top, *concepts))
-        yield from (f"<{BASE}concept/{each}> <{_RDFS}subClassOf> <{BASE}concept/{top}> .\n" for each in concepts)
+        yield from (f'<{BASE}concept/{name}> <{_RDFS}label> "{name}"@zh .\n' for name in (top, *concepts))
+        yield from (f"<{BASE}concept/{name}> <{_RDFS}subClassOf> <{BASE}concept/{top}> .\n" for name in concepts)
     for entity in map(world.entity, range(world.size)):
-        said = [f'<{_RDFS}label> "{entity.name}"@zh', f"<{_TYPE}> <{BASE}concept/{entity.concept}>"]
+        pairs = [f'<{_RDFS}label> "{entity.name}"@zh', f"<{_TYPE}> <{BASE}concept/{entity.concept}>"]
         for name, value in world.facts(entity):
             spelled = f'"{value}"' if isinstance(value, str) else f"<{value.iri}>"
-            said.append(f"<{BASE}property/{name}> {spelled}")
+            pairs.append(f"<{BASE}property/{name}> {spelled}")
         subject = f"<{entity.iri}> "
-        yield subject + f" .\n{subject}".join(said) + " .\n"
+        yield subject + f" .\n{subject}".join(pairs) + " .\n"
 
 
 def letters(chance: random.Random, length: int) -> str:

@@ -55,7 +55,7 @@ def measured(*command: object, folder: Path | None = None) -> Cost:
             except subprocess.TimeoutExpired:
                 with suppress(psutil.Error):
                     family = [process, *process.children(recursive=True)]
-                    peak = max(peak, sum(each.memory_full_info().pss for each in family))
+                    peak = max(peak, sum(member.memory_full_info().pss for member in family))
     if process.returncode:
         sys.exit(f"{command} ended with the status {process.returncode}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

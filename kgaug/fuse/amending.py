@@ -15,9 +15,9 @@ from kgaug.values import fold
 def amended(candidates: list[Candidate], corrections: Corrections, kb: KnowledgeBase) -> list[Candidate]:
     if corrections.moves or corrections.everywhere.merges:
         mover = _Mover(candidates, corrections)
-        candidates = [moved for each in candidates if (moved := mover.moved(each))]
+        candidates = [moved for candidate in candidates if (moved := mover.moved(candidate))]
     if corrections.columns:
-        candidates = [_with_renamed_qualifiers(each, corrections, kb) for each in candidates]
+        candidates = [_with_renamed_qualifiers(candidate, corrections, kb) for candidate in candidates]
     return candidates
 
 
@@ -41,17 +41,21 @@ class _Mover:
             for name, node in named_entities(candidate):
                 self._iris_by_name[fold(name)].add(node.iri)
 
-    def moved(self, said: Candidate) -> Candidate | None:
+    def moved(self, candidate: Candidate) -> Candidate | None:
         """Return a candidate with its entities replaced, or None if that would join one to itself."""
-        subject = self._entity(said.written_subject, said.subject)
-        value = self._entity(said.object_label, said.object) if isinstance(said.object, Node) else said.object
+        subject = self._entity(candidate.written_subject, candidate.subject)
+        value = (
+            self._entity(candidate.object_label, candidate.object)
+            if isinstance(candidate.object, Node)
+            else candidate.object
+        )
         if isinstance(value, Node) and value.iri == subject.iri:
             return None
         roles = [
             Role(role.name, self._entity(role.value.label, role.value)) if isinstance(role.value, Node) else role
-            for role in said.roles
+            for role in candidate.roles
         ]
-        return replace(said, subject=subject, object=value, roles=tuple(roles))
+        return replace(candidate, subject=subject, object=value, roles=tuple(roles))
 
     def _entity(self, written: str, node: Node) -> Node:
         name = fold(written)
@@ -84,13 +88,13 @@ def _succeeded(old: Node, heir: Node) -> Node:
     return replace(heir, aliases=tuple(name for name in aliases if name != heir.label))
 
 
-def _with_renamed_qualifiers(said: Candidate, corrections: Corrections, kb: KnowledgeBase) -> Candidate:
+def _with_renamed_qualifiers(candidate: Candidate, corrections: Corrections, kb: KnowledgeBase) -> Candidate:
     """A qualifier is named by its header, with the unit or note of that in brackets."""
     qualifiers = {}
-    for header, text in said.qualifiers.items():
+    for header, text in candidate.qualifiers.items():
         name, opening, bracket = header.partition(" (")
-        chosen = corrections.column(said.place.position, name).property
+        chosen = corrections.column(candidate.place.position, name).property
         renamed = (kb.properties.label(chosen) if is_iri(chosen) else chosen) + opening + bracket
-        is_free = renamed not in qualifiers and renamed not in said.qualifiers
+        is_free = renamed not in qualifiers and renamed not in candidate.qualifiers
         qualifiers[renamed if chosen and is_free else header] = text
-    return replace(said, qualifiers=qualifiers)
+    return replace(candidate, qualifiers=qualifiers)

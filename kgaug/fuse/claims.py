@@ -56,17 +56,16 @@ def topic_of(subject: Node, predicate: Node) -> int:
 def judge(candidates: Iterable[Candidate], kb: KnowledgeBase, corrections: Corrections = NO_CORRECTIONS) -> list[Claim]:
     candidates = amended(list(candidates), corrections, kb)
     values: dict[tuple[int, str, str], set[str]] = defaultdict(set)
-    for each in candidates:
-        values[each.place.position, each.subject.iri, each.predicate.iri].add(each.object_label)
-    alone = (len(values[each.place.position, each.subject.iri, each.predicate.iri]) == 1 for each in candidates)
-    claims = [_claim(each, only, kb) for each, only in zip(candidates, alone, strict=True)]
+    for candidate in candidates:
+        values[_slot(candidate)].add(candidate.object_label)
+    claims = [_claim(candidate, len(values[_slot(candidate)]) == 1, kb) for candidate in candidates]
     return _with_column_verdicts(claims, corrections)
 
 
 def as_reviewed(claims: list[Claim], corrections: Corrections, kb: KnowledgeBase) -> list[Claim]:
     """Apply review to claims of literals that were not made by `judge`, such as a paper's results."""
     candidates = amended([claim.candidate for claim in claims], corrections, kb)
-    claims = [replace(claim, candidate=each) for claim, each in zip(claims, candidates, strict=True)]
+    claims = [replace(claim, candidate=candidate) for claim, candidate in zip(claims, candidates, strict=True)]
     return _with_column_verdicts(claims, corrections)
 
 
@@ -76,8 +75,10 @@ def _with_column_verdicts(claims: list[Claim], corrections: Corrections) -> list
         return claims
     judged = []
     for claim in claims:
-        said = claim.candidate
-        verdict = corrections.column(said.place.position, said.place.header, said.wording, said.predicate.iri).verdict
+        candidate = claim.candidate
+        verdict = corrections.column(
+            candidate.place.position, candidate.place.header, candidate.wording, candidate.predicate.iri
+        ).verdict
         judged.append(replace(claim, verdict=ReviewVerdict(*verdict, on_column=True)) if verdict else claim)
     return judged
 
@@ -94,6 +95,11 @@ def table_doubt(claims: Iterable[Claim]) -> float:
 
 def confidence(candidate: Candidate) -> float:
     return shipped_confidence().of(candidate.evidence)
+
+
+def _slot(candidate: Candidate) -> tuple[int, str, str]:
+    """Return what the values have in common that one table gives one subject under one property."""
+    return candidate.place.position, candidate.subject.iri, candidate.predicate.iri
 
 
 def _claim(candidate: Candidate, alone: bool, kb: KnowledgeBase) -> Claim:

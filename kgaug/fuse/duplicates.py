@@ -35,10 +35,10 @@ def is_known(candidate: Candidate, values: dict[str, StatedValues], subject: Ent
     term = candidate.object
     spellings = [value_of(term), Text(candidate.object_label)] if values else []
     if isinstance(term, Node) and not term.new:
-        if any(term.iri in each.entities for each in values.values()):
+        if any(term.iri in held.entities for held in values.values()):
             return True
         inverses = kb.ontology.inverses(candidate.predicate.iri)
         if any(subject.iri in kb.stated(term.iri, inverse).entities for inverse in inverses):
             return True
         spellings += map(Text, kb.entity(term.iri).labels if values else ())
-    return any(each.has(spelling) for each in values.values() for spelling in spellings)
+    return any(held.has(spelling) for held in values.values() for spelling in spellings)

@@ -20,11 +20,11 @@ class Trace(msgspec.Struct, frozen=True, array_like=True):
 
 
 def trace_of(lookups: Lookups, claims: Sequence[Claim], kb: KnowledgeBase) -> Trace:
-    said = [claim.candidate for claim in claims]
+    candidates = [claim.candidate for claim in claims]
     searches = sorted(lookups)
-    wordings = sorted({name for each in said for name in (each.predicate.label, each.wording)})
-    properties = sorted({each.predicate.iri for each in said if not each.predicate.new})
-    answers = _digest([lookups[each] for each in searches], wordings, properties, kb)
+    wordings = sorted({name for candidate in candidates for name in (candidate.predicate.label, candidate.wording)})
+    properties = sorted({candidate.predicate.iri for candidate in candidates if not candidate.predicate.new})
+    answers = _digest([lookups[search] for search in searches], wordings, properties, kb)
     iris = {*(hit.iri for hits in lookups.values() for hit in hits), *_entities(claims)}
     return Trace(searches, wordings, properties, answers, sorted(entity_keys(iris)))
 
@@ -39,13 +39,13 @@ def entity_keys(iris: Iterable[str]) -> set[int]:
 
 
 def _digest(hits: list[object], wordings: list[str], properties: list[str], kb: KnowledgeBase) -> int:
-    named = [kb.properties.named(each) for each in wordings]
+    named = [kb.properties.named(wording) for wording in wordings]
     described = [(kb.properties.label(iri), kb.properties.usage(iri)) for iri in properties]
     return number_of_bytes(msgspec.msgpack.encode((hits, named, described)))
 
 
 def _entities(claims: Sequence[Claim]) -> Iterator[str]:
-    for said in (claim.candidate for claim in claims):
-        for term in (said.subject, said.object, *(role.value for role in said.roles)):
+    for candidate in (claim.candidate for claim in claims):
+        for term in (candidate.subject, candidate.object, *(role.value for role in candidate.roles)):
             if isinstance(term, Node):
                 yield term.iri

@@ -106,7 +106,7 @@ def _properties(
         aliases = [*labels_of(store, aliasing, described), *of_schema_org.get(iri, ())]
         if iri in declared and profile.discover:
             aliases += map(_bare_name, labels if iri in claims else (*labels, local_name))
-        properties[iri] = PropertyEntry(labels, counted[iri], tuple(each for each in aliases if each not in labels))
+        properties[iri] = PropertyEntry(labels, counted[iri], tuple(alias for alias in aliases if alias not in labels))
     return properties
 
 
@@ -141,8 +141,8 @@ def in_use(store: Store, properties: Iterable[str]) -> list[NamedNode]:
 def labels_of(store: Store, labelling: Iterable[NamedNode], iri: str) -> tuple[str, ...]:
     """Return a term's labels, Chinese and English ones first."""
     node = NamedNode(iri)
-    found = [quad.object for label in labelling for quad in store.quads_for_pattern(node, label, None)]
-    return ranked_labels([label for label in found if isinstance(label, Literal)])
+    terms = [quad.object for label in labelling for quad in store.quads_for_pattern(node, label, None)]
+    return ranked_labels([label for label in terms if isinstance(label, Literal)])
 
 
 def ranked_labels(labels: list[Literal]) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ from kgaug.sources.streams import decompressed, file_type
 
 FORMAT = 2  # of the folder; a KB in another is loaded again
 _SURVEYED = 1_000  # properties whose use is sampled once, and not by each worker of each run
-_BUFFER = 2**20  # bytes
+_BUFFER, _READ_AT_ONCE = 2**20, 2**16  # bytes, for the store and from a file
 _DUMP_TYPES = ("txt", "tsv", "csv", "kb", "tab")
 _PROSE = ("readme", "license", "licence", "notice", "source")
 
@@ -177,7 +177,7 @@ def _chunks(
     for number, file in enumerate(files):
         try:
             with file.open("rb") as packed:
-                stream = io.BufferedReader(decompressed(packed, file.name), 2**16)  # type: ignore[type-var]
+                stream = io.BufferedReader(decompressed(packed, file.name), _READ_AT_ONCE)  # type: ignore[type-var]
                 kind, done = file_type(file.name), 0
                 syntax = None if kind in _DUMP_TYPES else syntax_of(kind)
                 if syntax is None and stream.peek(100).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<http", b"<urn:")):

@@ -133,7 +133,7 @@ class Ontology:
         kind = wikibase.property_type(self._store, entity)
         if not kind:
             values = (quad.object for quad in self._store.quads_for_pattern(None, NamedNode(iri), None))
-            value = next((each for each in values if "/.well-known/genid/" not in str(each)), None)  # unknown value
+            value = next((term for term in values if "/.well-known/genid/" not in str(term)), None)  # unknown value
             datatype = value.datatype.value.removeprefix(XSD) if hasattr(value, "datatype") else ""  # type: ignore[union-attr]
             if isinstance(value, NamedNode):
                 return PropertyRange(takes_entities=True, datatypes=(ADDRESS,))
@@ -149,7 +149,7 @@ class Ontology:
         profile, described = self._census.profile, iri
         if profile.wikibase:
             described = wikibase.entity_of(self._store, iri) or iri
-        texts = self._values(f"<{described}> {'|'.join(f'<{each}>' for each in profile.labels)} ?x")
+        texts = self._values(f"<{described}> {'|'.join(f'<{label}>' for label in profile.labels)} ?x")
         spellings = [read_header(text).unit for text in texts]
         for predicate in profile.abstracts:
             for text in self._values(f"<{described}> <{predicate}> ?x"):
@@ -184,7 +184,7 @@ class Ontology:
         if not self._is_described(iri):
             return ()
         below = self._iris(f"<{iri}> (^rdfs:subPropertyOf|owl:equivalentProperty|^owl:equivalentProperty)+ ?x")
-        return tuple(each for each in below if each != iri and each in self._census.properties)
+        return tuple(other for other in below if other != iri and other in self._census.properties)
 
     def _inverses(self, iri: str) -> tuple[str, ...]:
         """Return the properties that say the same from the other end. A symmetric one does so itself."""

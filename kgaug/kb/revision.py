@@ -71,4 +71,4 @@ def _affected(changed: set[Quad], old: KnowledgeBase, new: KnowledgeBase) -> Ite
         is_statement = new.profile.wikibase and "/statement/" in iri
         if is_statement or old.label(iri) != new.label(iri):
             pointing = (quad.subject for quad in new.store.quads_for_pattern(None, None, NamedNode(iri)))
-            yield from (each.value for each in pointing if isinstance(each, NamedNode))
+            yield from (subject.value for subject in pointing if isinstance(subject, NamedNode))

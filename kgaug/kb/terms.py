@@ -51,8 +51,9 @@ def value_of_text(text: str) -> Value:
 def values_of(literal: Literal) -> list[Value]:
     """Return what a literal may be compared as. A string that lists several values gives each, and itself."""
     text, datatype = literal.value, literal.datatype.value
-    if datatype in _DATED and (found := _DATE.match(text)):
-        return [Date(int(found[1]), *(int(part) for part in found.groups()[1:] if part and datatype[-4:] != "Year"))]
+    if datatype in _DATED and (date := _DATE.match(text)):
+        year, *rest = (int(part) for part in date.groups() if part)
+        return [Date(year) if datatype == XSD + "gYear" else Date(year, *rest)]
     if datatype in _NUMERIC:
         try:
             amount = Decimal(text)

@@ -20,7 +20,7 @@ from kgaug.workspace.runs import Run
 def augment(job: Job, inputs: Sequence[Input], choice: KbChoice, settings: Settings) -> Run:
     """Bring the workspace up to date with its pages and its KB."""
     inputs = remember_inputs(job, inputs)
-    needs_kb = any(genre_of(each).uses_kb for each in inputs)
+    needs_kb = any(genre_of(given).uses_kb for given in inputs)
     kb = refresh_kb(job, replace(choice, optional=not needs_kb), settings.losses)
     with watching_missing(job, inputs):
         ingest_pages(job, inputs, settings)

@@ -94,7 +94,8 @@ class _Interview:
                 asked.waiting += 1
                 return
             asked.failed += 1
-            self._failures_in_a_row += reply.cause == "server"
+            if reply.cause == "server":
+                self._failures_in_a_row += 1
             self._note(reply.reason)
             return
         self._failures_in_a_row = 0
@@ -119,14 +120,14 @@ def _asked_before(job: Job, model: str) -> set[str]:
     """Name the doubts on which a model's answer was dropped or has been undone. It would only give the same."""
     names = set(job.ledger.state.unanswered.get(model, ()))
     made = job.decisions.since(0)
-    undone = {each.undoes for each in made}
-    for each in made:
-        if each.id not in undone or not each.by_model or each.author != model:
+    undone = {decision.undoes for decision in made}
+    for decision in made:
+        if decision.id not in undone or not decision.by_model or decision.author != model:
             continue
-        if each.everywhere:
-            names.add(each.signature)
-        elif article := job.pages.article(each.page):
-            names.update(table_name(each.page, position) for position in positions_of(each, article))
+        if decision.everywhere:
+            names.add(decision.signature)
+        elif article := job.pages.article(decision.page):
+            names.update(table_name(decision.page, position) for position in positions_of(decision, article))
     return names
 
 

@@ -49,7 +49,7 @@ def blocks_of(page: PageView) -> Iterator[RowBlock]:
 
 
 def claims_of(block: RowBlock, corpus: Corpus) -> list[Claim]:
-    own = (each for each in extract(block.page, corpus) if _slot(each.place) not in block.borrowed)
+    own = (candidate for candidate in extract(block.page, corpus) if _slot(candidate.place) not in block.borrowed)
     return judge(own, corpus.kb, block.page.corrections)
 
 
@@ -105,5 +105,5 @@ def _with_frames(reading: Reading, frames: list[Frame]) -> Reading:
 def _thinned(table: Table, records: list[Record]) -> Table:
     """Empty the rows that no record stands in. The others keep their numbers."""
     size = len(table.grid)
-    needed = {*range(_EDGE), *range(size - _EDGE, size), *(cell.row for each in records for cell in each.cells)}
+    needed = {*range(_EDGE), *range(size - _EDGE, size), *(cell.row for record in records for cell in record.cells)}
     return replace(table, grid=tuple(row if number in needed else () for number, row in enumerate(table.grid)))

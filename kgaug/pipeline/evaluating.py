@@ -1,6 +1,7 @@
 """Quality on the user's own KB and pages, measured by hiding what is known and seeing what comes back."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from kgaug.tables.items import items
 from kgaug.values import Text, fold
 
 _HIDDEN_SHARE = 3  # one in so many of an entity's properties
-_BINS = (0.5, 0.8, 0.9, 0.95, 1.01)
+_BINS = (0.5, 0.8, 0.9, 0.95, 1.01)  # of confidence, each by the bound that it stays under
 
 
 class Share(Struct):
@@ -33,7 +34,9 @@ class Share(Struct):
     of: int = 0
 
     def count(self, right: bool) -> None:
-        self.right, self.of = self.right + right, self.of + 1
+        self.of += 1
+        if right:
+            self.right += 1
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -76,31 +79,37 @@ class _Forgetful(KnowledgeBase):
 
 def evaluate(pages: Iterable[tuple[str, Article]], kb: KnowledgeBase, model: Path, policy: Policy) -> Evaluation:
     whole, forgetful = Corpus(kb, model), Corpus(_Forgetful(kb.folder), model)
-    found = Evaluation(0, Share(), Share(), Share(), Share(), {f"under {min(top, 1):g}": Share() for top in _BINS})
+    bins = {f"under {min(top, 1):g}": Share() for top in _BINS}
+    evaluation = Evaluation(0, Share(), Share(), Share(), Share(), bins)
     for key, article in pages:
-        if not genre_of(article).uses_kb:
-            continue
-        found.pages += 1
-        for said, true in _links(view(key, article, whole.knowledge), whole):
-            found.link_recall.count(said == true)
-            if said:
-                found.link_precision.count(said == true)
-        page, back = view(key, article, forgetful.knowledge), set()
-        for claim in judge(extract(page, forgetful), forgetful.kb):
-            said_fact, confidence = claim.candidate, policy.calibration.apply(claim.confidence)
-            accepted = claim.standing in ("new", "known") and confidence >= policy.threshold
-            agrees = _agrees(said_fact, kb)
-            if accepted and agrees:
-                back.add(fold(said_fact.object_label))
-            if agrees is not None and claim.sole and claim.standing == "new":
-                next(
-                    share for top, share in zip(_BINS, found.by_confidence.values(), strict=True) if confidence < top
-                ).count(agrees)
-                if accepted:
-                    found.agreement.count(agrees)
-        for name in _hidden_names(page, kb):
-            found.recovered.count(name in back)
-    return found
+        if genre_of(article).uses_kb:
+            evaluation.pages += 1
+            _count_links(evaluation, view(key, article, whole.knowledge), whole)
+            _count_facts(evaluation, view(key, article, forgetful.knowledge), forgetful, kb, policy)
+    return evaluation
+
+
+def _count_links(evaluation: Evaluation, page: PageView, corpus: Corpus) -> None:
+    for matched, linked in _links(page, corpus):
+        evaluation.link_recall.count(matched == linked)
+        if matched:
+            evaluation.link_precision.count(matched == linked)
+
+
+def _count_facts(evaluation: Evaluation, page: PageView, forgetful: Corpus, kb: KnowledgeBase, policy: Policy) -> None:
+    """Extract against the forgetful KB, and compare with the whole one."""
+    bins, recovered = list(evaluation.by_confidence.values()), set()
+    for claim in judge(extract(page, forgetful), forgetful.kb):
+        confidence, agrees = policy.calibration.apply(claim.confidence), _agrees(claim.candidate, kb)
+        is_accepted = claim.standing in ("new", "known") and confidence >= policy.threshold
+        if is_accepted and agrees:
+            recovered.add(fold(claim.candidate.object_label))
+        if agrees is not None and claim.sole and claim.standing == "new":
+            bins[bisect_right(_BINS, confidence)].count(agrees)
+            if is_accepted:
+                evaluation.agreement.count(agrees)
+    for name in _hidden_names(page, kb):
+        evaluation.recovered.count(name in recovered)
 
 
 def coverage(accepted: Iterable[Fact], kb: KnowledgeBase) -> Share:
@@ -118,7 +127,7 @@ def _is_hidden(entity: str, predicate: str) -> bool:
 
 def _agrees(candidate: Candidate, kb: KnowledgeBase) -> bool | None:
     """Compare a fact with the hidden values of its property, if there are any."""
-    values = {iri: found for iri, found in stated(candidate, kb).items() if _is_hidden(candidate.subject.iri, iri)}
+    values = {iri: held for iri, held in stated(candidate, kb).items() if _is_hidden(candidate.subject.iri, iri)}
     return is_known(candidate, values, kb.entity(candidate.subject.iri), kb) if values else None
 
 
@@ -126,16 +135,16 @@ def _hidden_names(page: PageView, kb: KnowledgeBase) -> set[str]:
     if not page.entity or page.entity.new:
         return set()
     hidden = (values for iri, values in kb.entity(page.entity.iri).values.items() if _is_hidden(page.entity.iri, iri))
-    cells = {fold(cell.text) for each in page.readings for row in each.table.grid for cell in row}
+    cells = {fold(cell.text) for reading in page.readings for row in reading.table.grid for cell in row}
     return {fold(value.text) for values in hidden for value in values if isinstance(value, Text)} & cells - {""}
 
 
 def _links(page: PageView, corpus: Corpus) -> Iterator[tuple[str | None, str]]:
-    """Match without the editors' links, and yield what is said beside what each link says."""
+    """Match without the editors' links, and yield what is matched beside what each link says."""
     for reading in page.readings:
         context = corpus.context(page.subject, page.entity, reading)
-        for frame in (as_rows(reading, each) for each in reading.frames):
-            bare = tuple(Record(tuple(replace(cell, anchors=()) for cell in each.cells)) for each in frame.records)
+        for frame in (as_rows(reading, region) for region in reading.frames):
+            bare = tuple(Record(tuple(replace(cell, anchors=()) for cell in record.cells)) for record in frame.records)
             matched = Match(replace(frame, records=bare), corpus.kb, context)
             for number, record in enumerate(frame.records):
                 for column, (cell, header) in enumerate(zip(record.cells, frame.headers, strict=True)):

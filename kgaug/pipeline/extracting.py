@@ -12,7 +12,7 @@ from kgaug.workspace.captures import Capture
 from kgaug.workspace.decision_index import DecisionIndex
 from kgaug.workspace.keys import ensure_key
 from kgaug.workspace.pages import Extraction, joined
-from kgaug.workspace.pending import Update
+from kgaug.workspace.pending import Trouble, Update
 
 
 def extract_pages(job: Job, setup: WorkerSetup, guards: Guards) -> None:
@@ -20,15 +20,15 @@ def extract_pages(job: Job, setup: WorkerSetup, guards: Guards) -> None:
     total = max(job.pages.count_stale(setup.version), len(job.pending))
     with job.progress.stage("Extracting facts", total) as advance:
         extractor = _Extractor(job, setup, advance)
-        for update, found in extractor.of_updates(_updates(job, guards, trusted=True)):
-            _put_in_force(job, update, found)
+        for update, extracted in extractor.of_updates(_updates(job, guards, trusted=True)):
+            _put_in_force(job, update, extracted)
         # These go before the guards weigh a page, so that its old and new captures are read by the same code and KB.
         extractor.renew_stale()
-        for update, found in extractor.of_updates(_updates(job, guards, trusted=False)):
-            if guards.believes(update, len(found.topics)):
-                _put_in_force(job, update, found)
-        for update, found in extractor.of_updates(guards.few_losers()):
-            _put_in_force(job, update, found)
+        for update, extracted in extractor.of_updates(_updates(job, guards, trusted=False)):
+            if guards.believes(update, len(extracted.topics)):
+                _put_in_force(job, update, extracted)
+        for update, extracted in extractor.of_updates(guards.few_losers()):
+            _put_in_force(job, update, extracted)
     guards.report_going()
     job.captures.drop_unused_parses()
     job.ledger.state.settled = setup.version
@@ -43,15 +43,22 @@ def extract_corrected(job: Job, setup: WorkerSetup) -> None:
 
 
 def _updates(job: Job, guards: Guards, trusted: bool) -> Iterator[Update]:
-    return (each for each in job.pending if each.new and not guards.holds(each) and guards.trusts(each) == trusted)
+    for update in job.pending:
+        if update.new and not guards.holds(update) and guards.trusts(update) == trusted:
+            yield update
 
 
-def _put_in_force(job: Job, update: Update, found: Extraction) -> None:
+def _put_in_force(job: Job, update: Update, extracted: Extraction) -> None:
     assert update.new
-    job.pages.put(found.key, update.new)
-    job.pages.record(found)
+    job.pages.put(extracted.key, update.new)
+    job.pages.record(extracted)
     job.pending.settle(update.name)
     job.run.pages_read += 1
+
+
+def _weight(page: Correctable) -> float:
+    key, packed, _, _ = page
+    return weight((key, packed))
 
 
 class _Extractor:
@@ -68,22 +75,22 @@ class _Extractor:
                 sent.append(update)
                 yield ensure_key(self._job.ledger, update.new), update.new
 
-        for found in self._extracted(captures()):
+        for extracted in self._extracted(captures()):
             update = sent.popleft()
-            if isinstance(found, Extraction):
-                yield update, found
+            if isinstance(extracted, Extraction):
+                yield update, extracted
             elif update.new:
-                self._job.pending.hold(update.name, "failure")
-                self._report(update.new, found)
+                self._job.pending.hold(update.name, Trouble.FAILURE)
+                self._report(update.new, extracted)
 
     def renew_stale(self) -> None:
         pages = self._job.pages
-        for found in self._extracted(pages.stale(self._setup.version)):
-            if isinstance(found, Extraction):
-                pages.record(found)
-            elif capture := pages.capture(found.file):
-                pages.mark_failed(found.file)
-                self._report(capture, found)
+        for extracted in self._extracted(pages.stale(self._setup.version)):
+            if isinstance(extracted, Extraction):
+                pages.record(extracted)
+            elif capture := pages.capture(extracted.file):
+                pages.mark_failed(extracted.file)
+                self._report(capture, extracted)
 
     def _extracted(self, captures: Iterable[tuple[str, Capture]]) -> Iterator[Extraction | Skipped]:
         job = self._job
@@ -91,17 +98,17 @@ class _Extractor:
             (key, job.captures.packed_article(capture), self._decision_index.corrections(key, capture), capture.file)
             for key, capture in captures
         )
-        for found in job.workers.map(partial(extract_step, self._setup), items, lambda each: weight(each[:2])):
-            yield self._of_blocks(found) if isinstance(found, Divided) else found
+        for extracted in job.workers.map(partial(extract_step, self._setup), items, _weight):
+            yield self._of_blocks(extracted) if isinstance(extracted, Divided) else extracted
             self._advance(1)
             job.checkpoint()
 
     def _of_blocks(self, page: Divided) -> Extraction | Skipped:
         parts = []
-        for found in self._job.workers.map(partial(block_step, self._setup, page.key), page.blocks, lambda _: 1):
-            if isinstance(found, Skipped):
-                return found
-            parts.append(found)
+        for extracted in self._job.workers.map(partial(block_step, self._setup, page.key), page.blocks, lambda _: 1):
+            if isinstance(extracted, Skipped):
+                return extracted
+            parts.append(extracted)
         return joined(parts)
 
     def _report(self, capture: Capture, failure: Skipped) -> None:

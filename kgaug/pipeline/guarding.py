@@ -11,10 +11,8 @@ from kgaug.pipeline.job import Job, Losses
 from kgaug.sources import Skipped
 from kgaug.workspace.captures import Capture
 from kgaug.workspace.keys import key_of, resembles
-from kgaug.workspace.pending import NIGHTS_GONE, Update
+from kgaug.workspace.pending import NIGHTS_GONE, Trouble, Update
 from kgaug.workspace.runs import LARGE_SHARE, MANY_PAGES
-
-_MASS_LOSS = "mass loss"
 
 
 class Guards:
@@ -64,13 +62,13 @@ class Guards:
             newcomer = key_of(job.ledger, other.page_name) or ""
             if not other.parse.address and job.pages.topics(newcomer):
                 return False  # a page with facts has been moved here, as when a line moves up
-            self._hold(update, "another page", _retitled(old, other))
+            self._hold(update, Trouble.ANOTHER_PAGE, _retitled(old, other))
             if not job.pages.capture(newcomer):
-                job.pending.hold(other.page_name, "in another's place")
+                job.pending.hold(other.page_name, Trouble.IN_ANOTHERS_PLACE)
                 self._held.add(other.page_name)
             return True
         if not other and (flaw := job.files.numbered(old.source).flaw):
-            self._hold(update, "damaged file", message("its file {flaw}", flaw=Message(flaw)))
+            self._hold(update, Trouble.DAMAGED_FILE, message("its file {flaw}", flaw=Message(flaw)))
             return True
         return False
 
@@ -79,9 +77,9 @@ class Guards:
         pages = self._job.pages
         size = pages.count_in_file(origin) if isinstance(origin, int) else pages.count_on_site(origin)
         for update in updates:
-            if _is_mass(len(updates), size) or update.trouble == _MASS_LOSS:
+            if _is_mass(len(updates), size) or update.trouble == Trouble.MASS_LOSS:
                 loss = message("it answers 404 or 410") if update.is_gone else message("it is no longer in its file")
-                self._hold(update, _MASS_LOSS, _like_many(loss))
+                self._hold(update, Trouble.MASS_LOSS, _like_many(loss))
             else:
                 self._drop(update)
 
@@ -102,11 +100,11 @@ class Guards:
         assert old and new
         self._changed += 1
         if not claims:
-            self._hold(update, "no facts", message("it no longer gives any fact"))
+            self._hold(update, Trouble.NO_FACTS, message("it no longer gives any fact"))
         elif old.parse.complete and not new.parse.complete:
-            self._hold(update, "cut short", message("it is cut short"))
+            self._hold(update, Trouble.CUT_SHORT, message("it is cut short"))
         elif old.title and old.title != new.title and not self._is_retitled(old, new):
-            self._hold(update, "another title", _retitled(old, new))
+            self._hold(update, Trouble.ANOTHER_TITLE, _retitled(old, new))
         elif claims * 2 < len(self._job.pages.topics(update.key)):
             self._losers.append(update)
         else:
@@ -121,8 +119,8 @@ class Guards:
         """Return the pages that have lost most of their facts by an edit. Where many have, it is a redesign."""
         is_mass = _is_mass(len(self._losers), self._changed)
         for update in self._losers:
-            if is_mass or update.trouble == _MASS_LOSS:
-                self._hold(update, _MASS_LOSS, _like_many(message("it has lost most of its facts")))
+            if is_mass or update.trouble == Trouble.MASS_LOSS:
+                self._hold(update, Trouble.MASS_LOSS, _like_many(message("it has lost most of its facts")))
         return [update for update in self._losers if not self.holds(update)]
 
     def report_going(self) -> None:
@@ -137,15 +135,15 @@ class Guards:
                 self._job.run.gone += 1
                 self._job.run.note(_problem(capture, cause))
 
-    def _hold(self, update: Update, guard: str, doubt: Message) -> None:
+    def _hold(self, update: Update, trouble: Trouble, cause: Message) -> None:
         assert update.old
         run = self._job.run
         self._held.add(update.name)
         run.kept += 1
-        run.newly_kept += self._job.pending.hold(update.name, guard)
+        run.newly_kept += self._job.pending.hold(update.name, trouble)
         file = (update.new or update.old).file
         run.note(
-            Skipped.because(file, message("{doubt}; its facts stay", doubt=doubt), update.old.label, update.old.title)
+            Skipped.because(file, message("{doubt}; its facts stay", doubt=cause), update.old.label, update.old.title)
         )
 
     def _is_accepted(self, capture: Capture) -> bool:

@@ -31,7 +31,7 @@ def remember_inputs(job: Job, inputs: Sequence[Input]) -> list[Input]:
     """Note the inputs for later runs, and return those to read: these, or without any, all that were noted."""
     for given in inputs:
         _bring_back(job, given)
-    named = [replace(job.files.remember(each), path=each.path) for each in inputs if "://" not in each.path]
+    named = [replace(job.files.remember(given), path=given.path) for given in inputs if "://" not in given.path]
     known = job.files.inputs()
     if not known and not job.ledger.state.snapshot:
         raise InputError("no pages have been named; give files or folders")
@@ -41,8 +41,8 @@ def remember_inputs(job: Job, inputs: Sequence[Input]) -> list[Input]:
 def ingest_pages(job: Job, inputs: Sequence[Input], settings: Settings) -> None:
     state = job.ledger.state
     if settings.sites is not None:
-        state.sites = tuple(str(Path(each).absolute()) for each in settings.sites)
-    sites = tuple(read_site(Path(each)) for each in state.sites)
+        state.sites = tuple(str(Path(site).absolute()) for site in settings.sites)
+    sites = tuple(read_site(Path(site)) for site in state.sites)
     job.files.look_for_missing()
     intake = Intake(job.ledger)
     reader = _Reader(job, intake, digest(code_version(), msgspec.json.encode(sites)))
@@ -77,7 +77,7 @@ def _bring_back(job: Job, given: Input) -> None:
     if not (file := job.files.at(path)) or not (forgotten := job.files.forgotten()):
         return
     pages = job.captures.names_in(file.id)
-    if len(pages) == 1 or all(real_path(each.path) != path for each in job.files.inputs()):
+    if len(pages) == 1 or all(real_path(other.path) != path for other in job.files.inputs()):
         for name in forgotten.intersection(name for names in pages for name in names):
             job.files.let_in(name)
         job.captures.touch_unplaced()
@@ -90,7 +90,7 @@ def watching_missing(job: Job, inputs: Sequence[Input]) -> Iterator[None]:
     def pages_in(given: Input) -> int:
         return sum(job.pages.count_in_file(file.id) for file in job.files.under(real_path(given.path)))
 
-    before = {each: pages_in(each) for each in job.files.inputs() if not Path(each.path).exists()}
+    before = {given: pages_in(given) for given in job.files.inputs() if not Path(given.path).exists()}
     yield
     for given, count in before.items():
         if count and not pages_in(given):
@@ -109,9 +109,9 @@ def _content(file: Path) -> str:
         return ""  # reading it names the cause
 
 
-def _weight(found: Unparsed) -> float:
+def _weight(unparsed: Unparsed) -> float:
     """Weigh a page for batching."""
-    return len(found.page.content) / _BATCH_BYTES * genre_of(found.page).slowness
+    return len(unparsed.page.content) / _BATCH_BYTES * genre_of(unparsed.page).slowness
 
 
 class _Reader:
@@ -119,7 +119,7 @@ class _Reader:
 
     def __init__(self, job: Job, intake: Intake, version: str) -> None:
         self._job, self._intake, self._version = job, intake, version
-        self._inputs = {real_path(each.path): each for each in job.files.inputs()}
+        self._inputs = {real_path(given.path): given for given in job.files.inputs()}
         self._forgotten = job.files.forgotten()
         self._kb = {real_path(source) for source in job.ledger.state.kb.sources}
         self._outputs = Outputs(job.folder)
@@ -188,7 +188,7 @@ class _Reader:
 
     def _as_it_was(self, path: str, name: str, content: str) -> File | None:
         """Find a new file among the known: a missing one of its content, or one that a link led to under its name."""
-        namesakes = (each for each in self._job.files.named(name) if self._inputs.keys().isdisjoint(lineage(each.path)))
+        namesakes = (file for file in self._job.files.named(name) if self._inputs.keys().isdisjoint(lineage(file.path)))
         return self._job.files.missing_like(path, content) or next(namesakes, None)
 
     def _carry_over(self, old: File, path: str, name: str, subject: str) -> str:

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,14 +16,16 @@ from kgaug.interpret.pins import Pins
 from kgaug.match.annotate import Annotation, annotate
 from kgaug.pipeline.learning import learn_model
 from kgaug.pipeline.parsing import page_key, parsed
-from kgaug.pipeline.steps import WorkerSetup
+from kgaug.pipeline.steps import Stored, WorkerSetup
 from kgaug.pipeline.workers import Workers
 from kgaug.sources import Page, Skipped
 from kgaug.sources.sites import Markup
 from kgaug.workspace.ledger import pack
 
 _Result = TypeVar("_Result")
-Found = Page | Skipped
+PageOrSkipped = Page | Skipped
+
+_HTML_BYTES, _SHEET_BYTES = 2**21, 2**16  # in a batch. Little of a page is in its tables, and all of a sheet is
 
 
 class InspectedTable(Struct, frozen=True):
@@ -35,7 +38,7 @@ class InspectedTable(Struct, frozen=True):
 
 
 def readings(
-    pages: Iterable[Found],
+    pages: Iterable[PageOrSkipped],
     setup: WorkerSetup | None,
     given: CorpusSummary,
     workers: Workers,
@@ -46,27 +49,39 @@ def readings(
 
 
 def annotations(
-    pages: Callable[[], Iterable[Found]], kb: Path, given: CorpusSummary, workers: Workers, sites: Sequence[Markup] = ()
+    pages: Callable[[], Iterable[PageOrSkipped]],
+    kb: Path,
+    given: CorpusSummary,
+    workers: Workers,
+    sites: Sequence[Markup] = (),
 ) -> Iterator[Annotation | Skipped]:
     """Match tables. A method that merges tables needs a first pass over all of them."""
     with tempfile.TemporaryDirectory() as scratch:
-        articles = (
-            (page, parsed(page, sites)) for page in (pages() if "+m" in given.method else ()) if isinstance(page, Page)
-        )
-        stored = ((page_key(page, each), pack(each)) for page, each in articles if not isinstance(each, Skipped))
-        learn_model(workers, kb, stored, given, model := Path(scratch, "corpus"))
+        model, first_pass = Path(scratch, "corpus"), pages() if "+m" in given.method else []
+        learn_model(workers, kb, _stored(first_pass, sites), given, model)
         yield from _flat(workers, partial(_match_step, WorkerSetup(kb, model), sites), pages())
 
 
-def _flat(workers: Workers, step: Callable[[Found], list[_Result]], pages: Iterable[Found]) -> Iterator[_Result]:
-    def weight(page: Found) -> float:
-        return len(page.content) / (2**21 if page.format == "html" else 2**16) if isinstance(page, Page) else 0
+def _stored(pages: Iterable[PageOrSkipped], sites: Sequence[Markup]) -> Iterator[Stored]:
+    for page in pages:
+        if isinstance(page, Page) and not isinstance(article := parsed(page, sites), Skipped):
+            yield page_key(page, article), pack(article)
 
-    return (each for found in workers.map(step, pages, weight) for each in found)
+
+def _flat(
+    workers: Workers, step: Callable[[PageOrSkipped], list[_Result]], pages: Iterable[PageOrSkipped]
+) -> Iterator[_Result]:
+    return chain.from_iterable(workers.map(step, pages, _weight))
+
+
+def _weight(page: PageOrSkipped) -> float:
+    if isinstance(page, Skipped):
+        return 0
+    return len(page.content) / (_HTML_BYTES if page.format == "html" else _SHEET_BYTES)
 
 
 def _read_step(
-    setup: WorkerSetup | None, given: CorpusSummary, sites: Sequence[Markup], page: Found
+    setup: WorkerSetup | None, given: CorpusSummary, sites: Sequence[Markup], page: PageOrSkipped
 ) -> list[InspectedTable | Skipped]:
     if isinstance(page, Skipped):
         return [page]
@@ -80,7 +95,7 @@ def _read_step(
     ]
 
 
-def _match_step(setup: WorkerSetup, sites: Sequence[Markup], page: Found) -> list[Annotation | Skipped]:
+def _match_step(setup: WorkerSetup, sites: Sequence[Markup], page: PageOrSkipped) -> list[Annotation | Skipped]:
     if isinstance(page, Skipped):
         return [page]
     if isinstance(article := parsed(page, sites), Skipped):
@@ -88,17 +103,11 @@ def _match_step(setup: WorkerSetup, sites: Sequence[Markup], page: Found) -> lis
     corpus = setup.open()
     pins = Pins(corpus.summary.pins, page.file, of_sheets=HAS_RECORDS)  # a sheet is handed in for its entities
     about = view(page_key(page, article), article, corpus.knowledge, pins=pins)
-    return [
-        annotate(
-            page.file,
-            each,
-            corpus.kb,
-            corpus.context(about.subject, about.entity, each),
-            corpus.clusters,
-            corpus.summary.method,
-        )
-        for each in about.readings
-    ]
+    annotated: list[Annotation | Skipped] = []
+    for reading in about.readings:
+        context = corpus.context(about.subject, about.entity, reading)
+        annotated.append(annotate(page.file, reading, corpus.kb, context, corpus.clusters, corpus.summary.method))
+    return annotated
 
 
 _built_in = cache(Knowledge)

@@ -57,6 +57,8 @@ class Settings(Struct, frozen=True):
 
 
 class Job:
+    """A run in progress: the workspace that it holds, its workers, and the record of what it has done so far."""
+
     def __init__(
         self, action: str, folder: Folder, ledger: Ledger, decisions: Decisions, workers: Workers, progress: Progress
     ) -> None:

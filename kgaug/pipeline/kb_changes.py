@@ -31,9 +31,9 @@ def carry_over(job: Job, before: WorkerSetup, kb: Path) -> bool:
         return False
     with job.progress.stage("Comparing the KB with the last", len(job.pages)) as advance:
         using = traces.using(before.version, entity_keys(change.affected))
-        others = (each for each in traces.of_version(before.version) if each[0] not in using)
+        others = ((key, trace) for key, trace in traces.of_version(before.version) if key not in using)
         unaffected = set()
-        for key, holds in job.workers.map(partial(_check_step, kb), others, lambda each: len(each[1]) / _TRACE_BYTES):
+        for key, holds in job.workers.map(partial(_check_step, kb), others, _weight):
             if holds:
                 unaffected.add(key)
             advance(1)
@@ -51,9 +51,14 @@ def carry_over(job: Job, before: WorkerSetup, kb: Path) -> bool:
 def _subjects(job: Job, setup: WorkerSetup, unaffected: set[str]) -> Iterator[tuple[str, Node | None]]:
     """Yield the entity that each affected page is now about."""
     stored = ((key, job.captures.packed_article(capture)) for key, capture in job.pages if key not in unaffected)
-    for found in job.workers.map(partial(survey_step, setup, "default"), stored, weight):
-        if isinstance(found, Survey):
-            yield found.key, found.entity
+    for survey in job.workers.map(partial(survey_step, setup, "default"), stored, weight):
+        if isinstance(survey, Survey):
+            yield survey.key, survey.entity
+
+
+def _weight(stored: tuple[str, bytes]) -> float:
+    _, trace = stored
+    return len(trace) / _TRACE_BYTES
 
 
 def _check_step(kb: Path, stored: tuple[str, bytes]) -> tuple[str, bool]:

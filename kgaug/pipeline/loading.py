@@ -123,7 +123,7 @@ def _sources(folder: Folder, ledger: Ledger, choice: KbChoice) -> tuple[str, ...
 
 def _graphs(ledger: Ledger, choice: KbChoice, sources: tuple[str, ...]) -> tuple[str, ...]:
     """Return the graphs chosen, or those remembered for the same endpoints. `all` takes a choice back."""
-    urls, known = {public_url(each) for each in sources if is_url(each)}, ledger.state.kb
+    urls, known = {public_url(source) for source in sources if is_url(source)}, ledger.state.kb
     if choice.graphs and not urls:
         raise UsageError("--graph chooses among the graphs of an endpoint, and the KB has none")
     is_remembered = bool(urls) and urls.issubset(known.sources)
@@ -149,10 +149,12 @@ def _is_same(known: LoadedKb, kb: LoadedKb) -> bool:
     """A KB is the same with the same content, at the same place, or if its files have moved."""
     if kb.content and kb.content == known.content:
         return True
-    before, now = ({each if is_url(each) else real_path(each) for each in one.sources} for one in (known, kb))
+    before, now = ({source if is_url(source) else real_path(source) for source in one.sources} for one in (known, kb))
     left, come = before - now, now - before
-    has_moved = not any(is_url(each) or Path(each).exists() for each in left)
-    return has_moved and sorted(PurePath(each).name for each in left) == sorted(PurePath(each).name for each in come)
+    has_moved = not any(is_url(source) or Path(source).exists() for source in left)
+    return has_moved and sorted(PurePath(source).name for source in left) == sorted(
+        PurePath(source).name for source in come
+    )
 
 
 def _require_same(ledger: Ledger, choice: KbChoice, kb: LoadedKb) -> None:
@@ -190,7 +192,7 @@ def _public(source: str) -> str:
 
 
 def _listed(sources: tuple[str, ...]) -> str:
-    return ", ".join(_public(each) for each in sources)
+    return ", ".join(_public(source) for source in sources)
 
 
 def _paths(folder: Folder, sources: tuple[str, ...], graphs: tuple[str, ...]) -> list[Path]:

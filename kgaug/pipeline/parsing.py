@@ -31,10 +31,10 @@ def parse_key(page: Page, version: str) -> str:
     return digest(version, _content(page), page.format, public_url(page.url), page.content_type, page.title, stem)
 
 
-def parse_step(sites: Sequence[Markup], found: Unparsed) -> tuple[int, str, tuple[Parse, bytes] | Skipped]:
-    page, article = found.page, parsed(found.page, sites)
+def parse_step(sites: Sequence[Markup], unparsed: Unparsed) -> tuple[int, str, tuple[Parse, bytes] | Skipped]:
+    page, article = unparsed.page, parsed(unparsed.page, sites)
     if isinstance(article, Skipped):
-        return found.file, found.key, article
+        return unparsed.file, unparsed.key, article
     subject, encoded = article.subject, encode(article)
     summary = Parse(
         _content(page),
@@ -48,7 +48,7 @@ def parse_step(sites: Sequence[Markup], found: Unparsed) -> tuple[int, str, tupl
         bool(subject.target and subject.target.id.isdigit()),
         article.tables[0].id if page.format == "json" else "",
     )
-    return found.file, found.key, (summary, compress(encoded))
+    return unparsed.file, unparsed.key, (summary, compress(encoded))
 
 
 def parsed(page: Page, sites: Sequence[Markup] = ()) -> Article | Skipped:

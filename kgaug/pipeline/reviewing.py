@@ -57,7 +57,7 @@ def forget(job: Job, names: Sequence[str], missing: bool) -> Run:
     keys = [key for name in names for key in (_forget_url(job, name) if "://" in name else _forget_path(job, name))]
     if missing:
         keys += _forget_files(job, job.files.missing())
-        job.files.drop_inputs(each for each in job.files.inputs() if not Path(each.path).exists())
+        job.files.drop_inputs(given for given in job.files.inputs() if not Path(given.path).exists())
     job.captures.refresh()
     for key in keys:
         old, new = job.pages.capture(key), job.captures.newest(name_of(job.ledger, key))
@@ -75,16 +75,16 @@ def forget(job: Job, names: Sequence[str], missing: bool) -> Run:
 
 def _judged_confidences(decisions: Sequence[Decision]) -> list[tuple[float, bool]]:
     """Return the model's confidence in each fact that has a verdict, and whether that accepts it."""
-    latest = {
-        (each.page, each.table, each.header, each.wording) if each.column else each.fact: each
-        for each in decisions
-        if each.action in ("accept", "reject")
-    }
-    return [
-        (confidence, each.action == "accept")
-        for each in latest.values()
-        for confidence in (each.confidences if each.column else [each.confidence])
-    ]
+    latest: dict[object, Decision] = {}
+    for decision in decisions:
+        if decision.action in ("accept", "reject"):
+            column = decision.page, decision.table, decision.header, decision.wording
+            latest[column if decision.column else decision.fact] = decision
+    judged = []
+    for decision in latest.values():
+        confidences = decision.confidences if decision.column else (decision.confidence,)
+        judged += [(confidence, decision.action == "accept") for confidence in confidences]
+    return judged
 
 
 def _forget_url(job: Job, given: str) -> list[str]:
@@ -104,7 +104,7 @@ def _forget_url(job: Job, given: str) -> list[str]:
 def _forget_path(job: Job, name: str) -> list[str]:
     path = real_path(name)
     files = job.files.under(path)
-    inputs = [each for each in job.files.inputs() if Path(real_path(each.path)).is_relative_to(path)]
+    inputs = [given for given in job.files.inputs() if Path(real_path(given.path)).is_relative_to(path)]
     if not files and not inputs:
         return _forget_part(job, name)
     job.files.drop_inputs(inputs)

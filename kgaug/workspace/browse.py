@@ -99,9 +99,9 @@ def successor(ledger: Ledger, fact: Fact) -> Fact | None:
     names = {fact.subject.label, fact.object_label}
     for source in fact.sources:
         on_page = on_topics(ledger, set(Pages(ledger).topics(source.page)))
-        heirs = [each for each in on_page if source in each.sources and each.object_label in names]
+        heirs = [other for other in on_page if source in other.sources and other.object_label in names]
         if heirs:
-            return max(heirs, key=lambda each: (each.object_label == fact.object_label, each.wording == fact.wording))
+            return max(heirs, key=lambda heir: (heir.object_label == fact.object_label, heir.wording == fact.wording))
     return None
 
 

@@ -6,6 +6,7 @@ All of this follows from the files as they are, and nothing from how they came t
 """
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,10 +130,10 @@ class Captures:
         return pack(self.article(capture)) if capture.shares_address else packed
 
     def article(self, capture: Capture) -> Article:
-        found = unpack(self._ledger.value("SELECT article FROM parses WHERE digest = ?", capture.digest), Article)
+        article = unpack(self._ledger.value("SELECT article FROM parses WHERE digest = ?", capture.digest), Article)
         if capture.shares_address:
-            return replace(found, subject=replace(found.subject, url=capture.url, target=None))
-        return found
+            return replace(article, subject=replace(article.subject, url=capture.url, target=None))
+        return article
 
     def drop_unused_parses(self) -> None:
         self._ledger.execute(
@@ -162,7 +163,7 @@ class Captures:
     def addresses_of(self, url: str) -> list[str]:
         """Return the addresses of the captures that have a URL, or were fetched from it."""
         query = "SELECT DISTINCT address FROM places WHERE url = ? OR place = ?"
-        return [each for each in self._ledger.column(query, public_url(url), place_of(0, "", url)) if each]
+        return [address for address in self._ledger.column(query, public_url(url), place_of(0, "", url)) if address]
 
     def names_in(self, file: int) -> list[tuple[str, ...]]:
         """Return all that each page of a file can be forgotten by, whether or not it is."""
@@ -228,9 +229,8 @@ class Captures:
             if new and not forgotten.isdisjoint((place, new.fetched, new.parse.address, new.parse.url)):
                 new = None
             self._put(place, new)
-        shared = [
-            found for address in ledger.column("SELECT address FROM addresses") if (found := self._share(address))
-        ]
+        addresses = ledger.column("SELECT address FROM addresses")
+        shared = list(filter(None, map(self._share, addresses)))
         ledger.execute("DELETE FROM touched")
         ledger.execute("DELETE FROM addresses")
         return shared
@@ -254,7 +254,7 @@ class Captures:
         """An address that pages of different titles declare, as a site's template may, identifies none of them."""
         blobs = self._ledger.column("SELECT capture FROM places WHERE address = ?", address)
         captures = [decode(blob, Capture) for blob in blobs]
-        titles = {each.parse.name for each in captures if each.parse.has_tables and not each.parse.numbered}
+        titles = {capture.parse.name for capture in captures if capture.parse.has_tables and not capture.parse.numbered}
         is_shared = len(titles) > 1
         for capture in captures:
             if capture.shares_address != is_shared:
@@ -263,25 +263,26 @@ class Captures:
 
     def _latest(self, place: str) -> Capture | None:
         seen = self._sightings("place = ?", place)
-        alive = [each for each in seen if not each.gone]
-        for sighting in reversed(alive):
-            if key := sighting.digest or self._original(sighting, seen):
+        alive = [sighting for sighting in seen if not sighting.gone]
+        for latest in reversed(alive):
+            if key := latest.digest or self._original(latest, seen):
                 break
         else:
             return None
         parse = decode(self._ledger.value("SELECT summary FROM parses WHERE digest = ?", key), Parse)
-        absences = seen[max(number for number, each in enumerate(seen) if not each.gone) + 1 :]
-        if parse.url and not sighting.url:  # a saved page, which a crawl has looked for since
-            absences = self._sightings("gone AND url = ? AND time > ?", parse.url, sighting.time)
-        nights = len({(each.file, each.time // _DAY) for each in absences})
-        details = sighting.details
-        file = sighting.file_name + details.member
-        return Capture(sighting.file, file, details.part, place, sighting.url, alive[-1].time, key, parse, nights)
+        if parse.url and not latest.url:  # a saved page, which a crawl has looked for since
+            absences = self._sightings("gone AND url = ? AND time > ?", parse.url, latest.time)
+        else:
+            absences = list(takewhile(lambda sighting: sighting.gone, reversed(seen)))
+        nights = len({(absence.file, absence.time // _DAY) for absence in absences})
+        details = latest.details
+        file = latest.file_name + details.member
+        return Capture(latest.file, file, details.part, place, latest.url, alive[-1].time, key, parse, nights)
 
     def _original(self, revisit: _Sighting, seen: list[_Sighting]) -> str:
         """Return the parse of the capture that a revisit refers to, if any file holds it."""
         wanted = revisit.details
-        pages = [each for each in seen if each.digest]
+        pages = [sighting for sighting in seen if sighting.digest]
         for page in pages:
             if revisit.payload and page.payload:
                 if page.payload == revisit.payload:

@@ -98,19 +98,21 @@ def positions_of(decision: Decision, article: Article) -> list[int]:
     """Return the tables of its page that a decision was made on. An acceptance lapses under another title."""
     if not decision.table:  # as version 0.1.0 made it
         return find_tables(article, decision.column) if decision.column else []
-    found = find_table(article, decision.table)
+    positions = find_table(article, decision.table)
     if decision.action != "accept":
-        return found
+        return positions
     is_same_page = decision.name == article.subject.name
-    return [each for each in found if is_same_page and is_still_titled(article, each, decision.table)]
+    return [position for position in positions if is_same_page and is_still_titled(article, position, decision.table)]
 
 
 def take_over(ledger: Ledger, made: list[Decision]) -> None:
     """Bring the ledger's copy in line with the log, and mark what each difference puts out of date."""
     copy, pages = Decisions(ledger), Pages(ledger)
-    taken = {each.id: each for each in copy.since(0)}
-    new = [each for each in made if taken.get(each.id) != each]
-    overwritten = [taken[each.id] for each in new if each.id in taken]  # by the log of another copy of the workspace
+    taken = {decision.id: decision for decision in copy.since(0)}
+    new = [decision for decision in made if taken.get(decision.id) != decision]
+    overwritten = [
+        taken[decision.id] for decision in new if decision.id in taken
+    ]  # by the log of another copy of the workspace
     changes = new + overwritten
     for key in corrected_pages(ledger, changes):
         pages.mark_corrected(key)
@@ -127,11 +129,11 @@ def take_over(ledger: Ledger, made: list[Decision]) -> None:
 
 def corrected_pages(ledger: Ledger, decisions: Sequence[Decision]) -> set[str]:
     """Return the pages that have to be extracted again when decisions are made or undone."""
-    keys = {each.page for each in decisions if each.page}
-    keys.update(mention.page for each in decisions for mention in each.mentions)
-    if signatures := {each.signature for each in decisions if each.everywhere}:
+    keys = {decision.page for decision in decisions if decision.page}
+    keys.update(mention.page for decision in decisions for mention in decision.mentions)
+    if signatures := {decision.signature for decision in decisions if decision.everywhere}:
         keys.update(key for key, _, table in Pages(ledger).yields() if table.signature in signatures)
-    for iri in {iri for each in decisions for iri in _replaced_iris(each)}:
+    for iri in {iri for decision in decisions for iri in _replaced_iris(decision)}:
         keys.update(source.page for fact in browse.with_iri(ledger, iri) for source in fact.sources)
     return keys
 

@@ -77,7 +77,10 @@ class Decisions:
         with self._log:
             self._log.execute("BEGIN IMMEDIATE")
             first = self.last + 1
-            made = [replace(each, id=number, batch=first, time=now()) for number, each in enumerate(decisions, first)]
+            made = [
+                replace(decision, id=number, batch=first, time=now())
+                for number, decision in enumerate(decisions, first)
+            ]
             self.write(made)
         return made
 
@@ -89,7 +92,7 @@ class Decisions:
                 self.write(copy.since(self.last))
 
     def write(self, decisions: list[Decision]) -> None:
-        rows = [(each.id, msgspec.json.encode(each)) for each in decisions]
+        rows = [(decision.id, msgspec.json.encode(decision)) for decision in decisions]
         self._log.executemany("INSERT OR REPLACE INTO decisions VALUES (?, ?)", rows)
 
     @property
@@ -106,10 +109,10 @@ class Decisions:
 
 
 def standing(made: Sequence[Decision]) -> list[Decision]:
-    undone = {each.undoes for each in made}
-    return [each for each in made if each.undoes is None and each.id not in undone]
+    undone = {decision.undoes for decision in made}
+    return [decision for decision in made if decision.undoes is None and decision.id not in undone]
 
 
 def undoing(decisions: Sequence[Decision], author: str) -> list[Decision]:
     """Return the records that take decisions back."""
-    return [replace(each, action="undo", author=author, undoes=each.id) for each in decisions]
+    return [replace(decision, action="undo", author=author, undoes=decision.id) for decision in decisions]

@@ -41,9 +41,9 @@ def remarks_on(run: Run) -> list[str]:
         remarks.append("No page was read: give HTML, CSV, TSV, Excel, JSON Lines, WARC, a wiki's dump, zip or tar.")
     if run.barren:
         remarks.append("No fact was accepted:")
-    for each in run.barren[:_SHOWN]:
-        place = each.page if each.table is None else f"{each.page}, table {each.table}"
-        remarks.append(f"  {place}: {each.reason}")
+    for barren in run.barren[:_SHOWN]:
+        place = barren.page if barren.table is None else f"{barren.page}, table {barren.table}"
+        remarks.append(f"  {place}: {barren.reason}")
     if len(run.barren) > _SHOWN:
         remarks.append(f"  … and more; the run's `barren` lists the first {_LISTED}")
     if run.misses_kb:

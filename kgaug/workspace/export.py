@@ -137,9 +137,9 @@ def write_removals(overruled: Collection[str], kb: KnowledgeBase, out: IO[bytes]
     removed.extend(in_store(overruled, kb.store))
     is_respelled = any("^^" in triple for triple in overruled)  # the store keeps only the value of a typed literal
     subjects = {quad.subject for quad in removed}
-    quads = (
-        (each for each in kb_triples(kb) if each.subject in subjects and each in removed) if is_respelled else removed
-    )
+    quads: Iterable[ox.Quad] = removed
+    if is_respelled:
+        quads = (quad for quad in kb_triples(kb) if quad.subject in subjects and quad in removed)
     out.writelines(sorted(f"{quad.triple} .\n".encode() for quad in quads))
 
 

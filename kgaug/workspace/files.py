@@ -86,10 +86,10 @@ class Files:
     def move_inputs(self, located: Callable[[str], str]) -> None:
         """Let the inputs follow a project that was moved. One whose new path is an input already stays as it is."""
         query = "UPDATE OR IGNORE inputs SET path = ?, subject = ?, paper = ?, name = ? WHERE path = ?"
-        self._ledger.executemany(query, [(*astuple(each.moved(located)), each.path) for each in self.inputs()])
+        self._ledger.executemany(query, [(*astuple(given.moved(located)), given.path) for given in self.inputs()])
 
     def drop_inputs(self, inputs: Iterable[Input]) -> None:
-        self._ledger.executemany("DELETE FROM inputs WHERE path = ?", [(each.path,) for each in inputs])
+        self._ledger.executemany("DELETE FROM inputs WHERE path = ?", [(given.path,) for given in inputs])
 
     # What is forgotten
 
@@ -131,7 +131,7 @@ class Files:
         """Return the missing file with a content; among several, the one whose path ends most like a new one."""
         query = "SELECT * FROM files WHERE missing AND content = ? AND content != '' ORDER BY id LIMIT ?"
         lost = [File(*row) for row in self._ledger.execute(query, [content, _MOST_COPIES])]
-        return max(lost, key=lambda each: _shared_ending(each.path, path), default=None)
+        return max(lost, key=lambda file: _shared_ending(file.path, path), default=None)
 
     def named(self, name: str) -> list[File]:
         return [File(*row) for row in self._ledger.execute("SELECT * FROM files WHERE name = ?", [name])]
@@ -153,11 +153,11 @@ def kb_digests(ledger: Ledger, files: Iterable[Path], keep: bool) -> list[str]:
     """Return the digests of a KB's files. With `keep`, a file is not read again until it has been written."""
     known = dict(ledger.execute("SELECT stamp, content FROM digests"))
     stamps = {digest(file.resolve(), stamp_of(file)): file for file in files}
-    found = {stamp: known.get(stamp) or content_of(file) for stamp, file in stamps.items()}
-    if keep and found != known:
+    digests = {stamp: known.get(stamp) or content_of(file) for stamp, file in stamps.items()}
+    if keep and digests != known:
         ledger.execute("DELETE FROM digests")
-        ledger.executemany("INSERT INTO digests VALUES (?, ?)", found.items())
-    return list(found.values())
+        ledger.executemany("INSERT INTO digests VALUES (?, ?)", digests.items())
+    return list(digests.values())
 
 
 def _exists(path: str) -> bool:

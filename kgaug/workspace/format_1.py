@@ -75,12 +75,12 @@ def upgrade(ledger: Ledger, old_log: list[bytes]) -> None:
 def _move_state(ledger: Ledger) -> None:
     old, state = dict(ledger.execute("SELECT key, value FROM old_state")), ledger.state
     choice, lessons = (msgspec.json.decode(old.get(key) or "{}") for key in ("kb_choice", "lessons"))
-    sources = tuple(public_url(each) if "://" in each else each for each in choice.get("sources", ()))
+    sources = tuple(public_url(source) if "://" in source else source for source in choice.get("sources", ()))
     state.kb = LoadedKb(old.get("kb", ""), sources, choice.get("profile", ""))
     state.threshold = float(old.get("threshold", THRESHOLD))
     state.calibration = msgspec.json.decode(old.get("calibration") or "{}", type=Calibration)
     state.method, state.overrides = lessons.get("method", state.method), lessons.get("overrides", {})
-    state.decisions_applied = min(int(old.get(f"{each}_taken", 0)) for each in ("verdicts", "corrections"))
+    state.decisions_applied = min(int(old.get(f"{kind}_taken", 0)) for kind in ("verdicts", "corrections"))
     for name in ("snapshot", "previous_snapshot", "published_kb", "label_property", "type_property"):
         setattr(state, name, old.get(name, ""))
 
@@ -176,7 +176,7 @@ def _reserve_key(ledger: Ledger, key: str, url: str) -> None:
     file, name = 0, key
     if PurePath(key).is_absolute():
         paths = (*lineage(key), key.rpartition("#")[0])
-        path = next((each for each in paths if Path(each).is_file()), key)
+        path = next((above for above in paths if Path(above).is_file()), key)
         file = (Files(ledger).at(path) or Files(ledger).note(path, path, "", "")).id
         name = place_of(file, key.removeprefix(path), "")
     ledger.execute("INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [key, name, file, url])
@@ -199,22 +199,22 @@ class DecisionUpgrader:
         fact = next(facts_selected(self._ledger, "SELECT number FROM facts WHERE id = ?", decision.fact), None)
         if not fact:
             return ()
-        found = list(self._supports.locators(fact))
+        locators = list(self._supports.locators(fact))
         # The fact may have another id by now. Its old keys find it, but they also took 78.66 for 7866.
         figures = {_figures(fact.object_label), *(_figures(source.text) for source in fact.sources)}
         for key in old.pages:
             page, numbers = self._supports.on_page(key), self._by_old_key(key)
             for number in (number for claim in old.claims for number in numbers.get(claim, ())):
                 if page and _figures(page.claims[number].candidate.object_label) in figures:
-                    found.append(page.locator(number))
-        return tuple(dict.fromkeys(found))
+                    locators.append(page.locator(number))
+        return tuple(dict.fromkeys(locators))
 
     def _index(self, page: str) -> dict[str, list[int]]:
         numbers: dict[str, list[int]] = {}
         for number, claim in enumerate(self._pages.claims(page)):
-            said, place = claim.candidate, claim.candidate.place
-            names = fold(said.written_subject), fold(said.object_label)
-            key = digest(page, place.signature, place.header, *names, *said.qualifiers.values())
+            candidate, place = claim.candidate, claim.candidate.place
+            names = fold(candidate.written_subject), fold(candidate.object_label)
+            key = digest(page, place.signature, place.header, *names, *candidate.qualifiers.values())
             numbers.setdefault(key, []).append(number)
         return numbers
 
@@ -224,7 +224,7 @@ class DecisionUpgrader:
         places = [place for place in places if place.signature == signature]
         if not article or not places:
             return None  # its table has gone, or has other headers, and so it had lapsed
-        place = next((each for each in places if each.header == decision.header), places[0])
+        place = next((place for place in places if place.header == decision.header), places[0])
         column = place.column if place.header == decision.header else None
         return column_locator(article.tables[place.position], place.row, column, decision.header)
 

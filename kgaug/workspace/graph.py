@@ -47,7 +47,7 @@ class Graph:
                 if isinstance(quad.object, NamedNode | Literal):
                     values[quad.predicate.value].append(GraphValue(quad.object, is_added))
         for stated in values.values():
-            stated.sort(key=lambda each: (each.is_added, each.term.value))
+            stated.sort(key=lambda value: (value.is_added, value.term.value))
         return dict(values)
 
     def properties_of(self, concept: str) -> list[str]:

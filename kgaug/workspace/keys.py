@@ -24,7 +24,7 @@ def ensure_key(ledger: Ledger, capture: Capture) -> str:
         return key
     plain = first_key(ledger, capture)
     choices = (plain if number == 1 else f"{plain}~{number}" for number in count(1))
-    key = next(each for each in choices if not ledger.value("SELECT 1 FROM keys WHERE key = ?", each))
+    key = next(choice for choice in choices if not ledger.value("SELECT 1 FROM keys WHERE key = ?", choice))
     ledger.execute("INSERT INTO keys VALUES (?, ?, ?, ?)", [key, capture.page_name, capture.source, capture.url])
     return key
 
@@ -145,7 +145,7 @@ def _leaf(capture: Capture) -> int:
 
 def _share_rows(old: Article, new: Article) -> bool:
     """Tell whether at least half of the rows of a page are still there."""
-    before, after = ({tuple(row) for table in each.tables for row in table.texts} for each in (old, new))
+    before, after = ({tuple(row) for table in article.tables for row in table.texts} for article in (old, new))
     return bool(before) and len(before & after) * 2 >= len(before)
 
 

@@ -180,12 +180,12 @@ def label_cell(table: Table, row: int, column: int, header: str) -> tuple[int, i
 def column_locator(table: Table, row: int, column: int | None, header: str) -> ColumnLocator:
     """Describe the column with a header: that of the cell at `row` and `column`, or without one, any of the row's."""
     columns = range(len(table.grid[row])) if column is None else [column]
-    cells = [cell for each in columns if (cell := label_cell(table, row, each, header))]
+    cells = [cell for left in columns if (cell := label_cell(table, row, left, header))]
     named = [cell for cell in cells if fold(header) in fold(_text(table, *cell))]  # and not made up, as 出生地 of 出生
     if not named:
         return ColumnLocator(_title(table), cells=_sample(table))
     top, left = min(named, key=lambda cell: len(_text(table, *cell)))
-    line = [each[left] for each in table.grid] if top == row else table.grid[top]
+    line = [cells[left] for cells in table.grid] if top == row else table.grid[top]
     beside = tuple(_checksum(cell.text) for cell in line[:_SAMPLED_CELLS])
     return ColumnLocator(_title(table), _text(table, top, left), beside, _sample(table))
 
@@ -211,19 +211,19 @@ def table_locator(article: Article, position: int) -> TableLocator:
     headers = {_checksum(cell.text) for cell in top[:_SAMPLED_CELLS]}
     cells = {_checksum(cell.text) for cell in filled[: len(headers) + _SAMPLED_CELLS]} - headers
     locator = TableLocator(_title(table), tuple(sorted(headers)), tuple(sorted(cells)))
-    twins = [each for each in article.tables if each.texts != table.texts and _looks_like(each, locator)]
+    twins = [other for other in article.tables if other.texts != table.texts and _looks_like(other, locator)]
     return replace(locator, rivalry=max((len(cells & _checksums(twin)) for twin in twins), default=-1))
 
 
 def find_table(article: Article, locator: TableLocator) -> list[int]:
     """Return the position of a table now, with those of any copies of it."""
     shared = [len(_checksums(table).intersection(locator.cells)) for table in article.tables]
-    found = [position for position, table in enumerate(article.tables) if _looks_like(table, locator)]
-    if not found:
-        found = [position for position, count in enumerate(shared) if count * 2 > len(locator.cells)]
-    most = max((shared[position] for position in found), default=-1)
-    found = [position for position in found if shared[position] == most]
-    return found if most > locator.rivalry else []
+    positions = [position for position, table in enumerate(article.tables) if _looks_like(table, locator)]
+    if not positions:
+        positions = [position for position, count in enumerate(shared) if count * 2 > len(locator.cells)]
+    most = max((shared[position] for position in positions), default=-1)
+    positions = [position for position in positions if shared[position] == most]
+    return positions if most > locator.rivalry else []
 
 
 def is_still_titled(article: Article, position: int, locator: TableLocator) -> bool:
@@ -239,12 +239,12 @@ def _checksums(table: Table) -> set[int]:
 
 
 def _agreement(claim: Claim, fact: Fact) -> tuple[bool, ...]:
-    said = claim.candidate
+    candidate = claim.candidate
     return (
-        said.object == fact.object or said.object_label == fact.object_label,
-        said.subject.iri == fact.subject.iri,
-        said.predicate.iri == fact.predicate.iri,
-        said.qualifiers == fact.qualifiers,
+        candidate.object == fact.object or candidate.object_label == fact.object_label,
+        candidate.subject.iri == fact.subject.iri,
+        candidate.predicate.iri == fact.predicate.iri,
+        candidate.qualifiers == fact.qualifiers,
     )
 
 
@@ -275,7 +275,7 @@ def _sample(table: Table) -> tuple[int, ...]:
 
 
 def _has_most(checksums: set[int], wanted: tuple[int, ...]) -> bool:
-    return not wanted or sum(each in checksums for each in wanted) * 2 > len(wanted)
+    return not wanted or sum(checksum in checksums for checksum in wanted) * 2 > len(wanted)
 
 
 def _checksum(text: str) -> int:

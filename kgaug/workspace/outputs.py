@@ -102,7 +102,7 @@ def _is_input(folder: Folder, file: Path, inputs: list[str], kbs: list[str]) -> 
 def _is_among(paths: list[Path], names: list[str]) -> bool:
     """Compare files and not their names, which links and letter case can vary."""
     named = [Path(name) for name in names if name and "://" not in name]
-    return any(path.samefile(each) for each in named if each.exists() for path in paths)
+    return any(path.samefile(other) for other in named if other.exists() for path in paths)
 
 
 def is_signed(file: Path) -> bool:

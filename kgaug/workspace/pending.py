@@ -1,6 +1,7 @@
 """The pages whose captures have changed, until each has followed or for as long as a guard holds it back."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -10,6 +11,20 @@ from kgaug.workspace.ledger import Ledger, decode
 NIGHTS_GONE = 3  # on which a page has to answer 404 or 410 before it is believed
 
 
+class Trouble(StrEnum):
+    """Why an update is held back. The ledger stores the values."""
+
+    UNEXAMINED = ""  # no guard has seen it yet
+    FAILURE = "failure"  # of extraction
+    ANOTHER_PAGE = "another page"  # has taken its place
+    IN_ANOTHERS_PLACE = "in another's place"
+    ANOTHER_TITLE = "another title"
+    DAMAGED_FILE = "damaged file"
+    CUT_SHORT = "cut short"
+    NO_FACTS = "no facts"
+    MASS_LOSS = "mass loss"
+
+
 class Update(Struct, frozen=True):
     """A page as it is in force, and as its files now have it."""
 
@@ -17,7 +32,7 @@ class Update(Struct, frozen=True):
     key: str  # empty for a page that was never in force
     old: Capture | None
     new: Capture | None
-    trouble: str  # the guard that held it back in the last run
+    trouble: Trouble  # in the last run
     is_gone: bool  # its URL no longer answers, and so it has no new capture
 
 
@@ -38,7 +53,7 @@ class Pending:
     def _update(self, name: str) -> Update:
         query = "SELECT key, capture FROM keys LEFT JOIN pages USING (key) WHERE name = ?"
         key, blob = self._ledger.execute(query, [name]).fetchone() or ("", None)
-        trouble = self._ledger.value("SELECT trouble FROM pending WHERE name = ?", name) or ""
+        trouble = Trouble(self._ledger.value("SELECT trouble FROM pending WHERE name = ?", name) or Trouble.UNEXAMINED)
         new = self._captures.newest(name)
         is_gone = bool(new and new.nights_gone >= NIGHTS_GONE)
         return Update(name, key, decode(blob, Capture) if blob else None, None if is_gone else new, trouble, is_gone)
@@ -46,15 +61,15 @@ class Pending:
     @property
     def unexamined(self) -> bool:
         """Whether a run that was cut off has left updates that no guard has seen."""
-        return bool(self._ledger.value("SELECT 1 FROM pending WHERE trouble = ''"))
+        return bool(self._ledger.value("SELECT 1 FROM pending WHERE trouble = ?", Trouble.UNEXAMINED))
 
     def settle(self, name: str) -> None:
         self._ledger.execute("DELETE FROM pending WHERE name = ?", [name])
 
-    def hold(self, name: str, guard: str) -> bool:
+    def hold(self, name: str, trouble: Trouble) -> bool:
         """Keep an update for later runs. Tell whether that is news to the user."""
         self._ledger.execute(
-            "UPDATE pending SET reported = reported AND trouble = ?1, trouble = ?1 WHERE name = ?2", [guard, name]
+            "UPDATE pending SET reported = reported AND trouble = ?1, trouble = ?1 WHERE name = ?2", [trouble, name]
         )
         return not self._ledger.value("SELECT reported FROM pending WHERE name = ?", name)
 

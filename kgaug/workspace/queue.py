@@ -35,7 +35,7 @@ def queue(tables: Iterable[Placed]) -> list[QueuedSignature]:
 
 
 def _kind(signature: str, placed: list[Placed]) -> QueuedSignature:
-    page, position, _ = min(placed, key=lambda each: (-each[2].doubt, each[0], each[1]))
+    _, page, position = min((-table.doubt, key, position) for key, position, table in placed)
     pages = {key for key, _, _ in placed}
     claims = sum(table.claims for _, _, table in placed)
     doubt = sum(table.doubt for _, _, table in placed)

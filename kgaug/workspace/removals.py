@@ -17,11 +17,11 @@ def overruled(ledger: Ledger) -> frozenset[str]:
 def overruled_by(standing: Sequence[Decision]) -> frozenset[str]:
     """A value is overruled until there is a later verdict on the fact that was chosen over it."""
     choices: list[Decision] = []
-    for each in standing:
-        if each.action in ("accept", "reject") and not each.column:
-            choices = [choice for choice in choices if not _is_on_same_fact(choice, each)]
-            if each.overrules:
-                choices.append(each)
+    for decision in standing:
+        if decision.action in ("accept", "reject") and not decision.column:
+            choices = [choice for choice in choices if not _is_on_same_fact(choice, decision)]
+            if decision.overrules:
+                choices.append(decision)
     return frozenset(triple for choice in choices for triple in choice.overrules)
 
 

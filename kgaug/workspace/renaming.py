@@ -67,8 +67,8 @@ def _fate(ledger: Ledger, old: Fact) -> tuple[Change, str, str]:
     """Return what became of a fact, with the IRI and the label of its property now."""
     query = "SELECT iri, label, is_subject FROM successors WHERE cell = ? ORDER BY is_subject, iri != ?, iri LIMIT 1"
     for source in old.sources:
-        if found := ledger.execute(query, [_cell(source, old.object_label), old.predicate.iri]).fetchone():
-            iri, label, is_subject = found
+        if successor := ledger.execute(query, [_cell(source, old.object_label), old.predicate.iri]).fetchone():
+            iri, label, is_subject = successor
             if is_subject:
                 return "turned round", iri, label
             return "kept" if iri == old.predicate.iri else "renamed", iri, label

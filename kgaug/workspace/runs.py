@@ -16,6 +16,7 @@ from kgaug.workspace.ledger import Ledger
 MANY_PAGES = 3
 LARGE_SHARE = 0.1
 
+_SKIPPED_SHARE = 0.2  # of the inputs. Any crawl has some that cannot be read, but not this many
 _LISTED = 1000
 
 
@@ -87,7 +88,7 @@ class Run(msgspec.Struct):
     def needs_attention(self) -> bool:
         """Whether a person should look. A few pages that are held back ask for that once, and many each night."""
         many_kept = self.kept >= MANY_PAGES and self.kept >= LARGE_SHARE * self.pages
-        many_skipped = self.skipped * 5 > max(self.pages, self.pages_read) + self.skipped
+        many_skipped = self.skipped > _SKIPPED_SHARE * (max(self.pages, self.pages_read) + self.skipped)
         if self.asked and self.asked.was_in_vain:
             return True
         return bool(self.renamed_terms) or self.kb_kept or self.newly_kept > 0 or many_kept or many_skipped

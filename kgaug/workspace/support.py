@@ -26,16 +26,16 @@ class Supports:
 
     def locators(self, fact: Fact) -> tuple[CellLocator, ...]:
         """Return where a fact is said. Where a page no longer says it, the fact's own words have to do."""
-        found: list[CellLocator] = []
+        locators: list[CellLocator] = []
         for source in fact.sources:
             if claims := self.numbered(fact, source):
-                found += (page.locator(number) for page, number in claims)
+                locators += (page.locator(number) for page, number in claims)
             else:
                 capture = self._pages.capture(source.page)
                 subject = capture.parse.name if capture else fact.subject.label
                 names = names_of(fact.subject.label, fact.object_label, subject)
-                found.append(CellLocator(source.page, names, squeezed(fact.predicate.label), subject=subject))
-        return tuple(dict.fromkeys(found))
+                locators.append(CellLocator(source.page, names, squeezed(fact.predicate.label), subject=subject))
+        return tuple(dict.fromkeys(locators))
 
     def _on_page(self, key: str) -> LocatedClaims | None:
         article = self._pages.article(key)

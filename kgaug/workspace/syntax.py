@@ -49,7 +49,7 @@ _Slip = tuple[int, Message]  # where it is in the query, and what it is
 
 def explain_syntax(sparql: str, error: SyntaxError) -> Message:
     """Return the message for a query that Oxigraph has refused. Its values include `line` and `column`."""
-    tokens = [_Token(str(each.lastgroup), each[0], each.start()) for each in _TOKEN.finditer(sparql)]
+    tokens = [_Token(str(match.lastgroup), match[0], match.start()) for match in _TOKEN.finditer(sparql)]
     tokens = [token for token in tokens if token.kind != "comment"]
     start, cause = next(_slips(tokens), None) or _where_the_parser_stopped(sparql, tokens, error.msg)
     line, column = sparql.count("\n", 0, start) + 1, start - sparql.rfind("\n", 0, start)
@@ -60,8 +60,8 @@ def explain_syntax(sparql: str, error: SyntaxError) -> Message:
 
 def has_word(sparql: str, word: str) -> bool:
     """Tell whether a word seems to stand outside the query's names, strings and comments."""
-    words = (each["word"] or "" for each in _TOKEN.finditer(sparql))
-    return any(each.upper().startswith(word) for each in words)
+    words = (match["word"] or "" for match in _TOKEN.finditer(sparql))
+    return any(written.upper().startswith(word) for written in words)
 
 
 def _slips(tokens: list[_Token]) -> Iterator[_Slip]:

@@ -46,7 +46,7 @@ class _Use:
     inverse: str = ""
 
     def add(self, fact: Fact) -> None:
-        self.surest = max(self.surest, fact, key=lambda each: each.confidence)
+        self.surest = max(self.surest, fact, key=lambda rival: rival.confidence)
         self.accepted += fact.status == "accepted"
         self.pages.update(source.page for source in fact.sources)
         self.labels[fact.predicate.label] += 1
@@ -65,13 +65,13 @@ def new_properties(ledger: Ledger, kb: KnowledgeBase) -> list[NewProperty]:
             uses[fact.predicate.iri].add(fact)
     names = list(kb.properties.by_key)
     properties = [_described(use, names, kb) for use in uses.values()]
-    return sorted(properties, key=lambda each: (-each.facts, -each.pages, each.iri))
+    return sorted(properties, key=lambda described: (-described.facts, -described.pages, described.iri))
 
 
 def _described(use: _Use, names: list[str], kb: KnowledgeBase) -> NewProperty:
     fact = use.surest
     own_name = fold(title_of(fact.predicate.iri))
-    label = max(use.labels, key=lambda each: (fold(each) == own_name, use.labels[each]))
+    label = max(use.labels, key=lambda name: (fold(name) == own_name, use.labels[name]))
     nearest = use.broader or _nearest(label, fact.object, names, kb)
     return NewProperty(
         iri=fact.predicate.iri,
