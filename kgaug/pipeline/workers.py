@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Self, TypeVar
 
 from kgaug.errors import KgaugError, RemoteError, needs_extra, one_line
@@ -21,8 +21,9 @@ _Result = TypeVar("_Result")
 
 _BATCH_ITEMS = 48
 _OBJECTS_A_COLLECTION = 200_000  # records have no cycles, and looking for some in the caches took a fifth of a run
-_FEW_BATCHES = 3  # fewer are done before a pool has started
-_FEW_QUICK_BATCHES = 30
+_WORTH_A_POOL = 3  # in the weight of batches. Less is done before a pool has started
+_QUICK_BATCHES_WORTH_A_POOL = 30
+_BATCHES_AHEAD = 4  # for each worker, so that one slow batch leaves no other worker idle
 _IDLE_SECONDS = 60  # after which a worker leaves
 _SECONDS_A_LOOK = 0.5  # at whether the run is still there
 
@@ -47,12 +48,11 @@ class Workers:
         self, step: Callable[[_Item], _Result], items: Iterable[_Item], weight: Callable[[_Item], float]
     ) -> Iterator[_Result]:
         """Yield results in the items' order. Items travel in batches that weigh about 1, a few batches at a time."""
-        results = self._results(partial(_run, step), _batches(items, weight), _FEW_BATCHES)
-        return chain.from_iterable(results)
+        return chain.from_iterable(self._results(partial(_run, step), _batches(items, weight), _WORTH_A_POOL))
 
     def map_batches(self, step: Callable[[_Item], _Result], batches: Iterable[_Item]) -> Iterator[_Result]:
         """Yield the result of each batch, in order. These are quick, so a pool is started only for very many."""
-        return self._results(step, iter(batches), _FEW_BATCHES if self._pool else _FEW_QUICK_BATCHES)
+        return self._results(step, ((batch, 1) for batch in batches), _QUICK_BATCHES_WORTH_A_POOL)
 
     def stop(self) -> None:
         """Let this machine's workers go, and their memory with them. They are started again if they are needed."""
@@ -60,17 +60,26 @@ class Workers:
             self._pool.shutdown()
             self._pool = None
 
-    def _results(self, step: Callable[[_Item], _Result], batches: Iterator[_Item], few: int) -> Iterator[_Result]:
-        first = list(islice(batches, few))
-        batches = chain(first, batches)
-        if len(first) < few or not (pool := self._started()):
+    def _results(
+        self, step: Callable[[_Item], _Result], weighed: Iterator[tuple[_Item, float]], worth_a_pool: float
+    ) -> Iterator[_Result]:
+        """Work in this process if all the batches weigh too little to start a pool for."""
+        first, total = [], 0.0
+        for batch, weight in weighed:
+            first.append(batch)
+            total += weight
+            if total >= worth_a_pool:
+                break
+        batches = chain(first, (batch for batch, _ in weighed))
+        pool = self._started() if total >= worth_a_pool else self._pool
+        if not pool:
             yield from map(step, batches)
             return
         waiting: deque[Future[_Result]] = deque()
         try:
             for batch in batches:
                 waiting.append(pool.submit(step, batch))
-                if len(waiting) > 4 * (self._count or 1):
+                if len(waiting) > _BATCHES_AHEAD * (self._count or 1):
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
@@ -112,17 +121,18 @@ class Workers:
         return executor
 
 
-def _batches(items: Iterable[_Item], weight: Callable[[_Item], float]) -> Iterator[list[_Item]]:
+def _batches(items: Iterable[_Item], weight: Callable[[_Item], float]) -> Iterator[tuple[list[_Item], float]]:
+    """Yield each batch with its weight. That is at least 1, and far more for one very long page."""
     batch: list[_Item] = []
     total = 0.0
     for item in items:
         batch.append(item)
         total += weight(item)
         if total >= 1 or len(batch) == _BATCH_ITEMS:
-            yield batch
+            yield batch, max(total, 1)
             batch, total = [], 0.0
     if batch:
-        yield batch
+        yield batch, 1
 
 
 def _run(step: Callable[[_Item], _Result], batch: list[_Item]) -> list[_Result]:
