@@ -13,6 +13,7 @@ import sys
 import time
 from contextlib import suppress
 
+from benchmarks.measuring import with_loaded_kb
 from kgaug import Workspace
 from training import datasets
 
@@ -29,14 +30,17 @@ def state(workspace: Workspace) -> set[tuple[str, float]]:
 def main() -> None:
     parser = datasets.arguments(__doc__)
     parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--pages", type=int, help="take only so many")
     args, chance = parser.parse_args(), random.Random(0)
-    pages, work = datasets.unpacked(args, "zh/baidu-baike-pages"), args.scratch / "faults"
+    pages = sorted(datasets.unpacked(args, "zh/baidu-baike-pages").iterdir())[: args.pages]
+    work = args.scratch / "faults"
     shutil.rmtree(work, ignore_errors=True)
     first, calm, troubled = (Workspace(work / name) for name in ("first", "calm", "troubled"))
-    first.augment(sorted(pages.iterdir())[::2], datasets.required(args.data / datasets.ZH_KB))
+    with_loaded_kb(args, first.folder.path)
+    first.augment(pages[::2])
 
     def start(workspace: Workspace) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "kgaug", "augment", pages, "--workspace", workspace.folder.path]
+        command = [sys.executable, "-m", "kgaug", "augment", *pages, "--workspace", workspace.folder.path]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
 
     shutil.copytree(first.folder.path, calm.folder.path)

@@ -1,8 +1,10 @@
 """Runs a command, and measures its time, its memory and who spends the CPU."""
 
+import argparse
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
+
+from training import datasets
 
 # The command, which notes at its end the CPU time of its own process, and of its main thread.
 _KGAUG = """
@@ -68,6 +72,14 @@ def kgaug(workspace: Path, *arguments: object, folder: Path | None = None) -> Co
         cost = measured(sys.executable, "-c", _KGAUG, note.name, *arguments, "--workspace", workspace, folder=folder)
         own, main = map(float, note.read().split())
     return cost._replace(own_cpu=own, main_cpu=main)
+
+
+def with_loaded_kb(args: argparse.Namespace, workspace: Path) -> Path:
+    """Give a new workspace the Chinese KB, which is loaded only once."""
+    kept = datasets.workspace(args, datasets.ZH_KB).folder.path
+    shutil.copytree(kept, workspace, ignore=shutil.ignore_patterns("kb"))
+    shutil.copytree(kept / "kb", workspace / "kb", copy_function=os.link)
+    return workspace
 
 
 def size_of(folder: Path) -> int:

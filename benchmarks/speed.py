@@ -23,7 +23,7 @@ from pathlib import Path
 
 from benchmarks import generate
 from benchmarks.generate import Generated
-from benchmarks.measuring import Cost, kgaug, measured, size_of
+from benchmarks.measuring import Cost, kgaug, measured, size_of, with_loaded_kb
 from kgaug import Workspace
 from training import datasets
 
@@ -45,7 +45,7 @@ Figures = Iterator[tuple[str, str]]
 def real_pages(args: argparse.Namespace, work: Path) -> Figures:
     for name, sets in (("mixed pages", _MIXED), (_SAMPLE, [_SAMPLE])):
         folders = [datasets.unpacked(args, page_set) for page_set in sets]
-        workspace = _loaded(args, work / Path(name).name)
+        workspace = with_loaded_kb(args, work / Path(name).name)
         pandas = measured(sys.executable, "-c", _PANDAS, *folders)
         first = kgaug(workspace, "augment", *folders, "--json")
         yield f"CPU over pandas, {name}", f"{first.cpu / pandas.cpu:.1f} ({first}; pandas {pandas})"
@@ -85,13 +85,13 @@ def nights(args: argparse.Namespace, work: Path) -> Figures:
 
 def workers(args: argparse.Namespace, work: Path) -> Figures:
     pages = Generated(args).link_pages(args.worker_pages, work / "pages")
-    one, two = (kgaug(_loaded(args, work / count), "augment", pages, "--workers", count) for count in "12")
+    one, two = (kgaug(with_loaded_kb(args, work / count), "augment", pages, "--workers", count) for count in "12")
     yield "two workers over one, by the clock", f"{one.wall / two.wall:.2f} ({one}; {two})"
 
 
 def sheet(args: argparse.Namespace, work: Path) -> Figures:
     for rows in (args.rows // 10, args.rows):
-        file, workspace = work / f"学校{rows}.csv", _loaded(args, work / str(rows))
+        file, workspace = work / f"学校{rows}.csv", with_loaded_kb(args, work / str(rows))
         generate.write_sheet(rows, file)
         cost = kgaug(workspace, "augment", file, datasets.ROOT / "examples/pages", "--json")
         shares = f"{1 - cost.own_cpu / cost.cpu:.0%} on the workers; {cost.gigabytes:.1f} GB"
@@ -145,14 +145,6 @@ def _verdicts(path: Path, file_ending: str, where: str) -> tuple[str, str]:
     clock = f"{statistics.median(walls):.2f} s, and at most {max(walls):.2f}, at a load of {busy:.1f}"
     measure = f"a verdict {where}, until queries see it, at {size:,} facts (median)"
     return measure, f"{clock}; {statistics.median(cpus):.2f} CPU s"
-
-
-def _loaded(args: argparse.Namespace, workspace: Path) -> Path:
-    """Give a new workspace the Chinese KB, which is loaded only once."""
-    kept = datasets.workspace(args, datasets.ZH_KB).folder.path
-    shutil.copytree(kept, workspace, ignore=shutil.ignore_patterns("kb"))
-    shutil.copytree(kept / "kb", workspace / "kb", copy_function=os.link)
-    return workspace
 
 
 def _edit_pages(folder: Path) -> None:
