@@ -125,8 +125,8 @@ def _build(
             loader.add(change.statements_added + b"".join(needed))
             ledger.state.uncompacted += change.facts
         pool.stop()  # a large load needs the workers' memory
-        loader.load()
-        if not kb_revision and loader.loaded <= QUADS_A_FILE:  # which is as compact as it can be
+        loaded = loader.load()
+        if not kb_revision and loaded <= QUADS_A_FILE:  # which is as compact as it can be
             ledger.state.uncompacted = 0
         for quad in redirects.outdated(store):
             store.remove(quad)

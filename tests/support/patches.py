@@ -39,7 +39,7 @@ def small_batches(size):
     with (
         mock.patch.object(fact_update, "_BATCH", size),
         mock.patch.object(packed_claims, "_CLAIMS_A_BUNDLE", size),
-        mock.patch.object(quad_loader, "_MOST_WAITING", 100 * size),
+        mock.patch.object(quad_loader, "_QUADS_A_LOAD", 100 * size),
         mock.patch.multiple(snapshot, _BLOCKS_A_BATCH=1, _FEW_FACTS=4 * size),
     ):
         yield
