@@ -8,6 +8,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from msgspec.structs import asdict
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
@@ -15,11 +16,11 @@ from sklearn.linear_model import LogisticRegression
 
 from kgaug.models.decisions import Decision
 from kgaug.models.scorer import Scorer, WordModel
+from kgaug.models.trained import Trained
 from kgaug.papers.bayes import CONTEXTS, Noise, five_contexts, likelihoods
-from kgaug.papers.contexts import Scanner
-from kgaug.papers.fit import Link
+from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.names import KINDS
-from training.learning import SEED, fold_of
+from training.learning import SEED, fold_of, save
 from training.table_fitting import nested
 
 FOLDS = 4
@@ -44,8 +45,8 @@ _TREES = {
 class Examples:
     """The cases of one decision. One of weight 0 is not learned from, and is only predicted."""
 
-    def __init__(self, decision: Decision[Any, Any]) -> None:
-        self.decision = decision
+    def __init__(self, decision: Decision[Any, Any], origin: Trained) -> None:
+        self.decision, self._origin = decision, origin
         self._values, self._rows = array("f"), list[tuple[int, float, int]]()  # a row is a label, a weight and a fold
         self._numbers: dict[str, int] = {}  # of the words
         self._words, self._ends = array("i"), array("i", [0])
@@ -63,8 +64,8 @@ class Examples:
             used.update(words if weight else ())
         self._spread.update(used)
 
-    def fit(self, rounds: int, leaves: int, **options: float) -> tuple[Scorer, np.ndarray]:
-        """Return the scorer of all cases, and each case's probabilities by one that never saw its paper."""
+    def train(self, rounds: int, leaves: int, **options: float) -> np.ndarray:
+        """Save the scorer of all cases. Return each case's probabilities by one that never saw its paper."""
         labels = list(self.decision.labels)
         truth, weights, folds = map(np.array, zip(*self._rows, strict=True))
         parts = [(folds != fold) & (weights > 0) for fold in range(FOLDS + 1)]  # the last has every fold
@@ -87,13 +88,15 @@ class Examples:
                 settings, lightgbm.Dataset(values[part], truth[part], weight=weights[part]), rounds
             )
             if fold < FOLDS:
-                found = booster.predict(values[folds == fold], num_threads=1)
-                predicted[folds == fold] = found if found.ndim > 1 else np.column_stack([1 - found, found])
+                chances = booster.predict(values[folds == fold], num_threads=1)
+                predicted[folds == fold] = chances if chances.ndim > 1 else np.column_stack([1 - chances, chances])
         loss = np.average(-np.log(predicted[np.arange(len(truth)), truth] + 1e-9), weights=weights)
         print(f"{self.decision.name}: {(weights > 0).sum()} cases, log loss {loss:.4f} out of fold", flush=True)
-        trees = [nested(each["tree_structure"]) for each in booster.dump_model()["tree_info"]]
+        trees = [nested(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
         by_label = [[], trees] if len(labels) == 2 else [trees[start :: len(labels)] for start in range(len(labels))]
-        return Scorer(labels, list(self.decision.explanations), words, by_label), predicted
+        scorer = Scorer(labels, list(self.decision.explanations), words, by_label, **asdict(self._origin))
+        save(f"papers_{self.decision.name}", scorer)
+        return predicted
 
     def _word_matrix(self, vocabulary: list[str]) -> sparse.csr_matrix:
         counts = np.diff(self._ends)
@@ -109,14 +112,14 @@ def _word_model(model: LogisticRegression, vocabulary: list[str]) -> WordModel:
     return WordModel(bias.round(3).tolist(), {word: row.round(2).tolist() for word, row in kept.items()})
 
 
-def fit_noise(cells: Iterable[tuple[Scanner, list[Link], Link]]) -> Noise:
+def fit_noise(cells: Iterable[tuple[Scanner, list[ScoreLink], ScoreLink]], origin: Trained) -> Noise:
     """Return the rates under which naive Bayes finds the right one likeliest among each cell's links."""
     mentions, starts, right, count = [], [], [], 0
     for scanner, links, true in cells:
         for number, link in enumerate(links, count):
             for (context, text), name in product(five_contexts(link.contexts), link.board.names):
                 place = (number, CONTEXTS.index(context), KINDS.index(name.kind))
-                mentions += ((*place, each) for each in likelihoods(name, text, scanner.taxonomy))
+                mentions += ((*place, chance) for chance in likelihoods(name, text, scanner.taxonomy))
         starts.append(count)
         right.append(count + links.index(true))
         count += len(links)
@@ -132,7 +135,6 @@ def fit_noise(cells: Iterable[tuple[Scanner, list[Link], Link]]) -> Noise:
         return float(np.mean(np.logaddexp.reduceat(scores, starts) - scores[right]))
 
     size = len(CONTEXTS) + len(KINDS)
-    rates, kinds = (
-        each.round(3).tolist() for each in shares(minimize(loss, np.zeros(size), bounds=[(-6, 6)] * size).x)
-    )
-    return Noise(dict(zip(CONTEXTS, rates, strict=True)), dict(zip(KINDS, kinds, strict=True)))
+    best = minimize(loss, np.zeros(size), bounds=[(-6, 6)] * size).x
+    rates, kinds = (values.round(3).tolist() for values in shares(best))
+    return Noise(dict(zip(CONTEXTS, rates, strict=True)), dict(zip(KINDS, kinds, strict=True)), **asdict(origin))

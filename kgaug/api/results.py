@@ -47,15 +47,15 @@ def read_papers(job: Job, paths: Sequence[str], options: PaperOptions, kb: KbCho
     # Whoever names a paper with other options means it to give other facts.
     run = pipeline.augment(job, inputs, kb, Settings(losses=Losses.of(tuple(paths))))
     skipped = {problem.file for problem in run.problems}
-    found = []
+    of_all = []
     for file in filter(None, map(job.files.at, dict.fromkeys(map(real_path, paths)))):
         keys = keys_from(job.ledger, [file.id])
         results = [result for key in keys for result in _results(job, key)]
         if not results and not file.flaw and skipped.isdisjoint([file.name, *keys]):
             answer = "on none of these leaderboards" if options.taxonomy else "no result found"
             job.progress.say(f"{file.name}: {answer}")
-        found += results
-    return run, found
+        of_all += results
+    return run, of_all
 
 
 def _results(job: Job, key: str) -> list[PaperResult]:

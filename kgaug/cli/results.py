@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Exit, Option
 
-from kgaug.cli import options
+from kgaug.cli import exits, options
+from kgaug.cli.console import console, count_of, print_json, print_table, printable, say
 
 if TYPE_CHECKING:
     from kgaug.api.results import PaperResult
+
+_MOST_SKIPPED = 0.2  # of the papers, in a run that counts as a success
 
 
 def results(
@@ -27,9 +30,7 @@ def results(
     json: options.Json = False,
 ) -> None:
     """Read (task, dataset, metric, value, model) out of the LaTeX of papers, into the workspace."""
-    from kgaug.cli.console import count_of, print_json, say
-
-    run, found = options.workspace(folder, workers).results(
+    run, results = options.workspace(folder, workers).results(
         papers,
         taxonomy,
         kb or (),
@@ -41,24 +42,26 @@ def results(
     for problem in run.problems:
         say(f"Skipped {problem.file}: {problem.reason}")
     if json:
-        for result in found:
+        for result in results:
             print_json(result)
     else:
-        for paper, its in groupby(found, lambda result: result.paper):
-            _print_results(paper, list(its))
-    held = sum(result.status == "held" for result in found)
-    say(count_of(len(found), "results") + f"; {held:,} held for review, being under the threshold" * bool(held))
-    raise Exit(1 if run.skipped >= len(papers) else 3 if run.skipped * 5 > len(papers) else 0)
+        for paper, of_paper in groupby(results, lambda result: result.paper):
+            _print_results(paper, list(of_paper))
+    held = sum(result.status == "held" for result in results)
+    note = f"; {held:,} held for review, being under the threshold" if held else ""
+    say(count_of(len(results), "results") + note)
+    if run.skipped >= len(papers):
+        raise Exit(exits.FAILED)
+    if run.skipped > _MOST_SKIPPED * len(papers):
+        raise Exit(exits.NEEDS_A_LOOK)
 
 
-def _print_results(paper: str, found: "list[PaperResult]") -> None:
-    from kgaug.cli import console
-
-    note = "" if found[0].linked else ": unlinked, in the paper's own words"
-    console.console().print(console.printable(paper + note), style="bold")
+def _print_results(paper: str, results: "list[PaperResult]") -> None:
+    note = "" if results[0].linked else ": unlinked, in the paper's own words"
+    console().print(printable(paper + note), style="bold")
     rows = (
         (r.task, r.dataset, r.metric, r.value, r.model + ("" if r.own else " (cited)"), f"{r.confidence:.2f}", r.status)
-        for r in found
+        for r in results
     )
-    console.print_table(["task", "dataset", "metric", "value", "model", "confidence", "status"], rows)
+    print_table(["task", "dataset", "metric", "value", "model", "confidence", "status"], rows)
     print()

@@ -1,31 +1,26 @@
 """The features that weigh a link against a paper's other links: those that compete with it or bear it out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import Decision
-from kgaug.papers.contradictions import is_contradicted
-from kgaug.papers.fit import FIT, Link
+from kgaug.papers.contexts import ScoreLink
+from kgaug.papers.fit import FIT
+from kgaug.papers.grouping import grouped
 from kgaug.papers.model import CITATION
 from kgaug.papers.taxonomy import Board
-from kgaug.papers.wording import says
 from kgaug.tables.shapes import share
 
-_Item = TypeVar("_Item")
-
-LEAST_ENTERED = 0.2  # with less of a chance, a leaderboard gets no result
-_LEAST_STRENGTH = 0.02  # of a link that is weighed at all
-_GROUPS: Mapping[str, Callable[[Link], Hashable]] = {
+_LEAST_STRENGTH = 0.02  # weaker links are many, and hardly ever a result
+_GROUPS: Mapping[str, Callable[[ScoreLink], Hashable]] = {
     "paper": lambda link: None,
-    "table": lambda link: link.score.table,
-    "model": lambda link: link.score.model,
     "score": lambda link: link.score,
     "board": lambda link: link.board,
     "board_in_table": lambda link: (link.board, link.score.table),
-    "board_of_model": lambda link: (link.board, link.score.model),
-    "board_with_value": lambda link: (link.board, link.score.figure.number),
+    "board_with_value": lambda link: (link.board, link.score.numeral.number),
     "task": lambda link: link.board.task,
     "dataset": lambda link: link.board.dataset,
     "task_and_dataset": lambda link: (link.board.task, link.board.dataset),
@@ -33,50 +28,42 @@ _GROUPS: Mapping[str, Callable[[Link], Hashable]] = {
 }
 
 
-def grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> dict[Hashable, list[_Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
-
-
-def strength(link: Link) -> float:
+def strength(link: ScoreLink) -> float:
     return link.fit * link.score.model.headline
 
 
-def contending(links: Iterable[Link]) -> list[Link]:
-    return [link for link in links if strength(link) >= _LEAST_STRENGTH and not is_contradicted(link)]
+def contending(links: Iterable[ScoreLink]) -> list[ScoreLink]:
+    return [link for link in links if strength(link) >= _LEAST_STRENGTH]
 
 
-class Group:
-    """Links that have something in common."""
+class LinkGroup:
+    """Links that have something in common, the strongest first."""
 
-    def __init__(self, links: list[Link]) -> None:
+    def __init__(self, links: list[ScoreLink]) -> None:
         self.links = sorted(links, key=strength, reverse=True)
         self.strength = sum(map(strength, links))
         self.fit = max(link.fit for link in links)
-        self.headline = max(link.score.model.headline for link in links)
 
-    def lead_of(self, link: Link) -> float:
+    def lead_of(self, link: ScoreLink) -> float:
         """Return a link's share of the strength that it and the strongest other link have."""
-        others = [each for each in self.links[:2] if each is not link]
-        return strength(link) / (strength(link) + strength(others[0])) if others else 1.0
+        strongest_other = next((strength(other) for other in self.links if other is not link), 0)
+        return strength(link) / (strength(link) + strongest_other)
 
 
 class Rival(NamedTuple):
-    link: Link
-    groups: dict[str, Group]  # that it is in
+    link: ScoreLink
+    groups: dict[str, LinkGroup]  # that it is in
     metrics: int  # that the taxonomy has for its task and dataset
 
 
-def rivals(links: Sequence[Link], boards: Iterable[Board]) -> list[Rival]:
+def rivals(links: Sequence[ScoreLink], boards: Iterable[Board]) -> list[Rival]:
     metrics = Counter((board.task, board.dataset) for board in boards)
-    found = [Rival(link, {}, metrics[link.board.task, link.board.dataset]) for link in links]
+    contest = [Rival(link, {}, metrics[link.board.task, link.board.dataset]) for link in links]
     for name, key in _GROUPS.items():
-        groups = {shared: Group(members) for shared, members in grouped(links, key).items()}
-        for rival in found:
+        groups = {shared: LinkGroup(members) for shared, members in grouped(links, key).items()}
+        for rival in contest:
             rival.groups[name] = groups[key(rival.link)]
-    return found
+    return contest
 
 
 def leads_its_board(rival: Rival) -> bool:
@@ -98,53 +85,51 @@ def alone(rival: Rival) -> Sequence[float]:
     return rival.link.fit, rival.link.score.model.headline, strength(rival.link)
 
 
-@_for_both(*(f"{name}_{part}" for name in _GROUPS for part in ("strength", "lead", "fit", "headline")))
+@_for_both(*(f"{name}_{part}" for name in _GROUPS for part in ("strength", "lead", "fit")))
 def against(rival: Rival) -> Sequence[float]:
     """The strength of the links that have something in common with it, and how it compares with their best."""
-    link, values = rival.link, list[float]()
+    values: list[float] = []
     for group in rival.groups.values():
-        values += group.strength, group.lead_of(link), link.fit / group.fit, link.score.model.headline / group.headline
+        values += group.strength, group.lead_of(rival.link), rival.link.fit / group.fit
     return values
 
 
-@_for_both("value", "better_values", "task", "task_of_dataset", "metrics_found", "metrics")
+@_for_both("value", "better_values", "task", "task_of_dataset", "metrics")
 def shares(rival: Rival) -> Sequence[float]:
     """How much of the paper's strength its value, better values, its task and its other metrics have."""
-    groups, score = rival.groups, rival.link.score
-    better = (each for each in groups["board"].links if each.score.merit > score.merit)
-    fit_by_metric = {each.board: each.fit for each in reversed(groups["task_and_dataset"].links)}
+    groups = rival.groups
+    better = (link for link in groups["board"].links if link.score.merit > rival.link.score.merit)
+    fit_by_metric = {link.board: link.fit for link in reversed(groups["task_and_dataset"].links)}
     return (
         groups["board_with_value"].strength / groups["board"].strength,
         sum(map(strength, better)) / groups["board"].strength,
         groups["task"].strength / groups["paper"].strength,
         groups["task_and_dataset"].strength / groups["dataset"].strength,
         sum(fit_by_metric.values()) / rival.metrics,
-        rival.metrics,
     )
 
 
-@_for_both("bold", "beaten_by", "beaten_by_own", "rivals", "quoted", "in_abstract")
-def score(rival: Rival) -> Sequence[float]:
-    """How the score stands in its test, and whether the text gives it."""
-    score, prose = rival.link.score, rival.link.score.table.layout.prose
-    better_own = sum(each.model.headline for each in score.test.scores if each.merit > score.merit)
-    standing = score.cell.bold, score.beaten_by, better_own, len(score.test.scores)
-    return *standing, len(prose.quotes(score.figure)), prose.is_in_abstract(score.figure)
+@_for_both("bold", "beaten_by", "beaten_by_own", "rivals")
+def in_test(rival: Rival) -> Sequence[float]:
+    """How the score stands in its test."""
+    score = rival.link.score
+    better_own = sum(other.model.headline for other in score.test.scores if other.merit > score.merit)
+    return score.cell.bold, score.beaten_by, better_own, len(score.test.scores)
 
 
-@_for_both("own", "cited", "wins", "leaderboard", "ablation", "called_ablation", "citing", "place", "tables")
-def model(rival: Rival) -> Sequence[float]:
+@_for_both("own", "cited", "wins", "leaderboard", "ablation", "citing", "place", "tables")
+def model_and_table(rival: Rival) -> Sequence[float]:
     """The score's model, and its table."""
     model, table = rival.link.score.model, rival.link.score.table
-    return (
-        *(model.is_a("own"), model.is_a("cited"), share(not score.beaten_by for score in model.scores)),
-        *(table.type["leaderboard"], table.type["ablation"], says("ablation", table.layout.table.caption)),
-        share(CITATION in each.text for each in table.models),
-        *(table.layout.index, len(table.layout.prose.paper.tables)),
-    )
+    citing = share(CITATION in other.text for other in table.models)
+    of_table = table.type["leaderboard"], table.type["ablation"], citing, table.index, len(table.prose.paper.tables)
+    return model.is_a("own"), model.is_a("cited"), model.wins, *of_table
 
 
 @_for_both(*FIT.explanations)
-def link(rival: Rival) -> Sequence[float]:
+def fit(rival: Rival) -> Sequence[float]:
     """How the score fits the leaderboard."""
-    return FIT.describe(rival.link).values
+    return _described(rival.link).values
+
+
+_described = lru_cache(maxsize=2**10)(FIT.describe)  # a link is described for both decisions

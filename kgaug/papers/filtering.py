@@ -1,8 +1,8 @@
-"""Of all the linked scores of a paper, the one that each leaderboard gets."""
+"""Of all the linked scores of a paper, the one that each leaderboard gets. Training prints each threshold's effect."""
 
 from collections.abc import Iterable
 
-from kgaug.papers.contest import grouped
+from kgaug.papers.grouping import grouped
 from kgaug.papers.model import Result
 
 LEAST_CONFIDENCE = 0.15  # of any result that is given
@@ -10,15 +10,18 @@ _NEARLY_AS_SURE = 0.85  # a better value wins if it has this share of its leader
 _SHARED = 0.7  # a score may stand on a second leaderboard, as for two tasks, with this share of its confidence
 
 
-def best_results(results: Iterable[Result]) -> list[Result]:
+def best_results(
+    results: Iterable[Result], least: float = LEAST_CONFIDENCE, nearly: float = _NEARLY_AS_SURE, shared: float = _SHARED
+) -> list[Result]:
     """Keep the best value of the paper's own models on each leaderboard."""
-    own = (result for result in results if result.own and result.confidence >= LEAST_CONFIDENCE)
+    own = (result for result in results if result.own and result.confidence >= least)
     best = []
     for rivals in grouped(own, lambda result: (result.task, result.dataset, result.metric)).values():
-        likely = _within(_NEARLY_AS_SURE, rivals)
+        likely = _within(nearly, rivals)
         sign = 1 if likely[0].higher_is_better else -1
         best.append(max(likely, key=lambda result: (sign * result.number, result.confidence)))
-    return [result for rivals in grouped(best, lambda each: each.place).values() for result in _within(_SHARED, rivals)]
+    by_score = grouped(best, lambda result: result.place)
+    return [result for rivals in by_score.values() for result in _within(shared, rivals)]
 
 
 def _within(share: float, rivals: list[Result]) -> list[Result]:

@@ -6,16 +6,14 @@ from typing import Literal, get_args
 from kgaug import models
 from kgaug.errors import UsageError
 from kgaug.papers.bayes import Bayes, Noise
-from kgaug.papers.contest import ENTERED, LEAST_ENTERED, RESULT, contending, leads_its_board, rivals
-from kgaug.papers.contexts import Scanner
-from kgaug.papers.contradictions import is_contradicted
+from kgaug.papers.contest import ENTERED, RESULT, contending, leads_its_board, rivals
+from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.filtering import LEAST_CONFIDENCE, best_results
-from kgaug.papers.fit import FIT, Link, links_of
+from kgaug.papers.fit import FIT, possible_links
 from kgaug.papers.headline import HEADLINE, contenders, likely_scores
 from kgaug.papers.model import Paper, Result
-from kgaug.papers.prose import Prose
-from kgaug.papers.reading import CHOOSER, Reading, Score, read_tables
-from kgaug.papers.reporting import ON_BOARD, is_own, linked, result_of, weighed
+from kgaug.papers.reporting import ON_BOARD, checked_result, own_result, result_of
+from kgaug.papers.scores import CHOOSER, PaperTable, Score, read_tables
 from kgaug.papers.taxonomy import Board, Taxonomy
 from kgaug.papers.unlinked import own_names
 
@@ -34,48 +32,61 @@ def find_results(
     """
     if method not in get_args(Method):
         raise UsageError(f"{method!r} is no method: choose default or axcell")
-    prose = Prose(paper)
-    tables = read_tables(prose)
+    return link_scores(read_scores(paper), taxonomy, everything, method)
+
+
+def read_scores(paper: Paper) -> list[PaperTable]:
+    """Take the steps that need no taxonomy: types, roles, and which models the paper puts forward."""
+    tables = read_tables(paper)
     for contender in contenders(tables):
         contender.model.headline = CHOOSER.weigh(HEADLINE, contender)["yes"]
+    return tables
+
+
+def link_scores(
+    tables: Sequence[PaperTable], taxonomy: Taxonomy | None, everything: bool = False, method: Method = "default"
+) -> list[Result]:
+    """Take the remaining steps: link the scores, and keep the best on each leaderboard."""
+    if not tables:
+        return []
     further = [score for table in tables if everything and _holds_results(table) for score in table.scores]
     if taxonomy is None:
         candidates, others = _unlinked(likely_scores(tables), as_own=True), _unlinked(further, as_own=False)
     elif method == "axcell":
-        scanner = Scanner(prose, taxonomy)
-        own = [score for table in tables if table.relevance > _LIKELY for score in table.scores if is_own(score)]
-        candidates, others = _published(own, scanner, 0), _published(further, scanner, _LIKELY)
+        scanner = Scanner(tables[0].prose, taxonomy)
+        own = [score for table in tables if table.relevance > _LIKELY for score in table.scores if score.model.is_own]
+        candidates, others = _by_bayes(own, scanner, least=0), _by_bayes(further, scanner, least=_LIKELY)
     else:
-        scanner = Scanner(prose, taxonomy)
-        candidates, entered = _contested(likely_scores(tables), scanner)
+        scanner = Scanner(tables[0].prose, taxonomy)
+        candidates, entered = _by_contest(likely_scores(tables), scanner)
         others = _on_entered(further, scanner, entered)
     results = best_results(candidates)
-    taken = {each.place for each in results}
-    results += [each for each in others if each.confidence >= LEAST_CONFIDENCE and each.place not in taken]
-    return sorted(results, key=lambda each: (each.place, each.task, each.dataset, each.metric))
+    taken = {result.place for result in results}
+    results += [other for other in others if other.confidence >= LEAST_CONFIDENCE and other.place not in taken]
+    return sorted(results, key=lambda result: (result.place, result.task, result.dataset, result.metric))
 
 
-def _holds_results(table: Reading) -> bool:
+def _holds_results(table: PaperTable) -> bool:
     """Tell whether a table is a leaderboard or an ablation. A likely result outweighs a doubtful type."""
     return table.relevance > _LIKELY or any(model.headline > _LIKELY for model in table.models)
 
 
-def _fitted(links: list[Link]) -> list[Link]:
-    for link, fit in zip(links, CHOOSER.rate(FIT, links), strict=True):
-        link.fit = fit
-    return links
+def _rate_fits(links: Sequence[ScoreLink]) -> None:
+    for link in links:
+        link.fit = CHOOSER.weigh(FIT, link)["yes"]
 
 
-def _contested(scores: Sequence[Score], scanner: Scanner) -> tuple[list[Result], dict[Board, float]]:
+def _by_contest(scores: Sequence[Score], scanner: Scanner) -> tuple[list[Result], dict[Board, float]]:
     """Link scores and weigh the links against each other. Also give the chance that each leaderboard was entered."""
-    links = _fitted([link for score in scores for link in links_of(score, scanner)])
+    links = [link for score in scores for link in possible_links(score, scanner)]
+    _rate_fits(links)
     contest = rivals(contending(links), scanner.taxonomy.boards)
-    chances = {each.link.board: CHOOSER.weigh(ENTERED, each)["yes"] for each in contest if leads_its_board(each)}
-    entered = {board: chance for board, chance in chances.items() if chance >= LEAST_ENTERED}
+    chances = {rival.link.board: CHOOSER.weigh(ENTERED, rival)["yes"] for rival in contest if leads_its_board(rival)}
+    entered = {board: chance for board, chance in chances.items() if chance >= LEAST_CONFIDENCE}
     results = []
     for rival in contest:
         if chance := entered.get(rival.link.board):
-            results.append(weighed(rival.link, chance, CHOOSER.weigh(RESULT, rival)["yes"]))
+            results.append(own_result(rival.link, chance, CHOOSER.weigh(RESULT, rival)["yes"]))
     return results, entered
 
 
@@ -83,21 +94,20 @@ def _on_entered(scores: Sequence[Score], scanner: Scanner, entered: dict[Board, 
     """Link each further score to the likeliest of the leaderboards that the paper may have entered."""
     results = []
     for score in scores:
-        links = [link for link in links_of(score, scanner) if link.board in entered and not is_contradicted(link)]
-        if _fitted(links):
+        if links := [link for link in possible_links(score, scanner) if link.board in entered]:
+            _rate_fits(links)
             best = max(links, key=lambda link: link.fit * entered[link.board])
-            results.append(linked(best, {ON_BOARD: entered[best.board], "this score belongs to it": best.fit}))
+            results.append(checked_result(best, {ON_BOARD: entered[best.board], "this score belongs to it": best.fit}))
     return results
 
 
-def _published(scores: Sequence[Score], scanner: Scanner, least: float) -> list[Result]:
-    """Link by naive Bayes alone, as AxCell does."""
+def _by_bayes(scores: Sequence[Score], scanner: Scanner, least: float) -> list[Result]:
     bayes, results = Bayes(scanner, models.load("papers_noise", Noise)), []
     for score in scores:
         posterior = bayes.posterior(score)
         if max(posterior.values(), default=0.0) > least:
-            board = max(posterior, key=posterior.__getitem__)
-            results.append(linked(Link(score, board, scanner.contexts(score)), {"naive Bayes": posterior[board]}))
+            link = max(posterior, key=posterior.__getitem__)
+            results.append(result_of(score, link.board.leaderboard, {"naive Bayes": posterior[link]}, link))
     return results
 
 
@@ -108,6 +118,6 @@ def _unlinked(scores: Sequence[Score], as_own: bool) -> list[Result]:
         evidence = {"the table holds results": score.table.relevance, "the names are right": _NAMES_RIGHT}
         if as_own:
             evidence["the paper puts this model forward"] = score.model.headline
-        if board := own_names(score):
-            results.append(result_of(score, board, evidence))
+        if leaderboard := own_names(score):
+            results.append(result_of(score, leaderboard, evidence))
     return results

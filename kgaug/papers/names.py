@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 
 from kgaug.papers.wording import other_spellings, pieces, telling
 
 KINDS = ("task", "dataset", "metric")
-_PHRASE_PIECES = 5
-_NAME_PIECES = 24
-_STEM = 6  # letters
+_PHRASE_PIECES = 5  # a longer name is found by its parts
+_NAME_PIECES = 24  # the rest of a longer name is passed over
+_STEM = 6  # letters, so that `segmenting` points to `segmentation`
 _YEAR = re.compile(r"(?:19|20)(\d\d)")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _SHORT_FORM = re.compile(r"\(([A-Za-z][\w-]{1,11})(?:[,;][^()]{0,40})?\)")
@@ -31,6 +31,12 @@ class Name:
     def share(self, places: Places) -> float:
         return places.bit_count() / len(self.pieces) if places else 0.0
 
+    def covered_by(self, phrases: Set[str]) -> Places:
+        places = 0
+        for phrase in self.phrases.keys() & phrases:
+            places |= self.phrases[phrase]
+        return places
+
     def _phrases(self) -> Iterator[tuple[str, Places]]:
         for phrase, places in _spans(self.pieces, with_stems=self.kind != "dataset"):
             yield phrase, places
@@ -49,7 +55,7 @@ class Name:
                 yield "".join(telling(plain)), whole
 
 
-class Text:
+class SearchedText:
     """A text in which names are looked for. Of its phrases it keeps those that are `wanted`."""
 
     def __init__(self, text: str, aliases: Aliases, wanted: Container[str]) -> None:
@@ -61,17 +67,21 @@ class Text:
         for phrase, count in [(phrase, counts[phrase]) for phrase in aliases.keys() & counts.keys()]:
             counts.update(dict.fromkeys(aliases[phrase], count))
         self.phrases = {phrase: count for phrase, count in counts.items() if phrase in wanted}
+        self._found: dict[Name, Places] = {}
 
     def find(self, name: Name) -> Places:
         """Return the pieces of a name that the text has."""
-        places = 0
-        for phrase in name.phrases.keys() & self.phrases.keys():
-            places |= name.phrases[phrase]
-        return places
+        if name not in self._found:
+            self._found[name] = name.covered_by(self.phrases.keys())
+        return self._found[name]
+
+    def mentions(self, name: Name) -> int:
+        return self.phrases.get("".join(name.pieces), 0)
 
     def longest_run(self, name: Name) -> float:
         """Return the greatest share of a name that one phrase covers."""
-        return max((name.share(name.phrases[each]) for each in name.phrases.keys() & self.phrases.keys()), default=0)
+        shared = name.phrases.keys() & self.phrases.keys()
+        return max((name.share(name.phrases[phrase]) for phrase in shared), default=0)
 
     def counts(self, name: Name) -> list[int]:
         """Count each piece of a name, under its commonest spelling."""
@@ -92,24 +102,24 @@ class Text:
 
     @cached_property
     def _places(self) -> dict[str, Places]:
-        found: dict[str, Places] = {}
+        covered: dict[str, Places] = {}
         for phrase, places in _spans(self.pieces):
             for meant in (phrase, *self._aliases.get(phrase, ())):
-                found[meant] = found.get(meant, 0) | places
-        return found
+                covered[meant] = covered.get(meant, 0) | places
+        return covered
 
 
 def abbreviations(text: str) -> Aliases:
     """Find definitions such as `word error rate (WER)`. Each form stands for the other."""
-    found: dict[str, list[str]] = {}
+    aliases: dict[str, list[str]] = {}
     for match in _SHORT_FORM.finditer(text):
         short = "".join(pieces(match[1]))
         before = pieces(text[max(match.start() - _LONG_FORM, 0) : match.start()])
         long = telling(" ".join(_long_form(short, before)))
-        if long and not match[1].islower() and short not in found:
-            found[short] = [phrase for phrase, _ in _spans(long)]
-            found.setdefault("".join(long), []).append(short)
-    return found
+        if long and not match[1].islower() and short not in aliases:
+            aliases[short] = [phrase for phrase, _ in _spans(long)]
+            aliases.setdefault("".join(long), []).append(short)
+    return aliases
 
 
 def _long_form(short: str, before: list[str]) -> list[str]:

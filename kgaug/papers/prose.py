@@ -4,20 +4,19 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from functools import cache
 
-from kgaug.papers.figures import Figure
 from kgaug.papers.model import CITATION, Paper
+from kgaug.papers.numerals import Numeral
 from kgaug.papers.wording import pattern, pieces, telling
 
 MASK = "▯"
 _NUMBER = re.compile(r"(?<!\d)\d{1,9}(?:\.\d{1,9})?")
-_CITED = re.compile(re.escape(CITATION))
-_FOUND_PASSAGES = 6
-_QUERY_PIECES = 12
-_NEAR = 6  # pieces around a word, or sentences around a reference
-_NEAR_CHARACTERS = 60
+_FOUND_PASSAGES = 6  # for one label
+_QUERY_PIECES = 12  # a longer label is a sentence, and its start is enough
+_NEAR = 6  # pieces around a word
+_NEAR_CHARACTERS = 60  # enough to hold a name
+_NAME_PIECES = 3  # that are taken for the name after a phrase
 _SATURATION, _LENGTH_NORM = 1.2, 0.75  # BM25's usual k1 and b
 
 
@@ -31,38 +30,31 @@ class Prose:
         self.introduced = self._counted_after("introducing")  # as by `we propose`
         self.tested_on = self._counted_after("testing")
         self.cited: Counter[str] = Counter()
-        for found in _CITED.finditer(self.text):
-            self.cited.update(pieces(self.text[max(found.start() - _NEAR_CHARACTERS, 0) : found.start()])[-2:])
+        for before in self.text.split(CITATION)[:-1]:
+            self.cited.update(pieces(before[-_NEAR_CHARACTERS:])[-2:])
         self._pieces = [pieces(passage.text) for passage in paper.passages]
         self._mean_length = sum(map(len, self._pieces)) / max(len(self._pieces), 1)
         self._postings: dict[str, dict[int, int]] = defaultdict(dict)  # a piece, and its count in each passage
-        self._referring: dict[int, list[int]] = defaultdict(list)
-        self._quoting: dict[float, list[int]] = defaultdict(list)
+        self._numbers = set(map(float, _NUMBER.findall(self.text)))
+        self._numbers_in_abstract = set(map(float, _NUMBER.findall(paper.abstract)))
+        self._referring: dict[int, list[str]] = defaultdict(list)
         for number, passage in enumerate(paper.passages):
             for piece, count in Counter(self._pieces[number]).items():
                 self._postings[piece][number] = count
             for table in passage.tables:
-                self._referring[table].append(number)
-            for value in set(map(float, _NUMBER.findall(passage.text))):
-                self._quoting[value].append(number)
+                self._referring[table].append(passage.text)
         self.masked_words = cache(self._masked_words)
 
     def about(self, table: int) -> str:
         """Return the passages that refer to a table."""
-        return self._joined(self._referring[table])
+        return " ".join(self._referring[table])
 
-    def around(self, table: int) -> str:
-        """Return those passages with their neighbours."""
-        near = {number for each in self._referring[table] for number in range(each - _NEAR, each + _NEAR)}
-        return self._joined(sorted(number for number in near if 0 <= number < len(self._pieces)))
+    def quotes(self, numeral: Numeral) -> bool:
+        """Tell whether the text gives a numeral, unless that is so short that it may do so by chance."""
+        return numeral.is_telling and float(numeral.number) in self._numbers
 
-    def quotes(self, figure: Figure) -> list[str]:
-        """Return the first passages that give a figure, unless it is so short that they may do so by chance."""
-        numbers = self._quoting.get(float(figure.number), []) if figure.is_telling else []
-        return [self.paper.passages[number].text for number in numbers[:_FOUND_PASSAGES]]
-
-    def is_in_abstract(self, figure: Figure) -> bool:
-        return any(quote in self.paper.abstract for quote in self.quotes(figure))
+    def is_in_abstract(self, numeral: Numeral) -> bool:
+        return numeral.is_telling and float(numeral.number) in self._numbers_in_abstract
 
     def frequency(self, piece: str) -> int:
         return len(self._postings[piece])
@@ -89,11 +81,8 @@ class Prose:
                 scores[number] += rarity * count * (_SATURATION + 1) / (count + _SATURATION * norm)
         return heapq.nlargest(_FOUND_PASSAGES, scores, key=scores.__getitem__)
 
-    def _joined(self, passages: Iterable[int]) -> str:
-        return " ".join(self.paper.passages[number].text for number in passages)
-
     def _counted_after(self, cue: str) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for found in pattern(cue).finditer(self.text):
-            counts.update(pieces(self.text[found.end() : found.end() + _NEAR_CHARACTERS])[:3])
+        for match in pattern(cue).finditer(self.text):
+            counts.update(pieces(self.text[match.end() : match.end() + _NEAR_CHARACTERS])[:_NAME_PIECES])
         return counts

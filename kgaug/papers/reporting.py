@@ -1,71 +1,70 @@
 """A score and its leaderboard to a `Result`, with its reasons."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from kgaug.papers.contradictions import names_part_of_dataset
-from kgaug.papers.figures import comparable, higher_is_better
-from kgaug.papers.fit import Link
+from kgaug.models.chooser import likeliest
+from kgaug.papers.agreement import gaps
+from kgaug.papers.contexts import ScoreLink
 from kgaug.papers.model import Result
-from kgaug.papers.reading import Score
+from kgaug.papers.numerals import comparable, higher_is_better
+from kgaug.papers.scores import Score
 from kgaug.papers.taxonomy import Leaderboard
 
 ON_BOARD = "the paper has a result on this leaderboard"
-_PARTLY_NAMED = 0.8  # how often such results are right, beside others that are as confident
+_WITH_GAP = 0.45  # the most confidence of a link that the paper leaves open, so that it is held for review
+_RULED_OUT = 0.1  # every paper that is learned from has results, so the decisions make the best of any table
 _MOST_OF_NAME = 0.5
-_HEADLINE_WEIGHT = 2  # that the paper puts a model forward outweighs a doubtful role of its label
 
 
-def is_own(score: Score) -> bool:
-    model = score.model
-    return model.is_a("own") + _HEADLINE_WEIGHT * model.headline > model.is_a("cited")
-
-
-def weighed(link: Link, entered: float, picked: float) -> Result:
+def own_result(link: ScoreLink, entered: float, picked: float) -> Result:
     """Return a link as the paper's own result on its leaderboard."""
     evidence = {ON_BOARD: entered, "this score is that result": picked}
-    if names_part_of_dataset(link):
-        evidence["the dataset is this one, though only part of its name is given"] = _PARTLY_NAMED
-    return linked(link, evidence)
+    if max(link.score.table.relevance, link.score.model.headline) < _RULED_OUT:
+        evidence["the table holds results"] = link.score.table.relevance
+    return checked_result(link, evidence)
 
 
-def linked(link: Link, evidence: Mapping[str, float]) -> Result:
-    return result_of(link.score, link.board.leaderboard, evidence, tuple(_where_named(link)))
+def checked_result(link: ScoreLink, evidence: dict[str, float]) -> Result:
+    """Return a link's result, which is less sure where the paper does not bear out all of it."""
+    confidence = math.prod(evidence.values())
+    if confidence > _WITH_GAP and (gap := next(gaps(link), None)):
+        evidence = evidence | {f"it is this leaderboard, though {gap}": _WITH_GAP / confidence}
+    return result_of(link.score, link.board.leaderboard, evidence, link)
 
 
-def result_of(
-    score: Score, board: Leaderboard, evidence: Mapping[str, float], naming: tuple[str, ...] | None = None
-) -> Result:
-    """Without the reasons for its `naming`, the result is unlinked."""
+def result_of(score: Score, board: Leaderboard, evidence: dict[str, float], link: ScoreLink | None = None) -> Result:
     labels, direction = score.test.text, board.higher_is_better
     return Result(
         *board.names,
-        value=score.figure.value,
-        number=comparable(score.figure, board.metric, labels, score.test.in_fractions),
+        value=score.numeral.value,
+        number=comparable(score.numeral, board.metric, labels, score.test.in_fractions),
         higher_is_better=higher_is_better(board.metric, labels) if direction is None else direction,
         model=score.model.name,
-        own=is_own(score),
-        linked=naming is not None,
+        own=score.model.is_own,
+        linked=link is not None,
         confidence=round(math.prod(evidence.values()), 3),
-        table=score.table.layout.index,
+        table=score.table.index,
         row=score.cell.row,
         column=score.cell.column,
         evidence={name: round(probability, 3) for name, probability in evidence.items()},
-        reasons=(*_standing(score), *(naming or ())),
+        reasons=tuple(_reasons(score, link)),
     )
 
 
-def _standing(score: Score) -> Iterator[str]:
-    kind, probability = max(score.table.type.items(), key=lambda pair: pair[1])
+def _reasons(score: Score, link: ScoreLink | None) -> Iterator[str]:
+    kind, probability = likeliest(score.table.type)
     yield f"the table's type is {kind} ({probability:.2f})"
-    yield "the model is the paper's own" if is_own(score) else "the model is not the paper's own"
+    yield "the model is the paper's own" if score.model.is_own else "the model is not the paper's own"
     if not score.beaten_by and len(score.test.scores) > 1:
         yield f"the score is the best of {len(score.test.scores)} in its table"
-    if score.table.layout.prose.is_in_abstract(score.figure):
+    if score.table.prose.is_in_abstract(score.numeral):
         yield "the abstract gives the value"
+    if link:
+        yield from _where_named(link)
 
 
-def _where_named(link: Link) -> Iterator[str]:
+def _where_named(link: ScoreLink) -> Iterator[str]:
     """Give the nearest context that has most of each of the leaderboard's names."""
     contexts, around = link.contexts, link.contexts.around
     places = (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgaug.models.decisions import Decision
+from kgaug.papers.grouping import grouped
 from kgaug.papers.layout import Layout
 from kgaug.papers.model import CITATION
 from kgaug.papers.prose import Prose
@@ -29,29 +30,11 @@ class Label(NamedTuple):
 
 
 def labels_of(layout: Layout) -> Iterator[Label]:
-    rows: dict[int, list[Cell]] = {}
-    columns: dict[int, list[Cell]] = {}
-    for cell in layout.labels:
-        rows.setdefault(cell.row, []).append(cell)
-        columns.setdefault(cell.column, []).append(cell)
+    rows, columns = grouped(layout.labels, lambda cell: cell.row), grouped(layout.labels, lambda cell: cell.column)
     firsts = Counter(first_word(cell.text) for cell in layout.labels)
     for cell in layout.labels:
         row, column = rows[cell.row][:_MOST_NEIGHBOURS], columns[cell.column][-_MOST_NEIGHBOURS:]
         yield Label(layout, cell, row, column, firsts[first_word(cell.text)])
-
-
-def mentions_of(text: str, prose: Prose) -> Sequence[float]:
-    """Measure where the paper has the words of a label, how often, and after which phrases."""
-    words = [piece for piece in telling(text) if piece.isalpha()] or [""]
-    counts = [prose.frequency(word) for word in words]
-    places = (prose.in_title, prose.in_abstract, prose.in_captions)
-    return (
-        *(share(word in place for word in words) for place in places),
-        *(counts[0], min(counts), max(counts)),
-        max(prose.introduced[word] / (prose.frequency(word) + _DOUBTED_MENTIONS) for word in words),
-        max(prose.tested_on[word] / (prose.frequency(word) + _DOUBTED_MENTIONS) for word in words),
-        prose.cited[words[0]] / (counts[0] + 1),
-    )
 
 
 ROLE: Decision[Label, str] = Decision("role", ("dataset", "metric", "own", "cited", "other"))
@@ -65,17 +48,8 @@ def place(label: Label) -> Sequence[float]:
         *(cell.row, cell.column, layout.height - cell.row, layout.width - cell.column, cell.row / layout.height),
         max(layout.header_rows - cell.row, 0),
         cell.row >= max(layout.rules, default=0) > layout.header_rows,
-        sum(each.origin == cell.origin for each in layout.table.grid[cell.row]),
+        sum(slot.origin == cell.origin for slot in layout.table.grid[cell.row]),
     )
-
-
-@ROLE.features(("in_row", "in_column", "bold_in_row", "bold_in_column", "unevenness"))
-def figures(label: Label) -> Sequence[float]:
-    """The figures in its row and its column."""
-    layout = label.layout
-    row, column = layout.rows.get(label.cell.row, []), layout.columns.get((label.cell.column, 0), [])
-    bold = (share(entry.cell.bold for entry in line) for line in (row, column))
-    return len(row) / layout.width, len(column) / layout.height, *bold, layout.unevenness
 
 
 @ROLE.features(("under_models", "under_datasets", "after_models", "alike"))
@@ -115,10 +89,24 @@ def label_says(label: Label) -> Sequence[float]:
 
 @ROLE.features(MENTIONS)
 def mentions(label: Label) -> Sequence[float]:
-    """How the paper speaks of it."""
+    """Where the paper has its words, how often, and after which phrases."""
     return mentions_of(label.cell.text, label.layout.prose)
+
+
+def mentions_of(text: str, prose: Prose) -> Sequence[float]:
+    words = [piece for piece in telling(text) if piece.isalpha()] or [""]
+    counts = [prose.frequency(word) for word in words]
+    places = (prose.in_title, prose.in_abstract, prose.in_captions)
+    return (
+        *(share(word in place for word in words) for place in places),
+        *(counts[0], min(counts), max(counts)),
+        max(prose.introduced[word] / (prose.frequency(word) + _DOUBTED_MENTIONS) for word in words),
+        max(prose.tested_on[word] / (prose.frequency(word) + _DOUBTED_MENTIONS) for word in words),
+        prose.cited[words[0]] / (counts[0] + 1),
+    )
 
 
 @ROLE.words
 def words_around(label: Label) -> list[str]:
+    """The words around it in the passages that BM25 finds for it."""
     return label.layout.prose.masked_words(label.cell.text)

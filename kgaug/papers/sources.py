@@ -23,6 +23,7 @@ INPUT_DEPTH = 32
 MEMBERS = 50_000
 
 _EXTENSION = re.compile(r"(?:\.(?:tex|ltx|tar|tgz|zip))?(?:\.(?:gz|bz2|xz|zst))?$", re.IGNORECASE)
+_TAR_MAGIC = 257  # its place in a tar header
 _MAIN = (".tex", ".ltx")
 _TEXT = (*_MAIN, ".txt", ".tab", ".table", ".inc", ".def", ".sty", "")
 _INPUT = re.compile(
@@ -36,7 +37,8 @@ _Reader = Callable[[str], str | None]  # a file's text by its path inside the pa
 
 def paper_name(path: Path) -> str:
     """Return the name of a file or folder without its extension. `1810.04805` has none."""
-    return printable(_EXTENSION.sub("", name := path.resolve().name if path.name in ("", "..") else path.name) or name)
+    name = path.resolve().name if path.name in ("", "..") else path.name
+    return printable(_EXTENSION.sub("", name) or name)
 
 
 def load_paper(path: Path) -> str:
@@ -64,7 +66,7 @@ def _open(path: Path) -> tuple[dict[str, str], _Reader]:
         stream = cast(io.BufferedReader, allowance.meter(decompressed(file, name)))
         if start == b"PK\x03\x04":
             members = _zip_members(file, allowance)
-        elif stream.peek(512)[257:262] == b"ustar":
+        elif stream.peek(tarfile.BLOCKSIZE).startswith(b"ustar", _TAR_MAGIC):
             members = _tar_members(stream)
         else:
             return {path.name: _text(stream)}, _folder_reader(path.parent)
@@ -157,8 +159,8 @@ class _Joiner:
         """Resolve the text of the last file in a chain of files that input one another."""
         self._count(text)
         limits.require(len(chain), INPUT_DEPTH, "\\input files inside one another")
-        text = _PACKAGES.sub(lambda found: self._macros(found[1], posixpath.dirname(chain[0])), text)
-        return _INPUT.sub(lambda found: self._input(posixpath.join(*filter(None, found.groups())), chain), text)
+        text = _PACKAGES.sub(lambda match: self._macros(match[1], posixpath.dirname(chain[0])), text)
+        return _INPUT.sub(lambda match: self._input(posixpath.join(*filter(None, match.groups())), chain), text)
 
     def _macros(self, packages: str, folder: str) -> str:
         """Return the paper's own packages that only define macros. A style that reaches into LaTeX is left out."""

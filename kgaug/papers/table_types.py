@@ -9,8 +9,7 @@ from kgaug.papers.wording import cues_in, pieces, says, telling
 from kgaug.tables.shapes import share
 
 TYPE: Decision[Layout, str] = Decision("type", ("leaderboard", "ablation", "irrelevant"))
-_PURPOSES = ("comparison", "ablation", "description", "outcome")
-_CAPTION_CUES = (*_PURPOSES, "metric", "test", "validation", "own")
+_CAPTION_CUES = ("comparison", "ablation", "description", "outcome", "metric", "test", "validation", "own")
 _LABEL_CUES = ("own", "baseline", "variant", "addition", "metric", "cost", "model_heading", "dataset_heading")
 
 
@@ -27,15 +26,15 @@ def form(layout: Layout) -> Sequence[float]:
 
 
 @TYPE.features(("of_cells", "decimal", "bold", "percentages", "quoted"))
-def figures(layout: Layout) -> Sequence[float]:
-    """The shares of its figures."""
+def numerals(layout: Layout) -> Sequence[float]:
+    """The shares of its numerals."""
     entries = layout.entries
     return (
         len(entries) / (layout.height * layout.width),
-        share(entry.figure.decimals > 0 for entry in entries),
+        share(entry.numeral.decimals > 0 for entry in entries),
         share(entry.cell.bold for entry in entries),
-        share(10 < entry.figure.number < 100 for entry in entries),
-        share(bool(layout.prose.quotes(entry.figure)) for entry in entries),
+        share(10 < entry.numeral.number < 100 for entry in entries),
+        share(layout.prose.quotes(entry.numeral) for entry in entries),
     )
 
 
@@ -65,20 +64,15 @@ def caption_says(layout: Layout) -> Sequence[float]:
     return cues_in(layout.table.caption, _CAPTION_CUES)
 
 
-@TYPE.features(_PURPOSES)
-def passages_say(layout: Layout) -> Sequence[float]:
-    """The words of the passages that refer to it."""
-    return cues_in(layout.prose.about(layout.index), _PURPOSES)
-
-
-@TYPE.features(_PURPOSES)
-def headings_say(layout: Layout) -> Sequence[float]:
-    """The words of its section's headings."""
-    return cues_in(" ".join(layout.table.headings), _PURPOSES)
+@TYPE.features(("comparison", "ablation"))
+def text_says(layout: Layout) -> Sequence[float]:
+    """The words of its section's headings, and of the passages that refer to it."""
+    return cues_in(" ".join((*layout.table.headings, layout.prose.about(layout.index))), ("comparison", "ablation"))
 
 
 @TYPE.words
 def words_about(layout: Layout) -> Iterator[str]:
+    """All words of its caption, of those passages and of its header."""
     yield from pieces(layout.table.caption)
     yield from (f"passage {piece}" for piece in pieces(layout.prose.about(layout.index)))
     for row in layout.table.grid[: layout.header_rows]:

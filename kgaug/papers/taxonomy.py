@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -12,10 +12,12 @@ from w3lib.encoding import html_to_unicode
 from kgaug.errors import InputError, one_line
 from kgaug.kb import KnowledgeBase
 from kgaug.papers.names import KINDS, Name
+from kgaug.papers.settings import Settings, settings_in
 from kgaug.sources.streams import decompressed, read_page
 
 VOCABULARY = "urn:kgaug:vocabulary:"
 _TYPE = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+_name_of = lru_cache(maxsize=2**14)(Name)  # taxonomies mostly share their names
 
 
 class Leaderboard(msgspec.Struct, frozen=True):
@@ -33,6 +35,7 @@ class Board(msgspec.Struct, frozen=True, eq=False):
     """A leaderboard whose names can be looked for."""
 
     leaderboard: Leaderboard
+    settings: Settings
     task: Name
     dataset: Name
     metric: Name
@@ -46,11 +49,14 @@ class Taxonomy:
     """A set of leaderboards. Their order does not matter, and one that is given twice keeps its direction."""
 
     def __init__(self, leaderboards: Iterable[Leaderboard]) -> None:
-        by_direction = sorted(leaderboards, key=lambda each: (None, False, True).index(each.higher_is_better))
-        by_names = {each.names: each for each in by_direction}
+        by_direction = sorted(leaderboards, key=lambda board: (None, False, True).index(board.higher_is_better))
+        by_names = {board.names: board for board in by_direction}
         self.leaderboards = tuple(by_names[names] for names in sorted(by_names))
-        name = cache(Name)
-        self.boards = [Board(each, *map(name, KINDS, each.names)) for each in self.leaderboards]
+        name_of = cache(_name_of)
+        self.boards = []
+        for board in self.leaderboards:
+            settings = settings_in(board.metric) | settings_in(board.dataset)
+            self.boards.append(Board(board, settings, *map(name_of, KINDS, board.names)))
         names = {name for board in self.boards for name in board.names}
         self.sharing = Counter(phrase for name in names for phrase in name.phrases)  # how many names have it
 
@@ -62,9 +68,10 @@ def read_leaderboards(path: Path) -> list[Leaderboard]:
             lines = html_to_unicode(None, read_page(decompressed(file, path.name)))[1].split("\n")
     except Exception as error:  # each decompressor has errors of its own
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or one_line(error)}") from None
-    if not (found := [_decoded(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]):
+    leaderboards = [_decoded(line, f"{path}, line {number}") for number, line in enumerate(lines, 1) if line.strip()]
+    if not leaderboards:
         raise InputError(f"{path}: it holds no leaderboards")
-    return found
+    return leaderboards
 
 
 def _decoded(line: str, place: str) -> Leaderboard:
@@ -85,11 +92,11 @@ def leaderboards_of(kb: KnowledgeBase) -> list[Leaderboard]:
         named = (term for term in terms if isinstance(term, Literal | NamedNode))
         return sorted(term.value if isinstance(term, Literal) else kb.label(term.value) for term in named)
 
-    found = []
+    leaderboards = []
     for typed in kb.store.quads_for_pattern(None, _TYPE, NamedNode(VOCABULARY + "Leaderboard")):
         task, dataset, metric = names = [values(typed, kind) for kind in KINDS]
         if not all(names):
             raise InputError(f"the leaderboard {typed.subject} in the KB has no {KINDS[names.index([])]}")
         higher = next((flag in ("true", "1") for flag in values(typed, "higherIsBetter")), None)
-        found.append(Leaderboard(task[0], dataset[0], metric[0], higher))
-    return sorted(found, key=lambda board: board.names)
+        leaderboards.append(Leaderboard(task[0], dataset[0], metric[0], higher))
+    return sorted(leaderboards, key=lambda board: board.names)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from kgaug import words
 from kgaug.values import fold, tokens
 
-ENGLISH = words.language_of("")
+ENGLISH = words.language_named("en")
 _RUN = re.compile(r"[^\W\d_]+|\d+")
 
 
@@ -30,7 +30,8 @@ def pieces(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**16)
 def _pieces_of_word(word: str) -> list[str]:
-    return [run for token in tokens(word.replace("×", "x")) for run in _RUN.findall(fold(token))]
+    joined = pattern("joint").sub("", word.replace("×", "x"))
+    return [run for token in tokens(joined) for run in _RUN.findall(fold(token))]
 
 
 def telling(text: str) -> list[str]:
@@ -41,9 +42,9 @@ def telling(text: str) -> list[str]:
 @cache
 def other_spellings(kind: str) -> dict[str, set[str]]:
     """Return the other spellings of the names of tasks, datasets or metrics, each with its pieces joined."""
-    found: dict[str, set[str]] = {}
+    others_of: dict[str, set[str]] = {}
     for first, others in words.table(f"paper_{kind}_spellings").items():
-        spellings = {"".join(telling(each)) for each in (first, *others.split("|"))}
+        spellings = {"".join(telling(spelling)) for spelling in (first, *others.split("|"))}
         for spelling in spellings:
-            found.setdefault(spelling, set()).update(spellings - {spelling})
-    return found
+            others_of.setdefault(spelling, set()).update(spellings - {spelling})
+    return others_of

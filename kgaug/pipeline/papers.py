@@ -121,6 +121,6 @@ def _candidate(result: Result, key: str, article: Article, kb: KnowledgeBase) ->
         place=Place(result.table, result.table, result.row, result.column, cell.text, digest(table.caption)[:12], ""),
         kind="matrix",
         evidence={},
-        reasons=(*result.reasons, *(f"{name}: {each:.2f}" for name, each in result.evidence.items())),
+        reasons=(*result.reasons, *(f"{name}: {chance:.2f}" for name, chance in result.evidence.items())),
         written_subject=model.label,
     )

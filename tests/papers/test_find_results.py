@@ -10,7 +10,7 @@ from kgaug.models.chooser import Chooser
 from kgaug.models.decisions import Decision
 from kgaug.papers import Leaderboard, Taxonomy, find_results, load_paper, parse_paper, read_leaderboards
 from kgaug.papers.prose import MASK, Prose
-from kgaug.papers.reading import read_tables
+from kgaug.papers.scores import read_tables
 
 LATEX = load_paper(EXAMPLES / "paper/tidenet")
 PAPER = parse_paper(LATEX)
@@ -30,7 +30,7 @@ def values(results):
 
 
 def test_tables_get_their_types_and_labels_their_roles():
-    readings = read_tables(Prose(PAPER))
+    readings = read_tables(PAPER)
     assert [max(each.type, key=each.type.get) for each in readings] == ["irrelevant", "leaderboard", "ablation"]
     roles = {label.text: readings[1].role(label) for label in readings[1].layout.labels}
     wanted = {"Seashells": "dataset", "Accuracy (%)": "metric", "ReefNet [cite]": "cited", "TideNet-L (ours)": "own"}

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgaug.papers import Paper, Result
-from kgaug.papers.figures import comparable, higher_is_better, read_figures
 from kgaug.papers.filtering import best_results
 from kgaug.papers.layout import Layout, text_for
+from kgaug.papers.numerals import comparable, higher_is_better, read_numerals
 from kgaug.papers.prose import Prose
 from kgaug.tables import Table
 from kgaug.tables.grid import grid_of
@@ -29,7 +29,7 @@ from kgaug.tables.grid import grid_of
     ],
 )
 def test_a_cell_gives_its_scores_as_written(text, values):
-    assert [score.value for score in read_figures(text)] == values
+    assert [score.value for score in read_numerals(text)] == values
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_cell_gives_its_scores_as_written(text, values):
     [(".914", "0.914"), ("91,4", "91.4"), ("09.10", "9.10"), ("−.5", "-0.5"), ("1,205", "1205"), ("100.05", "100.05")],
 )
 def test_a_figure_has_its_number_however_a_paper_spells_it(text, number):
-    assert [str(figure.number) for figure in read_figures(text)] == [number]
+    assert [str(numeral.number) for numeral in read_numerals(text)] == [number]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_figure_has_its_number_however_a_paper_spells_it(text, number):
     ],
 )
 def test_only_a_rate_written_as_fractions_becomes_a_percentage(text, metric, labels, in_fractions, number):
-    assert comparable(read_figures(text)[0], metric, labels, in_fractions) == Decimal(number)
+    assert comparable(read_numerals(text)[0], metric, labels, in_fractions) == Decimal(number)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_direction_comes_from_an_arrow_or_else_the_name(metric, labels, higher):
 def labelled(*rows):
     table = Table(0, grid_of([row.split("|") for row in rows]), plain=True)
     entries = Layout(Prose(Paper("", "", (), (table,), ((),))), 0).entries
-    return {entry.figure.value: text_for(entry.figure, entry.above + entry.beside) for entry in entries}
+    return {entry.numeral.value: text_for(entry.numeral, entry.above + entry.beside) for entry in entries}
 
 
 def test_a_score_has_the_labels_of_its_column_row_and_block():
@@ -96,7 +96,7 @@ def test_a_model_without_scores_labels_nothing(gap):
 
 
 def test_a_setting_is_a_label_and_not_a_score():
-    assert labelled("Model|Scale|PSNR", "A|4|32.1") == {"32.1": "PSNR A 4"}
+    assert labelled("Model|Scale|PSNR", "A|4|32.1") == {"32.1": "PSNR A Scale 4"}
 
 
 def result(number, confidence, higher=True, own=True, dataset="Kelp"):

@@ -4,7 +4,7 @@ import pytest
 
 from kgaug.errors import InputError
 from kgaug.papers import Leaderboard, Taxonomy, leaderboards_of, read_leaderboards
-from kgaug.papers.names import Name, Text, abbreviations
+from kgaug.papers.names import Name, SearchedText, abbreviations
 
 LINE = '{"task": "Sorting", "dataset": "Kelp", "metric": "Drift", "higher_is_better": false, "note": 1}'
 BOARD = Leaderboard("Sorting", "Kelp", "Drift", False)
@@ -67,4 +67,4 @@ def test_a_repeated_leaderboard_counts_once_and_keeps_its_direction():
 )
 def test_spellings_and_the_papers_abbreviations_point_to_a_name(name, label, prose):
     dataset = Name("dataset", name)
-    assert dataset.share(Text(label, abbreviations(prose), dataset.phrases).find(dataset)) == 1
+    assert dataset.share(SearchedText(label, abbreviations(prose), dataset.phrases).find(dataset)) == 1

@@ -8,7 +8,7 @@ from kgaug.errors import InputError
 from kgaug.papers.latex.commands import KINDS
 from kgaug.papers.latex.macros import expand
 from kgaug.papers.latex.tabular import Host, Tabular, read_tabular
-from kgaug.papers.latex.text import Writer, text_of
+from kgaug.papers.latex.text import TextCollector, text_of
 from kgaug.papers.latex.tokens import tokenize
 from kgaug.papers.latex.tree import Cursor, Group, Node, build_tree, source_of
 from kgaug.papers.model import Paper, Passage
@@ -19,6 +19,7 @@ CELLS = 50_000
 
 _REFERENCE = re.compile("\ue001(\\d+)\ue002")
 _SENTENCE_END = re.compile(r"\n|(?<=[^A-Z][^A-Z][.!?])(?<!\bal\.)(?<!\.[eg]\.) (?=[A-Z])")
+_OPENING = 8  # sentences that stand for a missing abstract
 _HEADING_LEVELS = ("section", "subsection", "subsubsection", "paragraph")
 
 
@@ -29,7 +30,7 @@ class _Caption:
 
 
 @dataclass
-class _Found:
+class _FoundTable:
     tabular: Tabular
     headings: tuple[str, ...]
     captions: list[_Caption] = field(default_factory=list)  # innermost first
@@ -45,27 +46,28 @@ def parse_paper(latex: str) -> Paper:
     return document.paper()
 
 
-class _Document(Writer):
+class _Document(TextCollector):
     def __init__(self) -> None:
         super().__init__()
         self._title = self._abstract = ""
         self._headings: dict[int, str] = {}
-        self._tables: list[_Found] = []
-        self._floats: list[list[_Found | _Caption]] = []  # what each open float holds
+        self._tables: list[_FoundTable] = []
+        self._floats: list[list[_FoundTable | _Caption]] = []  # what each open float holds
         self._references: list[list[str]] = []
         self._cells = 0
 
     def paper(self) -> Paper:
         tables, labelled = [], dict[str, list[int]]()
-        for index, found in enumerate(self._tables):
-            labels = [label for caption in found.captions for label in caption.labels]
+        for index, table in enumerate(self._tables):
+            labels = [label for caption in table.captions for label in caption.labels]
             for label in labels:
                 labelled.setdefault(label, []).append(index)
-            caption = " ".join(each.text for each in found.captions).strip()
-            tables.append(Table(index, found.tabular.grid, caption, found.headings, plain=True, id=[*labels, ""][0]))
-        passages = [each for paragraph in self.take().split("\n") for each in self._passages(paragraph, labelled)]
-        abstract = self._abstract or " ".join(passage.text for passage in passages[:8])
-        rules = tuple(found.tabular.rules for found in self._tables)
+            caption = " ".join(caption.text for caption in table.captions).strip()
+            first_label = labels[0] if labels else ""
+            tables.append(Table(index, table.tabular.grid, caption, table.headings, plain=True, id=first_label))
+        passages = [passage for text in self.take().split("\n") for passage in self._passages(text, labelled)]
+        abstract = self._abstract or " ".join(passage.text for passage in passages[:_OPENING])
+        rules = tuple(table.tabular.rules for table in self._tables)
         return Paper(self._title, abstract, tuple(passages), tuple(tables), rules)
 
     def _passages(self, paragraph: str, labelled: dict[str, list[int]]) -> list[Passage]:
@@ -127,7 +129,7 @@ class _Document(Writer):
             super().command(name, cursor)
 
     def _heading(self, level: int, text: str) -> None:
-        self._headings = {above: each for above, each in self._headings.items() if above < level} | {level: text}
+        self._headings = {above: self._headings[above] for above in self._headings if above < level} | {level: text}
         self.parts += ["\n", text, "\n"]
 
     def _caption(self, nodes: list[Node]) -> None:
@@ -141,9 +143,10 @@ class _Document(Writer):
     def _label(self, label: str) -> None:
         if self._floats:
             held = self._floats[-1]
-            if not (caption := next((each for each in reversed(held) if isinstance(each, _Caption)), None)):
-                held.append(caption := _Caption(""))
-            caption.labels.append(label)
+            if captions := [part for part in held if isinstance(part, _Caption)]:
+                captions[-1].labels.append(label)
+            else:
+                held.append(_Caption("", [label]))
 
     def _table(self, body: Cursor) -> None:
         tabular = read_tabular(body, Host(self.command, self._table))
@@ -151,24 +154,25 @@ class _Document(Writer):
             self._cells += len(tabular.grid) * len(tabular.grid[0])
             limits.require(self._cells, CELLS, "cells in a paper")
             limits.require(len(self._tables) + 1, TABLES, "tables in a paper")
-            self._tables.append(found := _Found(tabular, tuple(self._headings.values())))
+            self._tables.append(_FoundTable(tabular, tuple(self._headings.values())))
             if self._floats:
-                self._floats[-1].append(found)
+                self._floats[-1].append(self._tables[-1])
 
     def _close_float(self) -> None:
         """Give each table its caption: all of a float's captions stand above their tables, or all below."""
         held = self._floats.pop()
-        tables = [each for each in held if isinstance(each, _Found)]
-        captions = [each for each in held if isinstance(each, _Caption)]
-        worded = [each for each in held if isinstance(each, _Found) or each.text]
-        if tables and (first := next((each for each in worded if isinstance(each, _Caption)), None)):
-            first.labels += [label for each in captions if not each.text for label in each.labels]
+        tables = [part for part in held if isinstance(part, _FoundTable)]
+        captions = [part for part in held if isinstance(part, _Caption)]
+        worded = [part for part in held if isinstance(part, _FoundTable) or part.text]
+        if tables and (first := next((part for part in worded if isinstance(part, _Caption)), None)):
+            first.labels += [label for caption in captions if not caption.text for label in caption.labels]
             current = first
-            for each in worded if worded[0] is first else reversed(worded):
-                if isinstance(each, _Caption):
-                    current = each
+            from_captions = worded if worded[0] is first else reversed(worded)
+            for part in from_captions:
+                if isinstance(part, _Caption):
+                    current = part
                 else:
-                    each.captions.append(current)
+                    part.captions.append(current)
         else:
             for table in tables:
                 table.captions += captions

@@ -11,6 +11,8 @@ EXPANDED_CHARACTERS = 16 * 2**20
 
 _NEW = {"\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand", "\\newrobustcmd"}
 _DEF = {"\\def", "\\gdef", "\\edef", "\\xdef"}
+_DEPTHS = {"{": 1, "}": -1}
+_MOST_ARGUMENTS = 9  # as in TeX
 # Papers redefine these for their looks. Their meaning stays.
 _FIXED = {f"\\{name}" for kind in KINDS.keys() - {"tabular", "float", "unread"} for name in KINDS[kind]}
 
@@ -50,7 +52,7 @@ class _Expander:
 
     def _environment(self, token: str) -> str:
         """Take the name after `\\begin` or `\\end`, if the paper defined that environment."""
-        if token in ("\\begin", "\\end") and (name := token + "".join(self._ahead[:-4:-1])) in self._macros:
+        if token in ("\\begin", "\\end") and (name := token + "".join(reversed(self._ahead[-3:]))) in self._macros:
             del self._ahead[-3:]
             return name
         return ""
@@ -111,8 +113,8 @@ class _Expander:
         while self._ahead and self._ahead[-1] not in ("{", "}"):
             parameters += self._ahead.pop().split()
         body = self._required()
-        if all(parameter[0] == "#" for parameter in parameters[:10]) and not (frozen and name in body):
-            self._define(name, _Macro(body, min(len(parameters), 9)))
+        if all(parameter[0] == "#" for parameter in parameters) and not (frozen and name in body):
+            self._define(name, _Macro(body, min(len(parameters), _MOST_ARGUMENTS)))
 
     def _define(self, name: str, macro: _Macro) -> None:
         if name in _FIXED or not name.lstrip("\\")[:1].isalpha():
@@ -127,8 +129,10 @@ class _Expander:
         depth = 1
         while self._ahead and depth:
             token = self._ahead.pop()
-            opens = token.startswith("\\if") and token not in ("\\iff", "\\ifthenelse")
-            depth += opens - (token == "\\fi" or (token == "\\else" and depth == 1))
+            if token.startswith("\\if") and token not in ("\\iff", "\\ifthenelse"):
+                depth += 1
+            elif token == "\\fi" or (token == "\\else" and depth == 1):
+                depth -= 1
 
     def _next(self) -> str:
         while self._ahead and self._ahead[-1].isspace():
@@ -156,7 +160,7 @@ class _Expander:
     def _until(self, closer: str) -> list[str]:
         taken, depth = [], 0
         while self._ahead and ((token := self._ahead.pop()) != closer or depth > 0):
-            depth += (token == "{") - (token == "}")
+            depth += _DEPTHS.get(token, 0)
             taken.append(token)
             if not self._ahead:
                 raise InputError(f"a macro's {closer} is missing, after `{' '.join(''.join(taken[:8]).split())[:40]}`")

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from kgaug import limits
 from kgaug.papers.latex.commands import DROPPED, KINDS
-from kgaug.papers.latex.text import Writer, end_line
+from kgaug.papers.latex.text import TextCollector, end_line
 from kgaug.papers.latex.tree import Cursor, Node, source_of
 from kgaug.tables.grid import build_grid, span
 from kgaug.tables.model import Cell, Row
 
-_HEADER_ROWS = 3
+_HEADER_ROWS = 3  # a first line further down does not end a header
+_BREAKING_CELL = 3  # a tabular with no more `&` than this only breaks the lines of one cell
 
 
 class Tabular(Struct, frozen=True):
@@ -27,7 +28,7 @@ class Host(Struct, frozen=True):
     table: Callable[[Cursor], None]  # takes a whole table that stands in a cell
 
 
-class _CellWriter(Writer):
+class _CellCollector(TextCollector):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
@@ -50,8 +51,7 @@ class _CellWriter(Writer):
 
     def environment(self, name: str, body: Cursor) -> None:
         nodes = list(body)
-        # A small tabular only breaks the lines of one cell.
-        if name in KINDS["tabular"] and nodes.count("&") > 3:
+        if name in KINDS["tabular"] and nodes.count("&") > _BREAKING_CELL:
             self._host.table(Cursor(nodes))
         else:
             super().environment(name, Cursor(nodes))
@@ -59,18 +59,19 @@ class _CellWriter(Writer):
 
 def read_tabular(body: Cursor, host: Host) -> Tabular:
     """Lay out a tabular. Rows without text are left out."""
-    rows: list[list[_CellWriter]] = []
+    rows: list[list[_CellCollector]] = []
     cells: list[list[tuple[Cell, int, int]]] = []
     rules: set[int] = set()
     for ruled, sources in _rows(body):
-        rules |= {len(rows)} if ruled else set()
-        writers = [_written(nodes, host) for nodes in sources]
-        row = [(Cell(0, 0, each.take(), bold=each.bold), 1, max(each.columns, 1)) for each in writers]
+        if ruled:
+            rules.add(len(rows))
+        collectors = [_written(nodes, host) for nodes in sources]
+        row = [(Cell(0, 0, cell.take(), bold=cell.bold), 1, cell.columns) for cell in collectors]
         if any(cell.text for cell, _, _ in row):
-            rows.append(writers)
+            rows.append(collectors)
             cells.append(row)
     grid = [list(row) for row in build_grid([cells])]
-    _fill_row_spans(grid, [writer for row in rows for writer in row])
+    _fill_row_spans(grid, [collector for row in rows for collector in row])
     inner = tuple(sorted(rules - {0, len(rows)}))
     headers = inner[0] if inner and inner[0] <= _HEADER_ROWS else 0
     grid[:headers] = [[replace(cell, header=True) for cell in row] for row in grid[:headers]]
@@ -99,19 +100,19 @@ def _rows(body: Cursor) -> list[tuple[bool, list[list[Node]]]]:
     return [*rows, (ruled, cells)]
 
 
-def _written(nodes: list[Node], host: Host) -> _CellWriter:
-    writer = _CellWriter(host)
-    writer.write(nodes)
-    return writer
+def _written(nodes: list[Node], host: Host) -> _CellCollector:
+    collector = _CellCollector(host)
+    collector.write(nodes)
+    return collector
 
 
-def _fill_row_spans(grid: list[list[Cell]], writers: list[_CellWriter]) -> None:
+def _fill_row_spans(grid: list[list[Cell]], collectors: list[_CellCollector]) -> None:
     """Copy each `\\multirow` into the empty cells that the author left for it."""
-    spanning = [cell for row in grid for cell in row if cell.text and writers[cell.origin].rows > 1]
+    spanning = [cell for row in grid for cell in row if cell.text and collectors[cell.origin].rows > 1]
     for cell in spanning:
-        writer = writers[cell.origin]
-        for distance in range(1, writer.rows):
-            row = cell.row + (-distance if writer.upwards else distance)
+        collector = collectors[cell.origin]
+        for distance in range(1, collector.rows):
+            row = cell.row + (-distance if collector.upwards else distance)
             if not 0 <= row < len(grid) or grid[row][cell.column].text:
                 break
             grid[row][cell.column] = replace(cell, row=row)

@@ -16,7 +16,7 @@ _PUNCTUATION = re.compile(r"[-.,:;!?/')]")
 _STAR = re.compile(r"^\*")
 
 
-class Writer:
+class TextCollector:
     """Collects text. A subclass takes the commands and environments that mean more to it."""
 
     def __init__(self) -> None:
@@ -94,6 +94,6 @@ def end_line(cursor: Cursor) -> None:
 
 
 def text_of(nodes: list[Node]) -> str:
-    writer = Writer()
-    writer.write(nodes)
-    return writer.take()
+    collector = TextCollector()
+    collector.write(nodes)
+    return collector.take()

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 
 def without_comments(latex: str) -> str:
     """Remove comments and verbatim text, where commands mean nothing."""
-    return _UNREAD.sub(lambda found: found[3] or "", latex.replace("\r\n", "\n").replace("\r", "\n"))
+    return _UNREAD.sub(lambda match: match[3] or "", latex.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def tokenize(latex: str) -> list[str]:

@@ -29,7 +29,7 @@ def build_tree(tokens: list[str]) -> list[Node]:
     while position < len(tokens):
         token, position = tokens[position], position + 1
         name = ""
-        if token in ("\\begin", "\\end") and tokens[position : position + 3 : 2] == ["{", "}"]:
+        if token in ("\\begin", "\\end") and _is_braced(tokens[position : position + 3]):
             name, position = tokens[position + 1].strip(), position + 3
         if token == "\\end" and name == "document":
             return opened[0].nodes
@@ -45,9 +45,13 @@ def build_tree(tokens: list[str]) -> list[Node]:
             del opened[max(depths, default=len(opened)) :]
         else:
             opened[-1].nodes.append(token)
-    if unclosed := [each.name for each in opened if each.name.rstrip("*") in {"document", *KINDS["tabular"]}]:
+    if unclosed := [group.name for group in opened if group.name.rstrip("*") in {"document", *KINDS["tabular"]}]:
         raise InputError(f"\\begin{{{unclosed[-1]}}} is never closed; the file may be cut short")
     return opened[0].nodes
+
+
+def _is_braced(tokens: list[str]) -> bool:
+    return len(tokens) == 3 and tokens[0] == "{" and tokens[2] == "}"
 
 
 def source_of(nodes: list[Node]) -> str:
@@ -98,7 +102,7 @@ class Cursor:
             elif bracket == "[":
                 self.optional()
             elif isinstance(node := self._peek(), str) and node.lstrip().startswith("("):
-                next((each for each in self if isinstance(each, str) and ")" in each), None)
+                next((text for text in self if isinstance(text, str) and ")" in text), None)
 
     def is_at(self, start: re.Pattern[str]) -> bool:
         return isinstance(node := self._peek(), str) and start.match(node) is not None

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kgaug.models.chooser import Chooser
-from kgaug.papers.figures import Figure, higher_is_better
-from kgaug.papers.layout import Entry, Layout, text_for
-from kgaug.papers.model import CITATION
+from kgaug.models.chooser import Chooser, likeliest
+from kgaug.papers.layout import Layout, PlacedScore, text_for
+from kgaug.papers.model import CITATION, Paper
+from kgaug.papers.numerals import Numeral, higher_is_better
 from kgaug.papers.prose import Prose
 from kgaug.papers.roles import ROLE, labels_of
 from kgaug.papers.table_types import TYPE
@@ -17,13 +17,14 @@ from kgaug.tables import Cell
 from kgaug.tables.shapes import share
 
 CHOOSER = Chooser(job="papers")
+_HEADLINE_WEIGHT = 2  # that the paper puts a model forward outweighs a doubtful role of its label
 
 
 @dataclass(eq=False)
-class Line:
+class ScoreLine:
     """Scores with the same labels, in one row or column."""
 
-    table: "Reading"
+    table: "PaperTable"
     labels: tuple[Cell, ...]
     text: str
     place: int  # among the table's models, or among its tests
@@ -34,28 +35,41 @@ class Line:
 
 
 @dataclass(eq=False)
-class Model(Line):
+class Model(ScoreLine):
     headline: float = 0.0  # the probability that the paper puts its scores forward
+
+    @property
+    def is_own(self) -> bool:
+        return self.is_a("own") + _HEADLINE_WEIGHT * self.headline > self.is_a("cited")
+
+    @cached_property
+    def wins(self) -> float:
+        return share(not score.beaten_by for score in self.scores)
+
+    @cached_property
+    def naming_label(self) -> Cell | None:
+        return max(self.labels, key=lambda label: self.table.most([label], "own", "cited"), default=None)
 
     @cached_property
     def name(self) -> str:
         """Its name, without citations, footnote marks and `(ours)`."""
         named = [label for label in self.labels if self.table.role(label) in ("own", "cited")]
-        named = named or sorted(self.labels, key=lambda label: self.table.most([label], "own", "cited"))[-1:]
+        if not named and self.naming_label:
+            named = [self.naming_label]
         name = " ".join(label.text for label in named).replace(CITATION, "")
         return " ".join((pattern("marks").sub("", name).strip() or name).split())
 
 
 @dataclass(eq=False)
-class Test(Line):
+class Test(ScoreLine):
     @cached_property
     def direction(self) -> int:
         """1 if higher is better, and else -1: by which end is bold, or else by its labels."""
-        numbers = [score.figure.number for score in self.scores]
-        bold = {score.figure.number for score in self.scores if score.cell.bold}
+        numbers = [score.numeral.number for score in self.scores]
+        bold = {score.numeral.number for score in self.scores if score.cell.bold}
         if (max(numbers) in bold) != (min(numbers) in bold):
             return 1 if max(numbers) in bold else -1
-        in_caption = pattern("metric").search(self.table.layout.table.caption)
+        in_caption = pattern("metric").search(self.table.caption)
         metric = in_caption[0] if in_caption and not says("metric", self.text) else self.text
         return 1 if higher_is_better(metric, self.text) else -1
 
@@ -65,22 +79,22 @@ class Test(Line):
 
     @cached_property
     def in_fractions(self) -> bool:
-        return all(abs(score.figure.number) <= 1 and "%" not in score.figure.value for score in self.scores)
+        return all(abs(score.numeral.number) <= 1 and "%" not in score.numeral.value for score in self.scores)
 
 
 @dataclass(eq=False)
 class Score:
     """What one model got in one test."""
 
-    table: "Reading"
+    table: "PaperTable"
     cell: Cell
-    figure: Figure
+    numeral: Numeral
     model: Model
     test: Test
 
     @cached_property
     def merit(self) -> float:
-        return self.test.direction * float(self.figure.number)
+        return self.test.direction * float(self.numeral.number)
 
     @cached_property
     def beaten_by(self) -> int:
@@ -89,12 +103,14 @@ class Score:
     def labelled(self, role: str) -> str:
         """Return the text of its labels that have a role."""
         labels = sorted((*self.test.labels, *self.model.labels), key=lambda label: label.row)
-        return text_for(self.figure, (label for label in labels if self.table.role(label) == role))
+        return text_for(self.numeral, (label for label in labels if self.table.role(label) == role))
 
 
-class Reading:
+class PaperTable:
+    """A table of scores, with its type, its models and its tests."""
+
     def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+        self.layout, self.prose, self.index, self.caption = layout, layout.prose, layout.index, layout.table.caption
         self.type = CHOOSER.weigh(TYPE, layout)
         self._roles = {label.cell.origin: CHOOSER.weigh(ROLE, label) for label in labels_of(layout)}
         in_rows = share(self.most(entry.beside, "own", "cited") for entry in layout.entries)
@@ -103,7 +119,7 @@ class Reading:
         self._models: dict[object, Model] = {}
         self._tests: dict[object, Test] = {}
         self.scores = [self._score(entry) for entry in layout.entries]
-        self.models, self.tests = list(self._models.values()), list(self._tests.values())
+        self.models = list(self._models.values())
 
     @property
     def relevance(self) -> float:
@@ -111,31 +127,31 @@ class Reading:
         return 1 - self.type["irrelevant"]
 
     def role(self, label: Cell) -> str:
-        odds = self._roles[label.origin]
-        return max(odds, key=odds.__getitem__)
+        return likeliest(self._roles[label.origin])[0]
 
     def most(self, labels: Iterable[Cell], *roles: str) -> float:
         """Return the highest probability that any of the labels has one of the roles."""
         return max((sum(self._roles[label.origin][role] for role in roles) for label in labels), default=0.0)
 
-    def _score(self, entry: Entry) -> Score:
-        cell, figure = entry.cell, entry.figure
+    def _score(self, entry: PlacedScore) -> Score:
+        cell, numeral = entry.cell, entry.numeral
         row, column = (cell.row, entry.beside), (cell.column, entry.above)
         (model_line, model_labels), (test_line, test_labels) = (row, column) if self.models_in_rows else (column, row)
-        model_text = text_for(figure, model_labels)
+        model_text = text_for(numeral, model_labels)
         model = Model(self, model_labels, model_text, len(self._models))
         model = self._models.setdefault((model_line, model_text), model)
         # One column may hold several tests, in blocks of rows that each name their dataset.
         block = tuple(label.text for label in model_labels if self.role(label) in ("dataset", "metric"))
-        test = Test(self, test_labels, text_for(figure, test_labels, self.layout.table.caption), len(self._tests))
-        test = self._tests.setdefault((test_line, figure.part, test.text, block), test)
-        score = Score(self, cell, figure, model, test)
+        test = Test(self, test_labels, text_for(numeral, test_labels, self.caption), len(self._tests))
+        test = self._tests.setdefault((test_line, numeral.part, test.text, block), test)
+        score = Score(self, cell, numeral, model, test)
         model.scores.append(score)
         test.scores.append(score)
         return score
 
 
-def read_tables(prose: Prose) -> list[Reading]:
+def read_tables(paper: Paper) -> list[PaperTable]:
     """Read the tables that hold scores."""
-    layouts = (Layout(prose, index) for index in range(len(prose.paper.tables)))
-    return [Reading(layout) for layout in layouts if layout.entries]
+    prose = Prose(paper)
+    layouts = (Layout(prose, index) for index in range(len(paper.tables)))
+    return [PaperTable(layout) for layout in layouts if layout.entries]

@@ -1,4 +1,4 @@
-"""The figures in a cell, and how those of a metric compare."""
+"""The numerals in a cell, and how those of a metric compare."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from kgaug.values.numbers import parse_number
 
 _DIGITS = r"[\d,]*\.?\d+"
 _MARKS = r"[\s*†‡§¶↑↓~≈<>≤≥°·✓]*"
-_FIGURE = re.compile(
+_NUMERAL = re.compile(
     rf"""{_MARKS} (?P<value> (?P<number> [-–−+]?{_DIGITS}) (?: \ ?(?:%|[kKMBG]\b))? )
     (?: \ ?(?:ms|s|dB|mm|x|×|fps|h)\b )?                   # a unit
     (?: \^{_DIGITS} )? {_MARKS}                            # a footnote
@@ -25,10 +25,12 @@ _POWER_OR_RANGE = re.compile(r"\s*(?:10\^|\d+ ?[-–−] ?\d)")
 _SLASH = re.compile(r"(?<!\+)/(?![^()]*\))")
 _DECIMAL_COMMA = re.compile(r",(?=\d\d?$)")
 _PADDING = re.compile(r"(?<![\d,.])0*(?=\.)|(?<![\d,.])0+(?=\d,?\d*\.)")
-_LONGEST = 80  # characters of a cell with figures
+_TELLING_DIGITS = 3
+_LEAST = 1e-3  # so that zero has a magnitude
+_LONGEST = 80  # characters of a cell with numerals
 
 
-class Figure(Struct, frozen=True):
+class Numeral(Struct, frozen=True):
     value: str  # as written
     number: Decimal
     part: int = 0  # in a cell such as `32.1 / 0.89`
@@ -40,27 +42,27 @@ class Figure(Struct, frozen=True):
 
     @property
     def magnitude(self) -> float:
-        return math.log10(abs(float(self.number)) + 1e-3)
+        return math.log10(abs(float(self.number)) + _LEAST)
 
     @property
     def is_telling(self) -> bool:
         """Whether it has so many digits that the same number elsewhere is likely to be the same score."""
-        return len(self.number.as_tuple().digits) > 2
+        return len(self.number.as_tuple().digits) >= _TELLING_DIGITS
 
 
-def read_figures(text: str) -> list[Figure]:
-    """Return the figures of a cell, or none if it holds anything else."""
+def read_numerals(text: str) -> list[Numeral]:
+    """Return the numerals of a cell, or none if it holds anything else."""
     if len(text) > _LONGEST or _POWER_OR_RANGE.match(text):
         return []
     parts = _SLASH.split(text.replace(CITATION, ""))
-    figures = []
+    numerals = []
     for place, part in enumerate(parts):
-        found = _FIGURE.fullmatch(part)
-        if found and (number := parse_number(_respelled(found["number"]))):
-            figures.append(Figure(found["value"], number.amount, place, len(parts)))
+        match = _NUMERAL.fullmatch(part)
+        if match and (number := parse_number(_respelled(match["number"]))):
+            numerals.append(Numeral(match["value"], number.amount, place, len(parts)))
         elif any(map(str.isalnum, part)):
             return []
-    return figures
+    return numerals
 
 
 def _respelled(number: str) -> str:
@@ -69,14 +71,14 @@ def _respelled(number: str) -> str:
     return _PADDING.sub(lambda zeros: "0" if zeros.string[zeros.end()] == "." else "", number)
 
 
-def comparable(figure: Figure, metric: str, labels: str, in_fractions: bool) -> Decimal:
+def comparable(numeral: Numeral, metric: str, labels: str, in_fractions: bool) -> Decimal:
     """Return a number that compares across tables. A rate written as fractions throughout becomes a percentage."""
-    if power := words.table("paper_scales").get(figure.value[-1]):
-        return figure.number * int(10**power)
+    if power := words.table("paper_scales").get(numeral.value[-1]):
+        return numeral.number * int(10**power)
     # An error under 1% is common, and an accuracy under 1% is not.
     is_percentage = "%" in labels and says("lower_is_better", metric)
     is_rate = says("rate", metric) or "%" in labels
-    return figure.number * 100 if in_fractions and is_rate and not is_percentage else figure.number
+    return numeral.number * 100 if in_fractions and is_rate and not is_percentage else numeral.number
 
 
 def higher_is_better(metric: str, labels: str = "") -> bool:
