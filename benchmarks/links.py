@@ -29,7 +29,7 @@ from training import datasets, table_labels
 SETS = ("baike-sample", "baidu-baike-pages")
 
 
-class Mention(NamedTuple):
+class LinkedName(NamedTuple):
     page: str
     name: str  # its match key
     target: Target  # the editor's answer
@@ -55,7 +55,7 @@ def run(articles: dict[str, Article], kb: KnowledgeBase) -> None:
             (survey(page, article, first, "default") for page, article in hidden.items()), first, CorpusSummary(), model
         )
         corpus = Corpus(kb, model)
-        mentions: list[Mention] = []
+        mentions: list[LinkedName] = []
         for page, article in hidden.items():
             mentions += mentions_in(page, articles[page], extract(view(page, article, corpus.knowledge), corpus))
         report(mentions, corpus)
@@ -69,39 +69,39 @@ def without_links(article: Article) -> Article:
     return replace(article, tables=tuple(tables))
 
 
-def mentions_in(page: str, article: Article, candidates: Iterable[Candidate]) -> list[Mention]:
-    found = {}
-    for said in candidates:
-        table = article.tables[said.place.position]
-        anchors = [anchor for cell in table.grid[said.place.row] for anchor in cell.anchors]
+def mentions_in(page: str, article: Article, candidates: Iterable[Candidate]) -> list[LinkedName]:
+    mentions = {}
+    for candidate in candidates:
+        table = article.tables[candidate.place.position]
+        anchors = [anchor for cell in table.grid[candidate.place.row] for anchor in cell.anchors]
         targets = {fold(unquoted(anchor.text)): anchor.target for anchor in anchors}
-        for written, node in named_entities(said):
+        for written, node in named_entities(candidate):
             name = fold(written)
             if name in targets and name != fold(article.subject.name):
-                found[name, node.iri] = Mention(page, name, targets[name], node, table.role == "infobox")
-    return list(found.values())
+                mentions[name, node.iri] = LinkedName(page, name, targets[name], node, table.role == "infobox")
+    return list(mentions.values())
 
 
-def report(mentions: Sequence[Mention], corpus: Corpus) -> None:
+def report(mentions: Sequence[LinkedName], corpus: Corpus) -> None:
     print("| pages | task | precision | of | recall | of |")
     for title, wanted in (("set aside", True), ("the rest", False)):
-        scored = [each for each in mentions if table_labels.is_set_aside(each.page) == wanted]
+        scored = [mention for mention in mentions if table_labels.is_set_aside(mention.page) == wanted]
         # The rest are tuned on, so nothing that is set aside may show in their figures.
         partners = mentions if wanted else scored
         outcomes = {
-            "links in tables": link_outcomes([each for each in scored if not each.in_box], corpus),
-            "links in infoboxes": link_outcomes([each for each in scored if each.in_box], corpus),
+            "links in tables": link_outcomes([mention for mention in scored if not mention.in_box], corpus),
+            "links in infoboxes": link_outcomes([mention for mention in scored if mention.in_box], corpus),
             "joins": join_outcomes(scored, partners),
             "joins, both links with an id": join_outcomes(_with_ids(scored), _with_ids(partners)),
         }
         for task, lists in outcomes.items():
-            figures = (f"{sum(each) / max(len(each), 1):.3f} | {len(each)}" for each in lists)
+            figures = (f"{sum(marks) / max(len(marks), 1):.3f} | {len(marks)}" for marks in lists)
             print(f"| {title} | {task} | {' | '.join(figures)} |")
 
 
-def _with_ids(mentions: Sequence[Mention]) -> list[Mention]:
+def _with_ids(mentions: Sequence[LinkedName]) -> list[LinkedName]:
     """Only a link with an id can tell namesakes apart."""
-    return [each for each in mentions if each.target.id]
+    return [mention for mention in mentions if mention.target.id]
 
 
 def meant(target: Target, corpus: Corpus) -> str | None:
@@ -110,43 +110,43 @@ def meant(target: Target, corpus: Corpus) -> str | None:
     return page.iri if page else linked_entity(target, corpus.kb, MatchContext())
 
 
-def link_outcomes(mentions: Sequence[Mention], corpus: Corpus) -> tuple[list[float], list[float]]:
+def link_outcomes(mentions: Sequence[LinkedName], corpus: Corpus) -> tuple[list[float], list[float]]:
     """Return whether each link that can be judged is right, and whether each that was wanted was made."""
     right: list[float] = []
-    found: list[float] = []
+    made: list[float] = []
     for mention in mentions:
         page, iri = corpus.entity_of(mention.target), meant(mention.target, corpus)
         if iri and not (page and page.new):
-            found.append(mention.node.iri == iri)
+            made.append(mention.node.iri == iri)
         if mention.node.new:
             continue
         if iri:
             right.append(mention.node.iri == iri)
         elif mention.node.iri not in {hit.iri for hit in corpus.kb.names.exact(mention.target.title)}:
             right.append(False)  # the entity does not even bear the title that the editor linked
-    return right, found
+    return right, made
 
 
-def join_outcomes(scored: Sequence[Mention], partners: Sequence[Mention]) -> tuple[list[float], list[float]]:
+def join_outcomes(scored: Sequence[LinkedName], partners: Sequence[LinkedName]) -> tuple[list[float], list[float]]:
     """Return, for each mention, the share of its joins that are right, and of those wanted that were made."""
     by_name = defaultdict(list)
     for mention in partners:
         if mention.node.new:
             by_name[mention.name].append(mention)
     right: list[float] = []
-    found: list[float] = []
+    made: list[float] = []
     for mention in scored:
         if not mention.node.new:
             continue
-        others = [each for each in by_name[mention.name] if each.page != mention.page]
-        judged = [each for each in others if _can_compare(mention.target, each.target)]
-        joined = [each.target.key == mention.target.key for each in judged if each.node.iri == mention.node.iri]
-        wanted = [each.node.iri == mention.node.iri for each in judged if each.target.key == mention.target.key]
+        others = [other for other in by_name[mention.name] if other.page != mention.page]
+        judged = [other for other in others if _can_compare(mention.target, other.target)]
+        joined = [other.target.key == mention.target.key for other in judged if other.node.iri == mention.node.iri]
+        wanted = [other.node.iri == mention.node.iri for other in judged if other.target.key == mention.target.key]
         if joined:
             right.append(sum(joined) / len(joined))
         if wanted:
-            found.append(sum(wanted) / len(wanted))
-    return right, found
+            made.append(sum(wanted) / len(wanted))
+    return right, made
 
 
 def _can_compare(one: Target, other: Target) -> bool:

@@ -35,20 +35,20 @@ class Submission:
     def __exit__(self, *_: object) -> None:
         self._files.close()
 
-    def add(self, found: Annotation) -> None:
-        name = PurePath(found.file).stem if found.id == f"{found.file}#0" else found.id
-        for task, places, iri in self._answers(found):
+    def add(self, annotation: Annotation) -> None:
+        name = PurePath(annotation.file).stem if annotation.id == f"{annotation.file}#0" else annotation.id
+        for task, places, iri in self._answers(annotation):
             target = (name, *map(str, places))
             if task in self._writers and (not self._targets or target in self._targets[task]):
                 self._writers[task].writerow([*target, iri])
 
-    def _answers(self, found: Annotation) -> Iterator[tuple[str, tuple[object, ...], str]]:
-        for place, link in sorted(found.cells.items()):
-            yield "cea", place if self._row_first else place[::-1], link.iri
-        for column, concept in sorted(found.concepts.items()):
+    def _answers(self, annotation: Annotation) -> Iterator[tuple[str, tuple[object, ...], str]]:
+        for (row, column), link in sorted(annotation.cells.items()):
+            yield "cea", (row, column) if self._row_first else (column, row), link.iri
+        for column, concept in sorted(annotation.concepts.items()):
             yield "cta", (column,), concept
-        for column, aligned in sorted(found.properties.items()):
-            yield "cpa", (found.key_column, column), aligned.iri
+        for column, aligned in sorted(annotation.properties.items()):
+            yield "cpa", (annotation.key_column, column), aligned.iri
 
 
 def _read_targets(file: Path) -> tuple[str, set[tuple[str, ...]]]:

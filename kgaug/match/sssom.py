@@ -81,7 +81,7 @@ def read_overrides(path: Path) -> dict[str, str]:
     lines = html_to_unicode(None, path.read_bytes())[1].splitlines()
     rows = [[cell.strip() for cell in row] for row in csv.reader(lines, delimiter="\t") if "".join(row).strip()]
     declarations = (_DECLARATION.fullmatch(row[0]) for row in rows)
-    prefixes = _BUILT_IN | {found[1]: found[2] for found in declarations if found}
+    prefixes = _BUILT_IN | {declared[1]: declared[2] for declared in declarations if declared}
     body = [row for row in rows if not row[0].startswith("#")]
     columns = [name.lower() for name in body[0]] if body else []
     if not {"subject_label", "object_id"} <= set(columns):
@@ -115,7 +115,8 @@ def mappings_in(overrides: dict[str, str]) -> Iterator[HeaderMapping]:
 
 def write_mappings(mappings: Iterable[HeaderMapping], out: IO[bytes]) -> None:
     """Write the best mapping of each header, so that the file can be edited and given back."""
-    best = {each.header: each for each in sorted(mappings, key=lambda each: each.confidence) if each.header}
+    rising = sorted(mappings, key=lambda mapping: mapping.confidence)
+    best = {mapping.header: mapping for mapping in rising if mapping.header}
     _write(sorted(best.values()), _HEADER_COLUMNS, out)
 
 
@@ -146,7 +147,7 @@ def _overrides(fields: dict[str, str], prefixes: dict[str, str]) -> dict[str, st
 def _effect(predicate: str) -> Effect:
     name = _local_part(predicate).lower()
     for effect, predicates in _PREDICATES.items():
-        if not name or any(_local_part(each).lower() == name for each in predicates):
+        if not name or any(_local_part(known).lower() == name for known in predicates):
             return effect
     usual = ", ".join(predicates[0] for predicates in _PREDICATES.values())
     raise ValueError(f"{predicate} is no predicate_id that kgaug knows; give one of {usual}")
@@ -160,7 +161,7 @@ def _expanded(curie: str, prefixes: dict[str, str]) -> str:
     if not _has_known_prefix(curie, prefixes):
         raise ValueError(f"the prefix of {curie or 'an empty object_id'} is not in the curie_map")
     prefix, _, local = curie.partition(":")
-    iri = _OUR_ESCAPES.sub(lambda found: unquote(found[0]), prefixes.get(prefix, prefix + ":") + local)
+    iri = _OUR_ESCAPES.sub(lambda escapes: unquote(escapes[0]), prefixes.get(prefix, prefix + ":") + local)
     try:
         return NamedNode(iri).value
     except ValueError as error:
@@ -172,19 +173,19 @@ def _write(mappings: Iterable[HeaderMapping], columns: Sequence[str], out: IO[by
     body = io.StringIO()
     writer = csv.DictWriter(body, columns, extrasaction="ignore", delimiter="\t", lineterminator="\n")
     writer.writeheader()
-    for each in mappings:
-        is_negated = each.effect == "different"
+    for mapping in mappings:
+        is_negated = mapping.effect == "different"
         fields = {
-            "subject_label": _inert(each.header),
-            "subject_type": "rdf property" if each.new_property else "rdfs literal",
-            "predicate_id": _PREDICATES["same" if is_negated else each.effect][0],
+            "subject_label": _inert(mapping.header),
+            "subject_type": "rdf property" if mapping.new_property else "rdfs literal",
+            "predicate_id": _PREDICATES["same" if is_negated else mapping.effect][0],
             "predicate_modifier": "Not" if is_negated else "",
-            "object_id": _curie(each.iri, prefixes),
-            "object_label": "" if each.iri == NO_TERM else _inert(each.label or title_of(each.iri)),
-            "subject_id": _curie(each.new_property, prefixes) if each.new_property else "",
-            "mapping_justification": f"semapv:{_JUSTIFICATIONS[each.by]}",
-            "confidence": f"{each.confidence:.2f}",
-            "comment": _inert(each.comment),
+            "object_id": _curie(mapping.iri, prefixes),
+            "object_label": "" if mapping.iri == NO_TERM else _inert(mapping.label or title_of(mapping.iri)),
+            "subject_id": _curie(mapping.new_property, prefixes) if mapping.new_property else "",
+            "mapping_justification": f"semapv:{_JUSTIFICATIONS[mapping.by]}",
+            "confidence": f"{mapping.confidence:.2f}",
+            "comment": _inert(mapping.comment),
         }
         writer.writerow(fields)
     head = [
@@ -200,11 +201,11 @@ def _curie(iri: str, prefixes: dict[str, str]) -> str:
     """Abbreviate an IRI, adding to the prefixes of the namespaces so far."""
     if iri == NO_TERM:
         return "sssom:NoTermFound"
-    escaped = "".join(each if each.isascii() else quote(each).lower() for each in iri)
+    escaped = "".join(letter if letter.isascii() else quote(letter).lower() for letter in iri)
     local = _local_part(escaped)
     namespace = escaped.removesuffix(local)
-    built_in = next((prefix for prefix, each in _BUILT_IN.items() if each == namespace), None)
-    number = sum(not each.endswith("%") for each in prefixes) + 1
+    built_in = next((prefix for prefix, known in _BUILT_IN.items() if known == namespace), None)
+    number = sum(not known.endswith("%") for known in prefixes) + 1
     prefix = prefixes.setdefault(namespace, built_in or f"kb{number}")
     if local.startswith("%"):  # sssom-py drops the declaration of a prefix that a sign follows
         prefix = prefixes.setdefault(f"{namespace}%", f"{prefix}.escaped")
