@@ -3,7 +3,7 @@
 A mention is a name that an editor linked, and that kgaug takes for an entity in a fact. It counts once for each page.
 A link to the KB is judged where the editor's link says which entity is meant. A join is a pair of pages' mentions of
 one name that the KB does not get. Each mention has one vote, shared among its pairs, so that a common name does not
-outweigh the rest.
+outweigh the rest. The pages that the scorer of links learned from are not scored.
 """
 
 import tempfile
@@ -56,7 +56,10 @@ def run(articles: dict[str, Article], kb: KnowledgeBase) -> None:
         )
         corpus = Corpus(kb, model)
         mentions: list[LinkedName] = []
+        trained_on = {row["page"] for row in datasets.own_labels("links.tsv")}
         for page, article in hidden.items():
+            if page in trained_on:
+                continue
             mentions += mentions_in(page, articles[page], extract(view(page, article, corpus.knowledge), corpus))
         report(mentions, corpus)
 

@@ -86,24 +86,19 @@ def _links(table: GoldTable, kb: KnowledgeBase) -> Iterator[LabelledCase]:
 
 
 def _baike_links(args: argparse.Namespace, kb: KnowledgeBase) -> Iterator[LabelledCase]:
-    """Yield the model-labelled candidates of names on real pages."""
-    labels = {
-        (row["page"], int(row["position"]), row["name"], row["entity"]): row["right"] == "yes"
-        for row in datasets.own_labels("links.tsv")
-    }
-    corpus, labelled_tables = Corpus(kb), {key[:2] for key in labels}
-    labelled_pages = {file for file, _ in labelled_tables}
+    """Yield the model-labelled candidates of names on real pages, each where its page first has it."""
+    rows = datasets.own_labels("links.tsv")
+    labels = {(row["page"], row["name"], row["entity"]): row["right"] == "yes" for row in rows}
+    corpus, labelled_pages = Corpus(kb), {row["page"] for row in rows}
     for file, article in datasets.articles(args.data / "zh/baidu-baike-pages"):
         if file not in labelled_pages:
             continue
         page = view(file, article, corpus.knowledge)
-        for position, reading in enumerate(page.readings):
-            if (file, position) not in labelled_tables:
-                continue
+        for reading in page.readings:
             context = corpus.context(page.subject, page.entity, reading)
             for frame in reading.frames:
                 for case in _all_finalists(Match(as_rows(reading, frame), kb, context)):
-                    key = file, position, case.name.text, title_of(case.candidate.entity.iri)
+                    key = file, case.name.text, title_of(case.candidate.entity.iri)
                     if key in labels:
                         yield LabelledCase(LINK.describe(case).values, labels.pop(key), file)
 
