@@ -41,7 +41,7 @@ def are_joined(one, other, company=()):
     [
         ("北京电影学院", "Organization", "毕业院校", True),
         ("国家卫生城市", "Thing", "awards", True),
-        ("日本", "Place", "country", True),
+        ("日本", "Place", "出生地", False),
         ("太平", "Place", "出生地", False),
         ("中山小学", "Organization", "毕业院校", False),
         ("外国语学院", "Organization", "所属院系", False),
@@ -53,6 +53,11 @@ def are_joined(one, other, company=()):
 def test_only_a_distinctive_name_is_joined_by_its_role(name, entity_class, role, expected):
     assert are_joined(*[mention(name, entity_class, [role])] * 2) == expected
     assert not are_joined(*[mention(name, entity_class)] * 2)
+
+
+def test_a_short_name_is_joined_in_a_role_that_has_no_namesakes():
+    country = mention("日本", "Place", ["country"], naming_roles=frozenset({"country"}))
+    assert are_joined(country, country)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("林一舟", True), ("李娟", False)])
