@@ -12,22 +12,22 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kgaug.sources import Page
-from kgaug.statements import Checker, Shelf, Verdict, sources_of
+from kgaug.statements import Checker, TableIndex, Verdict, source_tables
 from kgaug.statements.prose import check_prose, sentences
 from kgaug.tables import parse_page
 
 _ERROR = 7  # that is added to a figure
 
 
-def planted(page: Page, shelf: Shelf, verdicts: list[Verdict]) -> Iterator[bool]:
+def planted(page: Page, index: TableIndex, verdicts: list[Verdict]) -> Iterator[bool]:
     for verdict in verdicts:
         wrong = re.sub(r"\d+(?=\D*$)", lambda digits: str(int(digits[0]) + _ERROR), verdict.text)
         if verdict.verdict != "supported" or wrong == verdict.text:
             continue
         changed = replace(page, content=page.text.replace(verdict.text, wrong).encode())
-        if any(wrong in each for each in sentences(changed)):  # not where markup divides the sentence
-            found = check_prose(changed, shelf, Checker())
-            yield any(each.verdict == "refuted" and (wrong in each.text or each.text in wrong) for each in found)
+        if any(wrong in sentence for sentence in sentences(changed)):  # not where markup divides the sentence
+            anew = check_prose(changed, index, Checker())
+            yield any(new.verdict == "refuted" and (wrong in new.text or new.text in wrong) for new in anew)
 
 
 def main() -> None:
@@ -36,20 +36,20 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every n-th page")
     args = parser.parse_args()
     files = sorted(args.pages.rglob("*.html"))[:: args.every]
-    count, supported, seconds, found = 0, 0, 0.0, []
+    count, supported, seconds, caught = 0, 0, 0.0, []
     for file in files:
         page = Page(file.name, str(file), "html", file.read_bytes())
-        shelf, started = Shelf(sources_of(page.file, parse_page(page))), time.process_time()
-        verdicts = list(check_prose(page, shelf, Checker()))
+        index, started = TableIndex(source_tables(page.file, parse_page(page))), time.process_time()
+        verdicts = list(check_prose(page, index, Checker()))
         seconds += time.process_time() - started
         count += len(sentences(page))
-        supported += sum(each.verdict == "supported" for each in verdicts)
-        found += planted(page, shelf, verdicts)
-        for each in verdicts:
-            if each.verdict == "refuted":
-                print("contradicted:", each.table, each.text, each.program, each.values)
+        supported += sum(verdict.verdict == "supported" for verdict in verdicts)
+        caught += planted(page, index, verdicts)
+        for verdict in verdicts:
+            if verdict.verdict == "refuted":
+                print("contradicted:", verdict.table, verdict.text, verdict.program, verdict.values)
     print(f"{len(files)} pages, {count:,} sentences, {seconds / len(files):.2f} CPU seconds a page")
-    print(f"supported {supported}, planted {len(found)}, of which found {sum(found)}")
+    print(f"supported {supported}, planted {len(caught)}, of which found {sum(caught)}")
 
 
 if __name__ == "__main__":

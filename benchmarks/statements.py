@@ -15,15 +15,16 @@ from training import datasets, statement_sets
 from training.learning import calibration_error
 from training.statement_sets import Labelled
 
-_SETS = ("tabfact", "baike", "infotabs")
-_Z = 1.96
+_SETS = ("sample", "baike", "infotabs", "tabfact")
+_Z = 1.96  # for 95%
 
 
-def labelled(args: argparse.Namespace, name: str) -> Iterator[Labelled]:
-    if name == "baike":
-        yield from statement_sets.baike(
-            args, [row for row in datasets.own_labels("statements.tsv") if row["use"] == "test"]
-        )
+def statements_of(args: argparse.Namespace, name: str) -> Iterator[Labelled]:
+    if name == "sample":
+        yield from statement_sets.baike_sample(args)
+    elif name == "baike":
+        rows = [row for row in datasets.own_labels("statements.tsv") if row["use"] == "test"]
+        yield from statement_sets.baike(args, rows)
     elif name == "infotabs":
         yield from statement_sets.infotabs(args.data, "dev")
     else:
@@ -38,10 +39,10 @@ def interval(hits: int, count: int) -> str:
 
 
 def summary(answers: list[tuple[Labelled, Verdict]]) -> str:
-    settled = [(each.label == "supported", answer) for each, answer in answers if each.label != "unknown"]
+    settled = [(case.label == "supported", answer) for case, answer in answers if case.label != "unknown"]
     accuracy = sum((answer.probability > 0.5) == true for true, answer in settled) / len(settled)
     decided = sum(answer.verdict != "unknown" for _, answer in settled) / len(settled)
-    given = [answer.verdict == each.label for each, answer in answers if answer.verdict != "unknown"]
+    given = [answer.verdict == case.label for case, answer in answers if answer.verdict != "unknown"]
     error = calibration_error([(answer.probability, true) for true, answer in settled])
     right = f"{sum(given) / max(len(given), 1):.3f} of {len(given):,} ({interval(sum(given), len(given))})"
     return f"accuracy {accuracy:.3f}, decided {decided:.3f}, right {right}, calibration error {error:.3f}"
@@ -54,16 +55,19 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="list the statements that lack the right verdict")
     args = parser.parse_args()
     for name in args.only:
-        cases, checker = list(labelled(args, name)), Checker(args.method)
+        cases, checker = list(statements_of(args, name)), Checker(args.method)
         started = time.process_time()
-        answers = [(each, checker.check(Statement(each.text), each.sources)) for each in cases]
+        answers = [(case, checker.check(Statement(case.text), case.sources)) for case in cases]
         print(f"{name}: {(time.process_time() - started) / len(cases):.4f} CPU seconds each")
-        for sort in sorted({"", *(each.sort for each in cases)}):
-            part = [pair for pair in answers if sort in ("", pair[0].sort)]
-            print(f"  {sort or 'all'} ({len(part):,}): {summary(part)}")
-        for each, answer in answers:
-            if args.misses and answer.verdict != each.label:
-                print(each.label, answer.probability, each.text, answer.program, answer.reason, sep=" | ")
+        print(f"  all ({len(answers):,}): {summary(answers)}")
+        sorts = sorted({case.sort for case in cases})
+        if len(sorts) > 1:
+            for sort in sorts:
+                part = [(case, answer) for case, answer in answers if case.sort == sort]
+                print(f"  {sort} ({len(part):,}): {summary(part)}")
+        for case, answer in answers:
+            if args.misses and answer.verdict != case.label and case.sort != "set aside":
+                print(case.label, answer.probability, case.text, answer.program, answer.reason, sep=" | ")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ _OF_RANKS = ("ranks_higher", "ranks_lower", "ranks_highest")
 _OF_ONE_ROW = ("field", "field_value", "fields", "field_year")
 
 
-class Row(NamedTuple):
+class DrillRow(NamedTuple):
     name: str
     group: str
     number: float
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 class Draw:
     """Values for a sentence's blanks, drawn at random."""
 
-    def __init__(self, rows: list[Row], random: Random) -> None:
+    def __init__(self, rows: list[DrillRow], random: Random) -> None:
         self.rows, self.numbers = rows, sorted((row.number for row in rows), reverse=True)
         self.sizes = Counter(row.group for row in rows)
         self.a, self.b = random.sample(rows, 2)
@@ -135,24 +135,25 @@ def drills(table: dict[str, Any], language: str, count: int) -> Iterator[Drill]:
     groups = [n for n in texts if 1 < len(set(columns[n])) < len(columns[n])]
     numbers = [n for n, cells in enumerate(columns) if all(map(_NUMBER.fullmatch, cells)) and len(set(cells)) > 2]
     for _ in range(count if names and groups and numbers else 0):
-        chosen = [random.choice(each) for each in (names, groups, numbers)]
+        chosen = [random.choice(places) for places in (names, groups, numbers)]
         if drill := _drill(table, chosen, language, random):
             yield drill
 
 
 def _drill(table: dict[str, Any], chosen: list[int], language: str, random: Random) -> Drill | None:
-    rows = [Row(row[chosen[0]], row[chosen[1]], float(row[chosen[2]])) for row in table["rows"]]
+    rows = [DrillRow(row[chosen[0]], row[chosen[1]], float(row[chosen[2]])) for row in table["rows"]]
     kinds = _kinds_for(table["header"][chosen[2]], rows)
-    if not (fitting := [(kind, each) for kind in kinds for each in _SENTENCES[kind].get(language, ())]):
+    if not (fitting := [(kind, text) for kind in kinds for text in _SENTENCES[kind].get(language, ())]):
         return None
     kind, sentence = random.choice(fitting)
     shape, holds = _KINDS[kind]
     # Both a true and a false one must exist, or the wording alone would tell the label.
     draws = (Draw(rows, random) for _ in range(_TRIES))
-    found = {holds(draw): draw for draw in draws if draw.bound > 0 and draw.bound not in draw.numbers}
-    if not found.keys() >= {True, False}:
+    by_truth = {holds(draw): draw for draw in draws if draw.bound > 0 and draw.bound not in draw.numbers}
+    if not by_truth.keys() >= {True, False}:
         return None
-    draw = found[true := random.random() < 0.5]
+    true = random.random() < 0.5
+    draw = by_truth[true]
     headers = dict(zip(("key", "kind", "column"), (table["header"][n] for n in chosen), strict=True))
     text = sentence.format(**draw.blanks(), **headers, things=random.choice(_SENTENCES["things"][language]))
     if table["caption"] and kind not in _OF_ONE_ROW and random.random() < 0.25:
@@ -167,7 +168,7 @@ def _drill(table: dict[str, Any], chosen: list[int], language: str, random: Rand
     return Drill(table | {"header": header, "rows": body}, text, true, shape)
 
 
-def _kinds_for(header: str, rows: list[Row]) -> Sequence[str]:
+def _kinds_for(header: str, rows: list[DrillRow]) -> Sequence[str]:
     if all(1700 < row.number < 2100 for row in rows):
         return _OF_YEARS
     if any("rank" in lexicon("topics").get((key,), ()) for key in keys(header)):

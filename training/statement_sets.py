@@ -1,12 +1,13 @@
 """The labelled statements that `kgaug verify` is trained and measured on."""
 
 import argparse
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgaug.sources import Page, Subject
-from kgaug.statements import Shelf, Source, sources_of
+from kgaug.statements import SourceTable, TableIndex, source_tables
 from kgaug.statements.verdicts import Outcome
 from kgaug.tables import Article, parse_page
 from kgaug.tables.sheets import JsonTable
@@ -19,9 +20,10 @@ _INFOTABS_LABELS: dict[str, Outcome] = {"entailed": "supported", "refuted": "ref
 class Labelled(NamedTuple):
     text: str
     label: Outcome
-    sources: tuple[Source, ...]
+    sources: tuple[SourceTable, ...]
     group: str  # its table or page, which stays on one side of any split
     sort: str = ""
+    endings: tuple[str, ...] = ()  # how the shape of its program starts, where that is known
 
 
 def is_set_aside(table: dict[str, Any]) -> bool:
@@ -29,43 +31,58 @@ def is_set_aside(table: dict[str, Any]) -> bool:
     return fold_of(table["table_id"], 10) == 0
 
 
-def source_of(table: dict[str, Any], subject: str = "") -> Source:
+def source_of(table: dict[str, Any], subject: str = "") -> SourceTable:
     given = JsonTable(table["table_id"], [table["header"], *table["rows"]], caption=table["caption"])
-    return next(sources_of("", Article(Subject(name=subject), (given.table,))))
+    return next(source_tables("", Article(Subject(name=subject), (given.table,))))
 
 
 def tabfact_tables(data: Path, split: str) -> list[dict[str, Any]]:
     """Return the tables of `train`, `tuning` or `validation`, each with its statements."""
     folder, published = data / "claims/tabfact", "train" if split == "tuning" else split
-    tables = {each["table_id"]: each for each in datasets.json_lines(folder / f"{published}.tables.jsonl.xz")}
+    tables = {table["table_id"]: table for table in datasets.json_lines(folder / f"{published}.tables.jsonl.xz")}
     for kind in ("statements", "programs"):
         for row in datasets.json_lines(folder / f"{published}.{kind}.jsonl.xz"):
             tables[row["table_id"]].setdefault(kind, []).append(row)
-    return [each for each in tables.values() if split == "validation" or is_set_aside(each) == (split == "tuning")]
+    return [table for table in tables.values() if split == "validation" or is_set_aside(table) == (split == "tuning")]
 
 
 def tabfact(table: dict[str, Any]) -> Iterator[Labelled]:
     sources = (source_of(table),)
-    for each in table.get("statements", ()):
-        text, label = each.get("statement", each["lemmatized"]), "supported" if each["label"] else "refuted"
-        yield Labelled(text, label, sources, table["table_id"], each["channel"])
+    for row in table.get("statements", ()):
+        text, label = row.get("statement", row["lemmatized"]), "supported" if row["label"] else "refuted"
+        yield Labelled(text, label, sources, table["table_id"], row["channel"])
 
 
 def infotabs(data: Path, split: str) -> Iterator[Labelled]:
     """Yield the statements of XInfoTabS, each with its infobox as one row."""
-    for each in datasets.json_lines(data / f"claims/xinfotabs-zh/{split}.jsonl.xz"):
-        row = ["\n".join(values) for values in each["table"].values()]
-        table = {"table_id": each["table_id"], "header": list(each["table"]), "rows": [row], "caption": ""}
-        sources = (source_of(table, subject=row[0].strip("“”")),)
-        for one in each["statements"]:
-            yield Labelled(one["statement"], _INFOTABS_LABELS[one["label"]], sources, each["table_id"])
+    for box in datasets.json_lines(data / f"claims/xinfotabs-zh/{split}.jsonl.xz"):
+        values = ["\n".join(lines) for lines in box["table"].values()]
+        table = {"table_id": box["table_id"], "header": list(box["table"]), "rows": [values], "caption": ""}
+        sources = (source_of(table, subject=values[0].strip("“”")),)
+        for row in box["statements"]:
+            yield Labelled(row["statement"], _INFOTABS_LABELS[row["label"]], sources, box["table_id"], "infobox")
+
+
+def baike_sample(args: argparse.Namespace) -> Iterator[Labelled]:
+    """Yield the statements that come with the sample of Baike pages. Their writer did not know kgaug's word lists."""
+    statements = datasets.json_lines(datasets.required(args.data / "zh/baike-sample/statements.jsonl"))
+    rows = [{"set": "baike-sample", "statement": row["text"], **row} for row in statements]
+    for labelled in baike(args, rows):
+        is_unread = _hash(labelled.group) % 5 == 0 or _hash(f"verify {labelled.group}") % 3 == 0
+        yield labelled._replace(sort="set aside" if is_unread else "tuned on")
+
+
+def _hash(name: str) -> int:
+    return int(hashlib.sha256(name.encode()).hexdigest(), 16)
 
 
 def baike(args: argparse.Namespace, rows: list[dict[str, str]]) -> Iterator[Labelled]:
     """Yield statements about Baike pages, each with the tables of its page that are likeliest to settle it."""
-    shelves: dict[str, Shelf] = {}
+    indexes: dict[str, TableIndex] = {}
     for row in rows:
-        if (name := row["page"]) not in shelves:
-            file = next(each for each in datasets.unpacked(args, f"zh/{row['set']}").rglob("*") if each.name == name)
-            shelves[name] = Shelf(sources_of(name, parse_page(Page(name, str(file), "html", file.read_bytes()))))
-        yield Labelled(row["statement"], row["label"], shelves[name].about(row["statement"]), name)
+        if (name := row["page"]) not in indexes:
+            file = next(path for path in datasets.unpacked(args, f"zh/{row['set']}").rglob("*") if path.name == name)
+            indexes[name] = TableIndex(
+                source_tables(name, parse_page(Page(name, str(file), "html", file.read_bytes())))
+            )
+        yield Labelled(row["statement"], row["label"], indexes[name].about(row["statement"]), name)

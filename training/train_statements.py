@@ -1,45 +1,56 @@
-"""Train the two models of `kgaug verify`: the ranker of programs, and the scorer that weighs its choice.
+"""Train the three models of `kgaug verify`: the ranker of programs, and the two scorers that weigh its choice.
 
-They learn from the training splits of TabFact and XInfoTabS, from drills, and from the model-labelled statements.
+The ranker and the scorer `right` learn from TabFact's training split and from drills. The ranker is then adapted to
+the model-labelled statements, from which the scorer `everyday` learns too. A scorer always learns from a ranker that
+has not seen its statements, as the shipped one has not seen a user's.
+
 A tenth of TabFact's training tables are set aside for tuning: `benchmarks.statements --only tuning` measures them.
 """
 
 import argparse
+import gc
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import numpy as np
+from msgspec.structs import replace
 
 from kgaug.identity import digest
 from kgaug.interpret import Interpretation, PageInfo, language_of
-from kgaug.statements import Limits, Source
-from kgaug.statements.doubts import doubts
-from kgaug.statements.features import FEATURES, Describer, shape_of
-from kgaug.statements.judging import RIGHT, Ranker, Ranking
-from kgaug.statements.linked import Linked
+from kgaug.statements import Checker, Limits, SourceTable
+from kgaug.statements.linked import LinkedStatement
 from kgaug.statements.linking import link
+from kgaug.statements.objections import OBJECTIONS
 from kgaug.statements.programs import Step
+from kgaug.statements.ranker_features import FEATURES, ProgramDescriber
+from kgaug.statements.ranking import Ranker, Ranking
+from kgaug.statements.scorer_features import EVERYDAY, RIGHT
 from kgaug.statements.search import search
-from kgaug.statements.sheet import Setting, Sheet
-from kgaug.statements.shelf import sheets_of
+from kgaug.statements.typed_tables import TypedTable
 from kgaug.tables import Frame, Record
 from kgaug.values import read_header
-from training import datasets, learning, statement_ranker, statement_sets
+from training import datasets, learning, statement_sets
 from training.statement_drills import drills
-from training.statement_ranker import NOISE, Searched
+from training.statement_ranker import RankerData
+from training.statement_scorers import fit_scorer
 from training.statement_sets import Labelled
 from training.table_examples import Example
-from training.table_fitting import Fitted
 
-_DRILLS = {"en": 5, "zh": 6}  # from each table that suits them
-_EVERY_INFOBOX = 3  # of XInfoTabS, whose statements are much alike
-_OWN_WEIGHT = 6.0  # of an everyday Chinese statement, of which there are few
-_RARE = 10  # statements that a fact must occur in
+_SCRIPT = "training.train_statements"
+_DRILLS = {"en": 4, "zh": 4}  # from each table that suits them
+_STAGES = ((0, 1), (2,), (3,), (4,))  # the fifths of the tables. Each stage is ranked by what the earlier ones teach
+_FOLDS = 5  # of the everyday statements
+_EVERY_INFOBOX = 4  # of XInfoTabS, whose statements are much alike
+_WEIGHTS = {"drill": 0.3}  # beside any other statement
 _ORDINARY = 8  # tables whose statements must use a word
-_SMALLEST_WEIGHT = 0.08
+_GENERAL_RANKER = {"fewest": 10, "batch_size": 200, "least_weight": 0.08}
+_ADAPTED_RANKER = {"fewest": 3, "batch_size": 50, "least_weight": 0.03}
+_RIGHT_TREES = {"num_iterations": 300, "learning_rate": 0.04, "num_leaves": 24, "min_data_in_leaf": 60}
+_RIGHT_TREES |= {"feature_fraction": 0.3, "lambda_l2": 10.0}
+_EVERYDAY_TREES = {"num_iterations": 300, "learning_rate": 0.035, "num_leaves": 16, "min_data_in_leaf": 12}
+_EVERYDAY_TREES |= {"feature_fraction": 0.25, "lambda_l2": 3.0, "extra_trees": True}
 # The first operation here that a human-written program has tells how ours should end.
 _ENDINGS = {
     "only": ("only", "once"),
@@ -54,133 +65,144 @@ _ENDINGS = {
 }
 
 
-class Case(NamedTuple):
+class Searched(NamedTuple):
     labelled: Labelled
-    weight: float = 1.0
-    endings: tuple[str, ...] = ()  # how the shape of its program starts, where that is known
-    ranked: bool = True  # false for a statement that teaches only the scorer
-    plain: bool = True  # its one table is a grid under a header
+    statement: LinkedStatement
+    programs: list[Step]
+
+    def teach(self, data: RankerData, describer: ProgramDescriber) -> None:
+        data.add(describer, self.programs, self.labelled.label == "supported", self.labelled.endings)
+
+    def is_right(self, ranking: Ranking) -> bool:
+        return self.labelled.label == ("supported" if ranking.best.program.value else "refuted")
 
 
-def cases(args: argparse.Namespace) -> Iterator[Case]:
-    for table in statement_sets.tabfact_tables(args.data, "train")[:: args.every]:
-        yield from of_tabfact(table)
-    infotabs = statement_sets.infotabs(args.data, "train")
-    yield from (Case(each, ranked=False) for each in infotabs if not learning.fold_of(each.group, _EVERY_INFOBOX))
-    rows = [row for row in datasets.own_labels("statements.tsv") if row["use"] == "train"]
-    yield from (Case(each, _OWN_WEIGHT, plain=False) for each in statement_sets.baike(args, rows))
-
-
-def of_tabfact(table: dict[str, Any]) -> Iterator[Case]:
+def general_statements(table: dict[str, Any]) -> Iterator[Labelled]:
+    """Yield the statements of a table of TabFact, those that come with a program, and drills."""
     own = list(statement_sets.tabfact(table))
-    yield from map(Case, own)
-    for row in table.get("programs", ()) if own else ():
+    yield from own
+    for row in table.get("programs", ()):
         operations = re.findall(r"(\w+)\{", row["program"])
         endings = next((ours for theirs, ours in _ENDINGS.items() if theirs in operations), ())
-        yield Case(own[0]._replace(text=row["statement"], label="supported", sort="program"), endings=endings)
-    for language, count in _DRILLS.items():
-        for drill in drills(table, language, count):
-            label, sources = "supported" if drill.true else "refuted", (statement_sets.source_of(drill.table),)
-            yield Case(Labelled(drill.text, label, sources, table["table_id"], "drill"), endings=(drill.shape,))
+        sources = own[0].sources if own else (statement_sets.source_of(table),)
+        yield Labelled(row["statement"], "supported", sources, table["table_id"], "program", endings)
+    for language in _DRILLS:
+        yield from _drilled(table, language)
 
 
-class Lessons:
-    """What the ranker learns from: the facts about each statement's programs, by number."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.searched: list[Searched] = []
-        self.strays: set[tuple[str, str]] = set()  # each unlinked English word, with a table that it is used of
-
-    def add(self, case: Case, statement: Linked, programs: Sequence[Step], describer: Describer) -> None:
-        described = [*map(describer.describe, programs), describer.nothing()]
-        label = case.labelled.label
-        results = np.array([*(each.value for each in programs), 0.5], np.float32)
-        credit = NOISE + (1 - 2 * NOISE) * (results if label == "supported" else 1 - results)
-        if case.endings:
-            credit *= [*(1 if shape_of(each).startswith(case.endings) else 0.1 for each in programs), 0.1]
-        facts = [self.numbers.setdefault(fact, len(self.numbers)) for _, group in describer.groups for fact in group]
-        searched = Searched(
-            np.array(facts, np.int32),
-            np.array([len(group) for _, group in describer.groups], np.int32),
-            np.array([group for program in described for group in program], np.int32),
-            np.array([len(program) for program in described], np.int32),
-            credit,
-            case.weight,
-        )
-        self.searched.append(searched)
-        if not statement.chinese and case.labelled.sort != "drill":
-            loose = [
-                *statement.strays,
-                *(slot.start for slot in statement.slots if slot.form == "word" and not slot.firm),
-            ]
-            self.strays.update((statement.tokens[n].key, case.labelled.group) for n in loose)
-
-    def ranker(self) -> Ranker:
-        weights = statement_ranker.fit(self.searched, len(self.numbers), _RARE).round(2)
-        kept = {fact: float(weights[n]) for fact, n in self.numbers.items() if abs(weights[n]) >= _SMALLEST_WEIGHT}
-        ordinary = [word for word, tables in Counter(word for word, _ in self.strays).items() if tables >= _ORDINARY]
-        return Ranker([each.__name__ for each in FEATURES], kept, dict.fromkeys(sorted(ordinary), True))
+def train_general(statements: Sequence[Labelled]) -> tuple[Ranker, list[Example]]:
+    """Return the ranker, and the examples for the scorer `right`."""
+    data, examples, ranker = RankerData(), [], None
+    loose_words: set[tuple[str, str]] = set()  # each unlinked English word, with a table that it is used of
+    for fifths in _STAGES:
+        stage = [labelled for labelled in statements if learning.fold_of(f"stage {labelled.group}", 5) in fifths]
+        for searched in _searched_plainly(stage):
+            labelled, statement, programs = searched
+            ranking = Ranking(statement, programs, ranker) if ranker else None
+            searched.teach(data, ranking.describer if ranking else ProgramDescriber(statement))
+            if ranking and labelled.sort != "program":  # those are all true
+                label = "yes" if searched.is_right(ranking) else "no"
+                examples.append(Example(RIGHT.describe(ranking), label, labelled.group, 1.0, True))
+            if labelled.sort != "drill":
+                weak = [slot.start for slot in statement.slots if slot.form == "word" and not slot.firm]
+                loose_words.update((statement.tokens[n].key, labelled.group) for n in [*statement.unlinked, *weak])
+        tables = Counter(word for word, _ in loose_words)
+        ordinary = sorted(word for word, count in tables.items() if count >= _ORDINARY)
+        ranker = Ranker([feature.__name__ for feature in FEATURES], *data.fit(**_GENERAL_RANKER), ordinary)
+    assert ranker
+    return ranker, examples
 
 
-def searched(case: Case) -> tuple[Linked, list[Step]] | None:
-    """Link a statement to the table that accounts for most of it, and find its programs."""
-    sources = case.labelled.sources
-    sheets = [_plain_sheet(*sources)] if case.plain else [each for source in sources for each in sheets_of(source)]
-    linked = [link(case.labelled.text, sheet) for sheet in sheets]
-    statement = max(linked, key=lambda each: each.coverage, default=None)
-    programs = search(statement, Limits()).programs if statement else []
-    return (statement, programs) if statement and programs else None
+def search_everyday(statements: Iterable[Labelled]) -> Iterator[Searched]:
+    """Yield a statement once for each table of its page that it is checked against, the likeliest table first."""
+    for labelled in statements:
+        contenders = [statement for _, statement in Checker().contenders(labelled.text, labelled.sources)]
+        for statement in sorted(contenders, key=lambda statement: -statement.coverage):
+            if programs := search(statement, Limits()).programs:
+                yield Searched(labelled, statement, programs)
+
+
+def adapted(general: Ranker, everyday: Iterable[Searched]) -> Ranker:
+    data, taught = RankerData(general), set()
+    for searched in everyday:
+        if searched.labelled.label != "unknown" and searched.labelled not in taught:
+            taught.add(searched.labelled)
+            searched.teach(data, ProgramDescriber(searched.statement))
+    weights, _ = data.fit(**_ADAPTED_RANKER)
+    return replace(general, weights=weights)
+
+
+def everyday_examples(ranker: Ranker, statements: Iterable[Searched]) -> Iterator[Example]:
+    """Those that an objection keeps from a verdict teach nothing."""
+    for searched in statements:
+        labelled, ranking = searched.labelled, Ranking(searched.statement, searched.programs, ranker)
+        if not any(map(ranking.objections.get, OBJECTIONS)):
+            fate = "right" if searched.is_right(ranking) else "wrong"
+            label = "unsettled" if labelled.label == "unknown" else fate
+            yield Example(EVERYDAY.describe(ranking), label, labelled.group, _WEIGHTS.get(labelled.sort, 1.0), True)
+
+
+def further_statements(args: argparse.Namespace) -> list[Labelled]:
+    """Return the Chinese statements that no ranker learns from: on infoboxes, and drills on the tuning tables."""
+    infoboxes = statement_sets.infotabs(args.data, "train")
+    further = [labelled for labelled in infoboxes if not learning.fold_of(labelled.group, _EVERY_INFOBOX)]
+    for table in statement_sets.tabfact_tables(args.data, "tuning"):
+        further += _drilled(table, "zh")
+    return further
+
+
+def _drilled(table: dict[str, Any], language: str) -> Iterator[Labelled]:
+    for drill in drills(table, language, _DRILLS[language]):
+        label, sources = "supported" if drill.true else "refuted", (statement_sets.source_of(drill.table),)
+        yield Labelled(drill.text, label, sources, table["table_id"], "drill", (drill.shape,))
+
+
+def _searched_plainly(statements: Iterable[Labelled]) -> Iterator[Searched]:
+    for labelled in statements:
+        statement = link(labelled.text, _plain_table(*labelled.sources))
+        if programs := search(statement, Limits()).programs:
+            yield Searched(labelled, statement, programs)
 
 
 @lru_cache(maxsize=1)
-def _plain_sheet(source: Source) -> Sheet:
+def _plain_table(source: SourceTable) -> TypedTable:
     """Take a grid for records under its first row. Deciding that anew would double the time that training takes."""
     table, texts = source.table, source.table.texts
     records = tuple(Record(row) for row, own in zip(table.grid, texts, strict=True) if own != texts[0])
     frame = Frame(tuple(map(read_header, texts[0])), records or (Record(table.grid[0]),))
     page = PageInfo(language_of(table), source.article.subject.name)
-    return Sheet(frame, Setting(page, (table.caption,), Interpretation((0, 0)), None))
+    return TypedTable(frame, page, [table.caption], Interpretation((0, 0)), None)
 
 
-def teaches_the_ranker(case: Case) -> bool:
-    return case.ranked and case.labelled.label != "unknown"
-
-
-def example(case: Case, ranking: Ranking) -> Iterator[Example]:
-    """A verdict on what the table cannot settle is wrong. A doubt already keeps most of those from getting one."""
-    labelled = case.labelled
-    if labelled.sort != "program" and not (labelled.label == "unknown" and any(doubts(ranking.best))):
-        is_right = labelled.label == ("supported" if ranking.best.program.value else "refuted")
-        label = "yes" if is_right else "no"
-        yield Example(RIGHT.describe(ranking), label, labelled.group, case.weight, labelled.sort != "drill")
-
-
-def train(found: Sequence[Case]) -> None:
-    """The scorer learns from a ranker that has not seen its statements, as the shipped one has not seen a user's."""
-    lessons, examples = Lessons(), []
-    is_late = [not case.ranked or not learning.fold_of(f"late {case.labelled.group}", 3) for case in found]
-    for case, late in zip(found, is_late, strict=True):
-        if not late and teaches_the_ranker(case) and (result := searched(case)):
-            lessons.add(case, *result, Describer(result[0]))
-    ranker = lessons.ranker()
-    for case, late in zip(found, is_late, strict=True):
-        if late and (result := searched(case)):
-            ranking = Ranking(*result, ranker)
-            examples += example(case, ranking)
-            if teaches_the_ranker(case):
-                lessons.add(case, *result, ranking.describer)
-    ranker = lessons.ranker()
-    learning.save("statements_ranker", ranker)
-    fitted = Fitted(RIGHT, examples, digest(*((case.labelled.text, case.labelled.label) for case in found)))
-    learning.save("statements_right", fitted.whole)
-    print(f"{len(lessons.searched):,} statements, {len(ranker.weights):,} weights; scorer: {fitted.summary()}")
+def _save(name: str, model: Any, statements: Sequence[Labelled]) -> None:  # noqa: ANN401
+    labels = digest(*((labelled.text, labelled.label) for labelled in statements))
+    learning.save(f"statements_{name}", replace(model, trained_on=labels, script=_SCRIPT))
+    print(f"{name}: {len(statements):,} statements", flush=True)
 
 
 def main() -> None:
     parser = datasets.arguments(__doc__)
     parser.add_argument("--every", type=int, default=1, help="take every n-th table of TabFact")
-    train(list(cases(parser.parse_args())))
+    args = parser.parse_args()
+    gc.set_threshold(200_000)  # the statements stay in memory, and collecting among them would take a third of the time
+    tables = statement_sets.tabfact_tables(args.data, "train")[:: args.every]
+    general = [labelled for table in tables for labelled in general_statements(table)]
+    ranker, examples = train_general(general)
+    _save("right", fit_scorer(RIGHT, examples, _RIGHT_TREES), general)  # `everyday` has it as a feature
+
+    rows = [row for row in datasets.own_labels("statements.tsv") if row["use"] == "train"]
+    own, further = list(statement_sets.baike(args, rows)), further_statements(args)
+    by_fold: list[list[Searched]] = [[] for _ in range(_FOLDS)]
+    for searched in search_everyday(own):
+        by_fold[learning.fold_of(searched.labelled.group, _FOLDS)].append(searched)
+    examples = []
+    for fold in by_fold:
+        others = (searched for other in by_fold if other is not fold for searched in other)
+        examples += everyday_examples(adapted(ranker, others), fold)
+    ranker = adapted(ranker, (searched for fold in by_fold for searched in fold))
+    examples += everyday_examples(ranker, _searched_plainly(further))
+    _save("ranker", ranker, [*general, *own])
+    _save("everyday", fit_scorer(EVERYDAY, examples, _EVERYDAY_TREES), [*own, *further])
 
 
 if __name__ == "__main__":

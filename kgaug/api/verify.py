@@ -19,13 +19,23 @@ from kgaug.pipeline.workers import Workers
 from kgaug.progress import Progress
 from kgaug.sources import Page, Skipped, find_pages
 from kgaug.sources.sites import Markup, read_site
-from kgaug.statements import Checker, Guides, Limits, Method, Shelf, Source, Statement, Verdict, sources_of
+from kgaug.statements import (
+    Checker,
+    Limits,
+    Method,
+    ReadingRules,
+    SourceTable,
+    Statement,
+    TableIndex,
+    Verdict,
+    source_tables,
+)
 from kgaug.statements.checking import CHARACTERS
 from kgaug.statements.prose import check_prose
-from kgaug.statements.stored import Stored
+from kgaug.statements.workspace_index import WorkspaceIndex
 from kgaug.values import split_bracket
 
-_Task = tuple[Statement | Skipped, tuple[Source, ...] | None]  # None where no table has the statement's id
+_Task = tuple[Statement | Skipped, tuple[SourceTable, ...] | None]  # None where no table has the statement's id
 _STATEMENTS_A_BATCH = 40
 _PAGES_A_BATCH = 4
 _NAMESAKES = 3
@@ -63,8 +73,8 @@ class Verifier:
             raise UsageError(f"{workspace}: no pages have been read here; give --tables, or run `kgaug augment`")
         own = read_patterns(Path(patterns)) if patterns else state.patterns
         pins = read_pins(Path(interpretations), built_in_patterns() | own) if interpretations else state.pins
-        self._guides = Guides(own, pins)
-        self._sites = [] if tables is None else [read_site(Path(each)) for each in paths_of(sites) or state.sites]
+        self._rules = ReadingRules(own, pins)
+        self._sites = [] if tables is None else [read_site(Path(site)) for site in paths_of(sites) or state.sites]
         loaded = None
         if tables is None and state.kb.name:  # the pages were read with this one
             loaded = self._workspace.loaded_kb()
@@ -77,49 +87,49 @@ class Verifier:
         """Check one statement, against the `table` with an id or else the one that it is about."""
         if not statement.strip():
             raise UsageError("the statement is empty")
-        with self._tables() as shelf:
-            asked, sources = _task(shelf, Statement(statement, table=table))
+        with self._tables() as index:
+            asked, sources = _task(index, Statement(statement, table=table))
         if sources is None:
-            example = "pages/深圳.html#0" if self._inputs is None else self._shelf.sources[0].id
+            example = "pages/NAME.html#0" if self._inputs is None else self._index.sources[0].id
             raise UsageError(f"no table has the id {table}; an id looks like {example}")
         assert isinstance(asked, Statement)
         return self._checker.check(asked, sources)
 
     def check_all(self, claims: Iterable[str | Mapping[str, Any] | Statement | Skipped]) -> Iterator[Verdict | Skipped]:
         """Check many texts, or dictionaries with a `text`, in parallel. Yield the verdicts in their order."""
-        with self._tables() as shelf, Workers(self._workers) as workers:
-            tasks = (_task(shelf, _as_statement(each)) for each in claims)
+        with self._tables() as index, Workers(self._workers) as workers:
+            tasks = (_task(index, _as_statement(given)) for given in claims)
             yield from workers.map(partial(_check, self._checker), tasks, lambda _: 1 / _STATEMENTS_A_BATCH)
 
     def check_prose(self) -> Iterator[Verdict | Skipped]:
         """Yield a verdict on each sentence that a table of its own page supports or contradicts."""
         if self._inputs is None:
             raise UsageError("a workspace keeps no prose; name the pages with --tables")
-        step = partial(_check_page, self._checker, self._sites, self._guides)
+        step = partial(_check_page, self._checker, self._sites, self._rules)
         with Workers(self._workers) as workers:
-            for found in workers.map(step, self._pages(), lambda _: 1 / _PAGES_A_BATCH):
-                yield from found
+            for verdicts in workers.map(step, self._pages(), lambda _: 1 / _PAGES_A_BATCH):
+                yield from verdicts
 
     @contextmanager
-    def _tables(self) -> Iterator[Shelf | Stored]:
+    def _tables(self) -> Iterator[TableIndex | WorkspaceIndex]:
         if self._inputs is not None:
-            yield self._shelf
+            yield self._index
             return
         with self._workspace.folder.reading() as ledger:
-            yield Stored(ledger, self._guides, self._checker.aliases)
+            yield WorkspaceIndex(ledger, self._rules, self._checker.aliases)
 
     @cached_property
-    def _shelf(self) -> Shelf:
-        sources: list[Source] = []
+    def _index(self) -> TableIndex:
+        sources: list[SourceTable] = []
         for page in self._pages():
             article = page if isinstance(page, Skipped) else parsed(page, self._sites)
             if isinstance(article, Skipped):
                 self._workspace.progress.say(f"Skipped {article.file}: {article.reason}")
             else:
-                sources += sources_of(page.file, article, self._guides)
+                sources += source_tables(page.file, article, self._rules)
         if not sources:
             raise InputError("there is no table to check against")
-        return Shelf(sources)
+        return TableIndex(sources)
 
     def _pages(self) -> Iterator[Page | Skipped]:
         return find_pages(self._inputs or (), self._workspace.folder.path.resolve())
@@ -154,11 +164,11 @@ def _as_statement(given: str | Mapping[str, Any] | Statement | Skipped) -> State
         raise UsageError(f'a claim is a text, or a dictionary with a "text": {error}') from None
 
 
-def _task(shelf: Shelf | Stored, asked: Statement | Skipped) -> _Task:
+def _task(index: TableIndex | WorkspaceIndex, asked: Statement | Skipped) -> _Task:
     if isinstance(asked, Skipped):
         return asked, None
     name = None if asked.table is None else str(asked.table)
-    return asked, shelf.about(asked.text[:CHARACTERS], name) if name is None or shelf.has(name) else None
+    return asked, index.about(asked.text[:CHARACTERS], name) if name is None or index.has(name) else None
 
 
 def _check(checker: Checker, task: _Task) -> Verdict | Skipped:
@@ -171,13 +181,13 @@ def _check(checker: Checker, task: _Task) -> Verdict | Skipped:
 
 
 def _check_page(
-    checker: Checker, sites: Sequence[Markup], guides: Guides, page: Page | Skipped
+    checker: Checker, sites: Sequence[Markup], rules: ReadingRules, page: Page | Skipped
 ) -> list[Verdict | Skipped]:
     if isinstance(page, Skipped):
         return [page]
     if isinstance(article := parsed(page, sites), Skipped):
         return [article]
-    return list(check_prose(page, Shelf(sources_of(page.file, article, guides)), checker))
+    return list(check_prose(page, TableIndex(source_tables(page.file, article, rules)), checker))
 
 
 @lru_cache(maxsize=2**14)

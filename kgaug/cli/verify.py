@@ -11,7 +11,7 @@ from kgaug.cli import options
 from kgaug.errors import UsageError
 
 if TYPE_CHECKING:
-    from kgaug.statements import Explanation, Verdict
+    from kgaug.statements import Derivation, Verdict
 
 _SHOWN_CELLS = 12
 
@@ -44,7 +44,7 @@ def verify(
     json: options.Json = False,
 ) -> None:
     """Check a statement against a table, and show the proof."""
-    if (statement is not None) + (claims is not None) + prose != 1:
+    if [statement is not None, claims is not None, prose].count(True) != 1:
         raise UsageError("give one of a statement, --claims FILE and --prose")
     if table is not None and statement is None:
         raise UsageError('--table goes with a statement; in a file of claims, each has its own "table"')
@@ -94,21 +94,23 @@ def _print_verdict(verdict: "Verdict") -> None:
         console.printable(f"{name}{verdict.verdict} ({verdict.probability:.2f})  {verdict.text}"), style="bold"
     )
     cells = [f"[{row}, {column}] {text}" for (row, column), text in zip(verdict.cells, verdict.values, strict=True)]
-    more = [f"and {len(cells) - _SHOWN_CELLS:,} more"] * (len(cells) > _SHOWN_CELLS)
+    if len(cells) > _SHOWN_CELLS:
+        cells[_SHOWN_CELLS:] = [f"and {len(cells) - _SHOWN_CELLS:,} more"]
     _print_field("because", [verdict.reason])
     _print_field("table", [verdict.table])
     _print_field("program", [verdict.program])
-    _print_field("cells", cells[:_SHOWN_CELLS] + more)
+    _print_field("cells", cells)
     if verdict.explanation:
         _print_explanation(verdict.explanation)
     _print_field("variants", [variant.text for variant in verdict.variants])
 
 
-def _print_explanation(explanation: "Explanation") -> None:
-    links = (
-        f"{each.text} ({each.type}{' in ' * bool(each.columns)}{', '.join(each.columns)})" for each in explanation.links
-    )
-    readings = (f"{each.share:.2f} {each.program} → {str(each.result).lower()}" for each in explanation.readings)
+def _print_explanation(explanation: "Derivation") -> None:
+    links = []
+    for link in explanation.links:
+        holders = f" in {', '.join(link.columns)}" if link.columns else ""
+        links.append(f"{link.text} ({link.type}{holders})")
+    readings = (f"{other.share:.2f} {other.program} → {str(other.result).lower()}" for other in explanation.readings)
     _print_field("tokens", [" ".join(f"{word}/{tag}" for word, tag in explanation.tokens)])
     _print_field("slots", links)
     _print_field("masked", [explanation.masked, explanation.masked_plainly])

@@ -1,19 +1,22 @@
-"""Statements checked against tables: each is linked to a table, read as programs, and judged by the likeliest."""
+"""Statements checked against tables: each is linked to a table, read as programs, and judged by the likeliest.
 
+Start reading at `checking.py`.
+"""
+
+from kgaug.statements.builder import Limits
 from kgaug.statements.checking import Checker
-from kgaug.statements.shelf import Guides, Shelf, Source, sources_of
-from kgaug.statements.space import Limits
-from kgaug.statements.verdicts import Explanation, Method, Statement, Verdict
+from kgaug.statements.table_index import ReadingRules, SourceTable, TableIndex, source_tables
+from kgaug.statements.verdicts import Derivation, Method, Statement, Verdict
 
 __all__ = [
     "Checker",
-    "Explanation",
-    "Guides",
+    "Derivation",
     "Limits",
     "Method",
-    "Shelf",
-    "Source",
+    "ReadingRules",
+    "SourceTable",
     "Statement",
+    "TableIndex",
     "Verdict",
-    "sources_of",
+    "source_tables",
 ]

@@ -1,4 +1,4 @@
-"""Checks one statement: link, search, rank."""
+"""Checks one statement: link it to a table, search for its programs, and judge them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,15 +7,15 @@ from itertools import islice
 from msgspec.structs import replace
 
 from kgaug.errors import LimitError
+from kgaug.statements.builder import Limits
 from kgaug.statements.explaining import explain
 from kgaug.statements.judging import Judgement, judge
-from kgaug.statements.linked import Linked
+from kgaug.statements.linked import LinkedStatement
 from kgaug.statements.linking import link
 from kgaug.statements.programs import cells
 from kgaug.statements.quoting import Aliases
 from kgaug.statements.search import search
-from kgaug.statements.shelf import Source, sheets_of
-from kgaug.statements.space import Limits
+from kgaug.statements.table_index import SourceTable, typed_tables_of
 from kgaug.statements.variants import swaps
 from kgaug.statements.verdicts import Method, Statement, Verdict
 
@@ -32,30 +32,44 @@ class Checker:
     explain: bool = False
     adversarial: bool = False
 
-    def check(self, asked: Statement, sources: Sequence[Source]) -> Verdict:
+    def check(self, asked: Statement, sources: Sequence[SourceTable]) -> Verdict:
         """Check a statement against whichever of the tables accounts for most of its words."""
         if not asked.text.strip():
             return Verdict(asked.id, asked.text, reason="the statement is empty")
         if len(asked.text) > CHARACTERS:
             return Verdict(asked.id, asked.text, reason=f"it is past the limit of {CHARACTERS:,} characters")
         try:
-            found = self.consider(asked.text, sources)
+            best = self.consider(asked.text, sources)
         except LimitError as error:
             return Verdict(asked.id, asked.text, reason=str(error))
-        return self.verdict(asked, *found) if found else Verdict(asked.id, asked.text, reason="no table fits it")
+        return self.verdict(asked, *best) if best else Verdict(asked.id, asked.text, reason="no table fits it")
 
     def consider(
-        self, text: str, sources: Sequence[Source], wanted: Callable[[Linked], bool] = bool
-    ) -> tuple[Source, Judgement] | None:
-        linked = [(source, statement) for source, statement in self.linked(text, sources) if wanted(statement)]
-        most = max((statement.coverage for _, statement in linked), default=0)
-        judged = [(source, self.judge(each)) for source, each in linked if each.coverage >= most - _NEARLY]
-        return max(judged, key=lambda each: _merit(each[1]), default=None)
+        self, text: str, sources: Sequence[SourceTable], wanted: Callable[[LinkedStatement], bool] = bool
+    ) -> tuple[SourceTable, Judgement] | None:
+        judged = [(source, self.judge(statement)) for source, statement in self.contenders(text, sources, wanted)]
+        return max(judged, key=lambda pair: _merit(pair[1]), default=None)
 
-    def judge(self, statement: Linked) -> Judgement:
+    def contenders(
+        self, text: str, sources: Sequence[SourceTable], wanted: Callable[[LinkedStatement], bool] = bool
+    ) -> list[tuple[SourceTable, LinkedStatement]]:
+        """Link a text to the tables that account for most of it. One that is too large is an error only if all are."""
+        linked, refusals = [], []
+        for source in sources:
+            try:
+                linked += [(source, link(text, table, self.aliases)) for table in typed_tables_of(source)]
+            except LimitError as error:
+                refusals.append(f"{source.id}: {error}")
+        if refusals and len(refusals) == len(sources):
+            raise LimitError(refusals[0])
+        linked = [(source, statement) for source, statement in linked if wanted(statement)]
+        most = max((statement.coverage for _, statement in linked), default=0)
+        return [(source, statement) for source, statement in linked if statement.coverage >= most - _NEARLY]
+
+    def judge(self, statement: LinkedStatement) -> Judgement:
         return judge(statement, search(statement, self.limits), self.method)
 
-    def verdict(self, asked: Statement, source: Source, judgement: Judgement) -> Verdict:
+    def verdict(self, asked: Statement, source: SourceTable, judgement: Judgement) -> Verdict:
         program = judgement.program
         used = cells(program) if program else {}
         return Verdict(
@@ -67,31 +81,20 @@ class Checker:
             tuple(used),
             tuple(used.values()),
             source.id,
-            judgement.doubt,
+            judgement.reason,
             explain(judgement) if self.explain else None,
-            tuple(islice(self._variants(asked, source, judgement), _VARIANTS * self.adversarial)),
+            tuple(islice(self._variants(asked, source, judgement), _VARIANTS)),
         )
 
-    def linked(self, text: str, sources: Sequence[Source]) -> Iterator[tuple[Source, Linked]]:
-        """Link a text to each table. One that is too large is an error only where there is no other."""
-        refusals = []
-        for source in sources:
-            try:
-                yield from ((source, link(text, sheet, self.aliases)) for sheet in sheets_of(source))
-            except LimitError as error:
-                refusals.append(f"{source.id}: {error}")
-        if refusals and len(refusals) == len(sources):
-            raise LimitError(refusals[0])
-
-    def _variants(self, asked: Statement, source: Source, judgement: Judgement) -> Iterator[Verdict]:
+    def _variants(self, asked: Statement, source: SourceTable, judgement: Judgement) -> Iterator[Verdict]:
         """Yield the rewritings of a supported statement that its table refutes."""
-        if judgement.outcome == "supported" and judgement.program:
+        if self.adversarial and judgement.outcome == "supported" and judgement.program:
             for text in dict.fromkeys(swaps(judgement.statement, judgement.program)):
-                other = self.judge(link(text, judgement.statement.sheet, self.aliases))
+                other = self.judge(link(text, judgement.statement.table, self.aliases))
                 if other.outcome == "refuted":
                     yield self.verdict(replace(asked, text=text), source, other)
 
 
 def _merit(judgement: Judgement) -> tuple[bool, float, bool]:
     """A table that bears a statement out outweighs another that only has the same words."""
-    return not judgement.doubt, judgement.statement.coverage, judgement.outcome == "supported"
+    return not judgement.reason, judgement.statement.coverage, judgement.outcome == "supported"

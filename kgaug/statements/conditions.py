@@ -7,11 +7,11 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from kgaug.statements.columns import Column
-from kgaug.statements.figures import Figure, Time
-from kgaug.statements.linked import BOUNDS, OPPOSITE, REACH, Cue, Linked, Slot
-from kgaug.statements.sheet import Rows, row_set
+from kgaug.statements.linked import BOUNDS, OPPOSITE, REACH, UNNAMED, Cue, LinkedStatement, Slot
+from kgaug.statements.numerals import DaySpan, Numeral
 from kgaug.statements.tokens import listed
+from kgaug.statements.typed_columns import TypedColumn
+from kgaug.statements.typed_tables import Rows, row_set
 
 ROUGHLY = 0.06  # the share by which `about` may be off
 
@@ -22,22 +22,28 @@ TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "≥": operator.ge,
     "≤": operator.le,
-    "≈": lambda found, claimed: abs(found - claimed) <= ROUGHLY * abs(claimed),
-    "≳": lambda found, claimed: claimed < found < claimed + _last_place(claimed),
+    "≈": lambda actual, claimed: abs(actual - claimed) <= ROUGHLY * abs(claimed),
+    "≳": operator.gt,  # and not by much, as `holds` sees to
 }
 
 _NEGATIONS = {"=": "≠", "in": "not in"}
-_FIT_COSTS = {"full": 0.0, "item": 0.1, "part": 0.4}
 _MOST = 6  # conditions for a slot
 _BESIDE = 0.2  # the remoteness of a column that is named next to a value
 _NEAR_YEARS = 300  # from a column's usual year, within which a bare number may be one
 _FIRST_REAL_YEAR = 100  # those before it were made up for dates that give none
+_LIKELY_COUNT = 20  # up to which a number that no cell has is rather a count of rows
+_OF_ITS_SIZE = 3  # times as large or small as a column's usual number
+# What makes a condition less likely to be meant.
+_COSTS = {"full": 0.0, "item": 0.1, "part": 0.4, "absent": 0.3, "no rows": 0.4, "turned": 0.3, "mixed": 0.2}
+_COSTS |= {"bound ignored": 0.8, "position": 0.9, "held elsewhere": 1.0}
+# How much the remoteness of its column counts. A name or a time tells its column, and a number does not.
+_REMOTENESS = {"name": 0.3, "range": 0.5, "number": 0.9}
 
 
 @dataclass(frozen=True, eq=False)
 class Condition:
     slots: tuple[Slot, ...]
-    column: Column
+    column: TypedColumn
     sign: str
     rows: Rows
     how: str  # the fit of a text, or `value`, `absent` or `position`
@@ -46,27 +52,34 @@ class Condition:
     parts: tuple[Rows, ...] = ()  # for `A and B`, the rows of each
     turned: bool = False  # against the usual direction of its cue
 
+    @property
+    def slot(self) -> Slot:
+        return self.slots[0]
+
     def excludes(self, other: "Condition") -> bool:
         """Tell whether both quote whole cells of one column, which no row can then match."""
-        plain = all(each.sign == "=" and each.how == "full" for each in (self, other))
-        return plain and self.column is other.column and not self.rows & other.rows
+        are_plain = self.sign == other.sign == "=" and self.how == other.how == "full"
+        return are_plain and self.column is other.column and not self.rows & other.rows
 
 
-def conditions(statement: Linked) -> list[Condition]:
+def conditions(statement: LinkedStatement) -> list[Condition]:
     """Return the likeliest readings of each slot, and of each list or range of slots."""
     single = {slot: _likeliest(statement, slot) for slot in statement.slots}
     ranges = list(_ranges(statement))
-    spanned = {(each.slots, each.column) for each in ranges}
-    is_paired = len({each.slots for each in ranges}) > 1  # from 1990 to 1995 it went from 3 to 5
-    lists = [each for each in _lists(statement, single) if is_paired or (each.slots, each.column) not in spanned]
-    negated = [each for options in (*single.values(), lists) for each in _negated(statement, options)]
-    return [*(each for options in single.values() for each in options), *negated, *lists, *ranges]
+    if len({span.slots for span in ranges}) > 1 and not statement.cued("between"):
+        ranges = []  # `from 1990 to 1995 it went from 3 to 5` is two lists
+    spanned = {(span.slots, span.column) for span in ranges}
+    lists = [joined for joined in _lists(statement, single) if (joined.slots, joined.column) not in spanned]
+    negated = [denial for options in (*single.values(), lists) for denial in _negated(statement, options)]
+    return [*(option for options in single.values() for option in options), *negated, *lists, *ranges]
 
 
-def holds(sign: str, found: float, claimed: float, step: float) -> bool:
+def holds(sign: str, actual: float, claimed: float, step: float) -> bool:
     """Compare a number with a claim. It equals one that gives it to fewer digits."""
-    is_equal = abs(found - claimed) <= step / 2 + 1e-9
-    return is_equal if sign == "=" else (sign == "≈" and is_equal) or TESTS[sign](found, claimed)
+    if sign == "≳":
+        return claimed < actual < claimed + _last_place(claimed / step) * step
+    is_equal = abs(actual - claimed) <= step / 2 + 1e-9
+    return is_equal if sign == "=" else (sign == "≈" and is_equal) or TESTS[sign](actual, claimed)
 
 
 def _last_place(number: float) -> float:
@@ -75,98 +88,112 @@ def _last_place(number: float) -> float:
     return float(10 ** (len(digits) - len(digits.rstrip("0"))))
 
 
-def _likeliest(statement: Linked, slot: Slot) -> list[Condition]:
+def _likeliest(statement: LinkedStatement, slot: Slot) -> list[Condition]:
     bound = statement.bound(slot)
-    found = [*_quoted(statement, slot), *_compared(statement, slot, bound), *_positions(statement, slot)]
-    distinct: dict[tuple[Column, str, Rows], Condition] = {}
-    for each in sorted(found, key=lambda each: each.cost):
-        cost = each.cost + 0.8 * bool(bound and each.sign == "=")
-        if _may_be_meant(statement, each.column):
-            distinct.setdefault((each.column, each.sign, each.rows), replace(each, cost=cost))
-    return sorted(distinct.values(), key=lambda each: each.cost)[:_MOST]
+    options = [*_quoted(statement, slot), *_absent(statement, slot)]
+    if slot.numeral:
+        options += [*_compared(statement, slot, slot.numeral, bound), *_positions(statement, slot, slot.numeral)]
+    distinct: dict[tuple[TypedColumn, str, Rows], Condition] = {}
+    for option in sorted(options, key=lambda option: option.cost):
+        if bound and option.sign == "=":
+            option = replace(option, cost=option.cost + _COSTS["bound ignored"])
+        if _may_be_meant(statement, option.column):
+            distinct.setdefault((option.column, option.sign, option.rows), option)
+    return sorted(distinct.values(), key=lambda option: option.cost)[:_MOST]
 
 
-def _may_be_meant(statement: Linked, column: Column) -> bool:
+def _may_be_meant(statement: LinkedStatement, column: TypedColumn) -> bool:
     """A time is that of a whole term, unless the statement speaks of the term's start or its end."""
-    if column.topic in ("start", "end", "duration"):
+    if column.is_of_a_term:
         return statement.names(column)
-    return column.kind != "term" or not any(each.topic in ("start", "end") for each in statement.named)
+    return column.kind != "term" or not any(named.topic in ("start", "end") for named in statement.named)
 
 
-def _quoted(statement: Linked, slot: Slot) -> Iterator[Condition]:
-    for column, fit, rows in slot.hits:
-        far = statement.remoteness(column, slot.start, slot.end) * (0.9 if slot.number else 0.3)
+def _quoted(statement: LinkedStatement, slot: Slot) -> Iterator[Condition]:
+    for column, fit, rows in slot.matches:
+        far = statement.remoteness(column, slot.start, slot.end) * _REMOTENESS["number" if slot.number else "name"]
         # The value tells what the digits do not: +3 from -3, grams from milligrams, and a year inside a term.
-        is_valued = column.kind == "number" and (fit == "full" or bool(slot.number and slot.number.unit))
-        if not (slot.number and is_valued) and not (slot.form == "year" and column.kind == "term"):
-            yield Condition((slot,), column, "=", rows, fit, _FIT_COSTS[fit] + far)
+        is_valued = slot.number and column.kind == "number" and (fit == "full" or slot.number.quantity)
+        if not is_valued and not (slot.form == "year" and column.kind == "term"):
+            yield Condition((slot,), column, "=", rows, fit, _COSTS[fit] + far)
+
+
+def _absent(statement: LinkedStatement, slot: Slot) -> Iterator[Condition]:
+    """A value beside the name of a column that lacks it may be a false claim about that column."""
     if slot.form == "date" or slot.number or not slot.firm:
         return
-    # A value beside the name of a column that lacks it may be a false claim about that column.
-    holders = [hit.column for hit in slot.hits]
-    for column in statement.sheet.columns:
-        if column in holders or column.source or column.topic in ("start", "end", "duration"):
+    table, holders = statement.table, [match.column for match in slot.matches]
+    for column in table.columns:
+        if column in holders or column.source or column.is_of_a_term:
             continue
         far = statement.remoteness(column, slot.start, slot.end)
         if slot.form == "compound":
             is_rival = not holders and column.kind in ("score", "mixed", "year")
         elif slot.form == "unseen":
-            is_rival = not column.numeric and (far < 1 or (column is statement.sheet.key and column.holds_people))
+            is_rival = not column.numeric and (far < UNNAMED or (column is table.key and column.holds_people))
         else:
-            is_rival = statement.chinese and far < 1 and any(map(column.is_like, holders))
-        if is_rival or (far < _BESIDE and (not statement.chinese or statement.sheet.size == 1 or not holders)):
-            yield Condition((slot,), column, "=", 0, "absent", 0.3 + far + bool(holders))
+            is_alike = table.is_one_thing or any(map(column.is_like, holders))
+            is_rival = statement.unspaced and far < UNNAMED and is_alike
+        if is_rival or (far < _BESIDE and (not statement.unspaced or not holders)):
+            cost = _COSTS["absent"] + far + (_COSTS["held elsewhere"] if holders else 0)
+            yield Condition((slot,), column, "=", 0, "absent", cost)
 
 
-def _compared(statement: Linked, slot: Slot, bound: Cue | None) -> Iterator[Condition]:
-    figure = slot.figure
-    for column in statement.sheet.columns if figure else ():
-        if not figure or not _is_comparable(figure, column):
+def _compared(statement: LinkedStatement, slot: Slot, numeral: Numeral, bound: Cue | None) -> Iterator[Condition]:
+    for column in statement.table.columns:
+        if not _is_comparable(numeral, column):
             continue
-        signs = [("=", False)] if slot.form not in ("compound", "name") else []
-        for turned in statement.directions(bound, column) if bound else ():
-            if bound and not (turned and column.timely):
-                signs.append((OPPOSITE[BOUNDS[bound.kind]] if turned else BOUNDS[bound.kind], turned))
+        signs = [] if slot.form in ("compound", "name") else [("=", False)]
+        if bound:
+            sign = BOUNDS[bound.kind]
+            turns = [turned for turned in statement.directions(bound, column) if not (turned and column.timely)]
+            signs += [(OPPOSITE[sign] if turned else sign, turned) for turned in turns]
         far = statement.remoteness(column, slot.start, slot.end)
-        timely = bool(figure.time) and column.timely
+        timely = bool(numeral.time) and column.timely
         for sign, turned in signs:
-            rows = _passing(column, sign, figure)
-            if far < 1 or timely or (slot.form != "zero" and _is_plausible(column, figure, sign, rows)):
-                cost = far * (0.3 if timely else 0.9) + 0.4 * (not rows) + 0.3 * turned + 0.2 * (column.kind == "mixed")
+            rows = _passing(column, sign, numeral)
+            if far < UNNAMED or timely or (slot.form != "zero" and _is_plausible(column, numeral, sign, rows)):
+                faults = {"no rows": not rows, "turned": turned, "mixed": column.kind == "mixed"}
+                cost = far * _REMOTENESS["name" if timely else "number"]
+                cost += sum(_COSTS[fault] for fault, applies in faults.items() if applies)
                 cue = bound if sign != "=" else None
                 yield Condition((slot,), column, sign, rows, "value" if rows else "absent", cost, cue, turned=turned)
 
 
-def _is_comparable(figure: Figure, column: Column) -> bool:
-    """Tell whether a figure could be one of a column's: a weight is no length, and no time."""
+def _is_comparable(numeral: Numeral, column: TypedColumn) -> bool:
+    """Tell whether a numeral could be one of a column's: a weight is no length, and no time."""
     if column.timely:
-        is_near = bool(figure.time) and abs(figure.amount - column.typical) < _NEAR_YEARS
-        return figure.form in ("year", "date") or (figure.form == "number" and is_near)
-    if figure.form == "date" or (figure.form == "year" and figure.tail):
+        is_near = bool(numeral.time) and abs(numeral.amount - column.typical) < _NEAR_YEARS
+        return numeral.form in ("year", "date") or (numeral.form == "number" and is_near)
+    if numeral.form == "date" or (numeral.form == "year" and numeral.tail):
         return False
-    is_alike = not (figure.unit and column.units) or figure.unit in column.units
+    is_alike = not (numeral.unit and column.units) or numeral.unit in column.units
     return column.numeric and is_alike
 
 
-def _is_plausible(column: Column, figure: Figure, sign: str, rows: Rows) -> bool:
+def _is_plausible(column: TypedColumn, numeral: Numeral, sign: str, rows: Rows) -> bool:
     """Tell whether a number could be about a column that the statement does not name."""
-    size = abs(column.worth(figure)[0])
-    is_of_its_size = (sign != "=" or size > 20) and column.typical / 3 <= size <= column.typical * 3
-    return not column.source and ((sign == "=" and bool(rows)) or is_of_its_size)
+    size = abs(column.worth(numeral)[0])
+    is_of_its_size = column.typical / _OF_ITS_SIZE <= size <= column.typical * _OF_ITS_SIZE
+    if sign == "=":
+        return not column.source and (bool(rows) or (size > _LIKELY_COUNT and is_of_its_size))
+    return not column.source and is_of_its_size
 
 
-def _passing(column: Column, sign: str, figure: Figure) -> Rows:
-    if column.timely and figure.time:
-        return _timed(column, sign, figure.time)
-    claimed, step = column.worth(figure)
+def _passing(column: TypedColumn, sign: str, numeral: Numeral) -> Rows:
+    if column.timely and numeral.time:
+        return _timed(column, sign, numeral.time)
+    claimed, step = column.worth(numeral)
     # A whole number as written is exact: 3 is not 3.4. With a multiplier, as in 3 million, it is rounded.
-    step = step if step != column.scale else 0.0
-    if figure.unit:  # 101 minutes are not two hours
+    if sign != "≳" and step == column.scale:
+        step = 0.0
+    if sign != "≳" and numeral.unit:  # 101 minutes are not two hours
         step = min(step, 2 * ROUGHLY * abs(claimed))
-    return row_set(n for n, each in enumerate(column.numbers) if each is not None and holds(sign, each, claimed, step))
+    numbers = enumerate(column.numbers)
+    return row_set(row for row, number in numbers if number is not None and holds(sign, number, claimed, step))
 
 
-def _timed(column: Column, sign: str, claimed: Time) -> Rows:
+def _timed(column: TypedColumn, sign: str, claimed: DaySpan) -> Rows:
     times = {row: time for row, time in enumerate(column.times) if time}
     if claimed.first[0] and all(time.first[0] >= _FIRST_REAL_YEAR for time in times.values()):
         return row_set(row for row, time in times.items() if _is_timed(time, sign, claimed, column.kind == "term"))
@@ -176,7 +203,7 @@ def _timed(column: Column, sign: str, claimed: Time) -> Rows:
     return row_set(row for row, time in times.items() if _is_timed(time, sign, moved[row], False))
 
 
-def _is_timed(time: Time, sign: str, claimed: Time, is_term: bool) -> bool:
+def _is_timed(time: DaySpan, sign: str, claimed: DaySpan, is_term: bool) -> bool:
     if sign in ("<", "≥"):
         return (time.first < claimed.first) == (sign == "<")
     if sign in (">", "≤"):
@@ -187,66 +214,69 @@ def _is_timed(time: Time, sign: str, claimed: Time, is_term: bool) -> bool:
     return time.meets(claimed) if is_lasting else claimed.holds(time)
 
 
-def _positions(statement: Linked, slot: Slot) -> Iterator[Condition]:
+def _positions(statement: LinkedStatement, slot: Slot, numeral: Numeral) -> Iterator[Condition]:
     """Read `the third game` and `the last 3 games` as places in the table."""
-    sheet, figure = statement.sheet, slot.figure
-    if not figure or not figure.amount.is_integer() or not 0 < figure.amount <= sheet.size or sheet.size == 1:
+    table = statement.table
+    if not numeral.amount.is_integer() or not 0 < numeral.amount <= table.size or table.is_one_thing:
         return
-    count = int(figure.amount)
+    count = int(numeral.amount)
     if slot.form == "ordinal":
-        yield Condition((slot,), sheet.order, "=", 1 << count - 1, "position", 0.9)
+        yield Condition((slot,), table.order, "=", row_set([count - 1]), "position", _COSTS["position"])
     for cue in statement.cued("first", "highest", "last", "lowest"):
         if cue.end == slot.start and slot.number:
             side = "first" if cue.kind in ("first", "highest") else "last"
-            start = 0 if side == "first" else max(sheet.body.bit_length() - count, 0)
-            yield Condition((slot,), sheet.order, f"among the {side}", ((1 << count) - 1) << start, "position", 0, cue)
+            start = 0 if side == "first" else max(table.body.bit_length() - count, 0)
+            rows = row_set(range(start, start + count))
+            yield Condition((slot,), table.order, f"among the {side}", rows, "position", 0, cue)
 
 
-def _negated(statement: Linked, options: list[Condition]) -> Iterator[Condition]:
-    for each in [each for each in options if each.sign in _NEGATIONS and each.rows][:2]:
-        start = each.slots[0].start
+def _negated(statement: LinkedStatement, options: list[Condition]) -> Iterator[Condition]:
+    for option in [option for option in options if option.sign in _NEGATIONS and option.rows][:2]:
+        start = option.slot.start
         for cue in statement.cued("not", "except"):
             crossed = any(cue.end <= other.start < start and other.firm for other in statement.slots)
             if 0 <= start - cue.end <= REACH and not crossed:
-                others = statement.sheet.body & ~each.rows
-                yield replace(each, sign=_NEGATIONS[each.sign], rows=others, cue=cue, parts=())
+                others = statement.table.body & ~option.rows
+                yield replace(option, sign=_NEGATIONS[option.sign], rows=others, cue=cue, parts=())
 
 
-def _lists(statement: Linked, single: dict[Slot, list[Condition]]) -> Iterator[Condition]:
+def _lists(statement: LinkedStatement, single: dict[Slot, list[Condition]]) -> Iterator[Condition]:
     """Join the slots that name different cells of one column, as in `A, B and C` or `A or B`."""
-    by_column: dict[Column, dict[Slot, Condition]] = {}
+    by_column: dict[TypedColumn, dict[Slot, Condition]] = {}
     for slot, options in single.items():
-        for each in options:
-            if each.sign == "=" and each.how != "position" and (each.rows or slot.form in ("date", "year")):
-                by_column.setdefault(each.column, {}).setdefault(slot, each)
-    for column, found in by_column.items():
-        everyone = tuple(found.values())
-        firm = tuple(each for each in everyone if each.slots[0].firm and each.cost < 1)
+        for option in options:
+            if option.sign == "=" and option.how != "position" and (option.rows or slot.form in ("date", "year")):
+                by_column.setdefault(option.column, {}).setdefault(slot, option)
+    for column, by_slot in by_column.items():
+        everyone = tuple(by_slot.values())
+        firm = tuple(member for member in everyone if member.slot.firm and member.cost < UNNAMED)
         for members in dict.fromkeys((everyone, firm)):
-            parts = tuple(each.rows for each in members)
+            parts = tuple(member.rows for member in members)
             if len(set(parts)) > 1:
-                rows, how = reduce(operator.or_, parts), max(members, key=lambda each: each.cost).how
-                slots, cost = tuple(each.slots[0] for each in members), sum(each.cost for each in members)
+                rows, how = reduce(operator.or_, parts), max(members, key=lambda member: member.cost).how
+                slots, cost = tuple(member.slot for member in members), sum(member.cost for member in members)
                 choice = next((cue for cue in statement.cued("or") if slots[0].end <= cue.start < slots[-1].end), None)
                 yield Condition(slots, column, "in", rows, how, cost, choice, () if choice else parts)
 
 
-def _ranges(statement: Linked) -> Iterator[Condition]:
+def _ranges(statement: LinkedStatement) -> Iterator[Condition]:
     """Read `between 1990 and 1995` and `from 3 to 5`."""
     for first, second in pairwise(statement.slots):
-        low, high = first.figure, second.figure
+        low, high = first.numeral, second.numeral
         if not (low and high and first.form == second.form and second.start - first.end <= 2):
             continue
         joints = {token.key for token in statement.tokens[first.end : second.start]}
-        cue = next((cue for cue in statement.cued("between") if -3 <= cue.start - first.start <= 7), None)
+        nearby = range(first.start - 3, second.end + REACH)
+        cue = next((cue for cue in statement.cued("between") if cue.start in nearby), None)
         if not cue and joints.isdisjoint(listed("range")):
             continue
-        found = []
-        for column in statement.sheet.columns:
+        options = []
+        for column in statement.table.columns:
             if _is_comparable(low, column) and _may_be_meant(statement, column):
                 rows = _passing(column, "≥", low) & _passing(column, "≤", high)
                 if column.kind == "term" and low.time and high.time:
                     rows = _passing(column, "=", low) & _passing(column, "=", high)
-                cost = statement.remoteness(column, first.start, second.end) * 0.5 + (not rows)
-                found.append(Condition((first, second), column, "between", rows, "value", cost, cue))
-        yield from sorted(found, key=lambda each: each.cost)[:2]
+                cost = statement.remoteness(column, first.start, second.end) * _REMOTENESS["range"]
+                cost += 0 if rows else UNNAMED
+                options.append(Condition((first, second), column, "between", rows, "value", cost, cue))
+        yield from sorted(options, key=lambda option: option.cost)[:2]

@@ -1,77 +1,28 @@
-"""From a statement's programs to a probability and a verdict: a ranker shares it out, and a scorer weighs that."""
+"""From a statement's programs to a probability and a verdict."""
 
-import math
-from collections.abc import Sequence
-from functools import cache, cached_property
 from typing import NamedTuple
 
-from msgspec import Struct
-
-from kgaug import models
-from kgaug.errors import KgaugError
-from kgaug.models.chooser import YES_NO, Chooser, YesNo
-from kgaug.models.decisions import Decision
-from kgaug.models.scorer import softmax
-from kgaug.statements.accounting import Account
-from kgaug.statements.doubts import DOUBTS, doubts
-from kgaug.statements.features import FEATURES, Describer, shape_of
-from kgaug.statements.linked import Linked
+from kgaug.statements.accounting import Account, unknown_words
+from kgaug.statements.linked import LinkedStatement
+from kgaug.statements.objections import OBJECTIONS, RISKS
 from kgaug.statements.programs import Step
-from kgaug.statements.search import Found
+from kgaug.statements.ranking import Ranked, Ranking, shipped_ranker
+from kgaug.statements.scorer_features import CHOOSER, EVERYDAY, RIGHT
+from kgaug.statements.search import SearchResult
 from kgaug.statements.verdicts import Method, Outcome
 
-SURE = 0.83  # the probability, either way, that a verdict needs
+SURE = 0.8  # the probability of being right that a verdict needs. With it, 95 in 100 are right on the tuning tables
+EVERYDAY_SURE = 0.85  # `EVERYDAY` learned from one writer, and is too sure of the statements of others
 
-_SHAPES = ("exists", "none", "count", "is", "hop", "and", "all", "only", "sum", "average", "values", "columns", "most")
-_SIDES = ("best", "rival")
-_CONSIDERED = 6
-_LEAST_ODDS = 0.03
-_FLOOR = 1e-4
-_CHOOSER = Chooser(job="statements")
-
-Ranked = list[tuple[float, Step]]  # each program after its share, the likeliest first
-
-
-class Ranker(Struct, frozen=True):
-    """A log-linear model over programs."""
-
-    features: list[str]  # that it was trained on
-    weights: dict[str, float]
-    ordinary: dict[str, bool]  # English words that statements often use without quoting their table
-
-
-class Ranking:
-    """A statement's programs with their shares. What those leave is the share of "none of these"."""
-
-    def __init__(self, statement: Linked, programs: Sequence[Step], ranker: Ranker) -> None:
-        self.statement, self.describer = statement, Describer(statement)
-        self.described = [*map(self.describer.describe, programs), self.describer.nothing()]
-        weight = ranker.weights.get
-        self.scores = [sum(filter(None, map(weight, facts))) for _, facts in self.describer.groups]
-        shares = softmax([sum(self.scores[group] for group in groups) for groups in self.described])
-        self.ranked: Ranked = sorted(zip(shares, programs, strict=False), key=lambda each: -each[0])
-        self.ordinary = ranker.ordinary
-        # The likeliest program that leaves nothing out comes first, unless it is far less likely than another.
-        near = [each for each in self.ranked[:_CONSIDERED] if each[0] >= _LEAST_ODDS * self.ranked[0][0]]
-        accounts = (Account(statement, program, self.ordinary) for _, program in near)
-        self.best = next((each for each in accounts if each.is_whole), Account(statement, near[0][1], self.ordinary))
-        self.ranked.sort(key=lambda each: each[1] is not self.best.program)
-
-    @cached_property
-    def rival(self) -> Account | None:
-        """The likeliest program with the other result."""
-        programs = (each for _, each in self.ranked if each.value != self.best.program.value)
-        return next((Account(self.statement, each, self.ordinary) for each in programs), None)
-
-    def share(self, result: bool) -> float:
-        return sum(share for share, program in self.ranked if program.value == result)
+_UNSURE = "its programs disagree, or fit it badly"
 
 
 class Judgement(NamedTuple):
-    statement: Linked
-    probability: float
+    statement: LinkedStatement
+    probability: float  # of being true, given that the table settles it
     ranked: Ranked
-    doubt: str  # why there is no verdict, if there is none
+    reason: str  # why there is no verdict, if there is none
+    risks: tuple[str, ...] = ()
 
     @property
     def program(self) -> Step | None:
@@ -79,135 +30,48 @@ class Judgement(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        return "unknown" if self.doubt else "supported" if self.probability > 0.5 else "refuted"
+        if self.reason:
+            return "unknown"
+        return "supported" if self.probability > 0.5 else "refuted"
 
 
-def judge(statement: Linked, found: Found, method: Method) -> Judgement:
-    if not found.programs:
-        is_linked = statement.mentions or any(slot.hits for slot in statement.slots)
-        doubt = "no program fits it" if is_linked else "nothing in it links to the table"
-        return Judgement(statement, 0.5, [], found.gap or doubt)
-    if method == "voting":
-        probability, ranked = _by_voting(statement, found.programs)
-        account = Account(statement, ranked[0][1], shipped_ranker().ordinary)
+def judge(statement: LinkedStatement, searched: SearchResult, method: Method) -> Judgement:
+    if not searched.programs:
+        is_linked = statement.mentions or any(slot.matches for slot in statement.slots)
+        reason = "no program fits it" if is_linked else "nothing in it links to the table"
+        return Judgement(statement, 0.5, [], searched.gap or reason)
+    weigh = _by_voting if method == "voting" else _by_ranking
+    judgement = weigh(statement, searched.programs)
+    return judgement._replace(reason=searched.gap or judgement.reason)
+
+
+def _by_ranking(statement: LinkedStatement, programs: list[Step]) -> Judgement:
+    ranking = Ranking(statement, programs, shipped_ranker())
+    if statement.unspaced:
+        fates = CHOOSER.weigh(EVERYDAY, ranking)
+        right, right_if_settled = fates["right"], fates["right"] / (fates["right"] + fates["wrong"])
+        decisive, needed = OBJECTIONS, EVERYDAY_SURE
     else:
-        ranking = Ranking(statement, found.programs, shipped_ranker())
-        ranked, account = ranking.ranked, ranking.best
-        right = _CHOOSER.weigh(RIGHT, ranking)["yes"]
-        probability = right if account.program.value else 1 - right
-    is_sure = (probability if account.program.value else 1 - probability) >= SURE
-    doubt = next(filter(None, doubts(account)), "" if is_sure else "its programs disagree, or fit it badly")
-    return Judgement(statement, probability, ranked, found.gap or doubt)
+        right = right_if_settled = CHOOSER.weigh(RIGHT, ranking)["yes"]
+        # `RIGHT` has seen no statement that its table cannot settle, so it cannot weigh unknown words.
+        decisive, needed = [unknown_words, *OBJECTIONS], SURE
+    risks = tuple(filter(None, map(ranking.objections.__getitem__, RISKS)))
+    reasons = [ranking.objections[objection] for objection in decisive]
+    if right < needed:
+        reasons += [*risks, _UNSURE]
+    probability = right_if_settled if ranking.best.program.value else 1 - right_if_settled
+    return Judgement(statement, probability, ranking.ranked, next(filter(None, reasons), ""), risks)
 
 
-@cache
-def shipped_ranker() -> Ranker:
-    ranker: Ranker = models.load("statements_ranker", Ranker)
-    if ranker.features != [each.__name__ for each in FEATURES]:
-        raise KgaugError("the model for ranking programs was trained on other features; run scripts/train")
-    return ranker
-
-
-def _by_voting(statement: Linked, programs: list[Step]) -> tuple[float, Ranked]:
+def _by_voting(statement: LinkedStatement, programs: list[Step]) -> Judgement:
     """The published baseline: each program that uses all the values has one vote. Failing that, the most values."""
     firm = sum(1 << n for n, slot in enumerate(statement.slots) if not slot.also)
     most = max((program.used & firm).bit_count() for program in programs)
     voters = [program for program in programs if (program.used & firm).bit_count() == most]
     probability = sum(program.value for program in voters) / len(voters)
     voters.sort(key=lambda program: program.value != (probability > 0.5))
-    return probability, [(1 / len(voters), program) for program in voters]
-
-
-RIGHT: Decision[Ranking, YesNo] = Decision("right", YES_NO)  # whether the best program's result is the truth
-
-
-@RIGHT.feature
-def result(ranking: Ranking) -> float:
-    """The best program is true."""
-    return float(ranking.best.program.value)
-
-
-@RIGHT.features(("best", "greatest", "agreeing", "opposed", "none", "odds"))
-def shares(ranking: Ranking) -> list[float]:
-    """The share of some programs."""
-    agreeing, opposed = ranking.share(ranking.best.program.value), ranking.share(not ranking.best.program.value)
-    none = max(1 - agreeing - opposed, 0.0)
-    odds = math.log((agreeing + none / 2 + _FLOOR) / (opposed + none / 2 + _FLOOR))
-    return [ranking.ranked[0][0], max(share for share, _ in ranking.ranked), agreeing, opposed, none, odds]
-
-
-@RIGHT.features((*_SHAPES, "bound"))
-def shape(ranking: Ranking) -> list[float]:
-    """The best program ends in an operation."""
-    names = shape_of(ranking.best.program).split()
-    return [name in names for name in (*_SHAPES, "bound")]
-
-
-@RIGHT.features([each.__name__ for each in FEATURES])
-def score(ranking: Ranking) -> list[float]:
-    """What one of the ranker's features gives the best program."""
-    totals = dict.fromkeys(FEATURES, 0.0)
-    for group in ranking.describer.describe(ranking.best.program):
-        totals[ranking.describer.groups[group][0]] += ranking.scores[group]
-    return list(totals.values())
-
-
-@RIGHT.features([f"{side} {each.__name__}" for side in _SIDES for each in DOUBTS])
-def doubted(ranking: Ranking) -> list[float]:
-    """The best program, or the best with the other result, raises a doubt."""
-    rivals = [bool(each) for each in doubts(ranking.rival)] if ranking.rival else [-1] * len(DOUBTS)
-    return [*map(bool, doubts(ranking.best)), *rivals]
-
-
-@RIGHT.features([f"{side} {each}" for side in _SIDES for each in ("firm", "weak", "columns", "cues", "denials")])
-def left_out(ranking: Ranking) -> list[float]:
-    """How many values, named columns or cues either program leaves out."""
-    found: list[float] = []
-    for account in (ranking.best, ranking.rival):
-        slots, mentions, cues = account.unused if account else ([], [], [])
-        found += [sum(slot.weight for slot in slots if slot.weight >= 1), sum(slot.weight < 1 for slot in slots)]
-        found += [sum(each.fit == "full" for each in mentions), sum(not each.quoted for each in cues)]
-        found.append(sum(each.kind == "not" and not each.quoted for each in cues))
-    return found
-
-
-@RIGHT.features(("all", "loose", "respelled", "absent", "unnamed", "bounds", "fewest rows"))
-def filters(ranking: Ranking) -> list[float]:
-    """How many of the best program's filters are of a sort."""
-    conditions = ranking.best.conditions
-    return [
-        len(conditions),
-        sum(each.how == "part" for each in conditions),
-        sum(each.slots[0].guessed for each in conditions),
-        sum(each.how == "absent" for each in conditions),
-        sum(not ranking.statement.names(each.column) for each in conditions),
-        sum(each.sign not in ("=", "in") for each in conditions),
-        min((each.rows.bit_count() for each in conditions), default=-1),
-    ]
-
-
-@RIGHT.features(("all", "telling", "beside a name", "beside a column"))
-def strays(ranking: Ranking) -> list[float]:
-    """How many words are linked to nothing. One beside a partly linked name may be a wrong surname."""
-    statement = ranking.statement
-    telling = [n for n in statement.strays if ranking.best.matters(n, n + 1)]
-    names = {n for slot in statement.slots if slot.fit == "part" for n in (slot.start - 1, slot.end)}
-    columns = {n for each in ranking.best.unused.mentions for n in range(each.start - 2, each.end + 2)}
-    return [len(statement.strays), len(telling), len(names.intersection(telling)), len(columns.intersection(telling))]
-
-
-@RIGHT.features(("chinese", "tokens", "slots", "unseen", "numbers", "cues", "rows", "programs"))
-def size(ranking: Ranking) -> list[float]:
-    """How much the statement has of something."""
-    statement, slots = ranking.statement, ranking.statement.slots
-    counts = [len(slots), sum(not slot.hits for slot in slots), sum(bool(slot.number) for slot in slots)]
-    cues = sum(not cue.quoted for cue in statement.cues)
-    return [statement.chinese, len(statement.tokens), *counts, cues, statement.sheet.size, len(ranking.ranked)]
-
-
-@RIGHT.words
-def loose_words(ranking: Ranking) -> list[str]:
-    """The words that the best program does not explain, each with its result."""
-    statement, account = ranking.statement, ranking.best
-    places = [*statement.strays, *(each.start for left in account.unused for each in left)]
-    return [f"{account.program.value} {statement.tokens[n].key}" for n in places]
+    account = Account(statement, voters[0], shipped_ranker().ordinary_words)
+    reasons = [reason for objection in (*RISKS, *OBJECTIONS) for reason in objection(account)]
+    if max(probability, 1 - probability) < SURE:
+        reasons.append(_UNSURE)
+    return Judgement(statement, probability, [(1 / len(voters), voter) for voter in voters], next(iter(reasons), ""))

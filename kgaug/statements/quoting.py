@@ -7,74 +7,77 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
 from kgaug.statements.linked import Fit
-from kgaug.statements.sheet import Entry, Sheet
-from kgaug.statements.tokens import Token, cuts_a_word, keys, lexicon, listed, tokenize
+from kgaug.statements.tokens import Token, cuts_a_word, keys, lexicon, listed, phrases, tokenize
+from kgaug.statements.typed_tables import Quotable, TypedTable
 from kgaug.values import name_similarity
 
 Aliases = Callable[[str], Iterable[str]]  # gives the other names of whatever has a name
 Span = tuple[int, int]
-Quoted = list[tuple[Entry, Fit]]
+Quoted = list[tuple[Quotable, Fit]]
 
 _LONGEST_ALIAS = 8  # tokens
-_NO_COINCIDENCE = 4  # characters, which link even if jieba cuts the sentence elsewhere
+_NO_COINCIDENCE = 4  # letters, which link even if the dictionary cuts the sentence elsewhere
 _NEAR_SPELLING = 0.82
 
 
-def respelled(token: Token, sheet: Sheet) -> Token:
+def respelled(token: Token, table: TypedTable) -> Token:
     """Give a word that the table lacks the spelling of a near one there: a slip, or `Brazilian` for `Brazil`."""
     key = token.key
-    if key in sheet.index or len(key) < 4 or token.tag not in ("word", "name") or (key,) in lexicon("cues"):
+    if key in table.index or len(key) < _NO_COINCIDENCE or token.tag not in ("word", "name"):
         return token
-
-    def likeness(word: str) -> float:
-        shared = Prefix.similarity(key, word)
-        derived = shared >= 4 and shared >= min(len(key), len(word)) - (shared > 4) and abs(len(key) - len(word)) < 4
-        return max(name_similarity(key, word), _NEAR_SPELLING * derived)
-
-    best = max((word for word in sheet.vocabulary if word[0] == key[0]), key=likeness, default="")
-    return replace(token, key=best) if best and likeness(best) >= _NEAR_SPELLING else token
+    likeness = {word: _likeness(key, word) for word in table.vocabulary if word[0] == key[0]}
+    best = max(likeness, key=likeness.__getitem__, default="")
+    is_near = best and likeness[best] >= _NEAR_SPELLING and (key,) not in lexicon("cues")
+    return replace(token, key=best) if is_near else token
 
 
-def quotes(text: str, tokens: Sequence[Token], sheet: Sheet, aliases: Aliases | None) -> dict[Span, Quoted]:
-    found = dict(_verbatim(tokens, sheet))
+def quotes(text: str, tokens: Sequence[Token], table: TypedTable, aliases: Aliases | None) -> dict[Span, Quoted]:
+    by_span = dict(_verbatim(tokens, table))
     for span, names in _other_names(text, tokens, aliases):
-        is_loose = all(fit == "part" or not entry.column for entry, fit in found.get(span, ()))
-        if is_loose and (cells := _cells_named(names, sheet)):
-            found[span] = cells
-    return found
+        is_loose = all(fit == "part" or not quotable.column for quotable, fit in by_span.get(span, ()))
+        if is_loose and (cells := _cells_named(names, table)):
+            by_span[span] = cells
+    return by_span
 
 
-def _verbatim(tokens: Sequence[Token], sheet: Sheet) -> Iterator[tuple[Span, Quoted]]:
-    name_size = len(keys(sheet.setting.page.name))
+def _likeness(word: str, other: str) -> float:
+    shared = Prefix.similarity(word, other)
+    needed = max(_NO_COINCIDENCE, min(len(word), len(other), _NO_COINCIDENCE + 1), min(len(word), len(other)) - 1)
+    is_derived = shared >= needed and abs(len(word) - len(other)) < _NO_COINCIDENCE
+    return max(name_similarity(word, other), _NEAR_SPELLING if is_derived else 0.0)
+
+
+def _verbatim(tokens: Sequence[Token], table: TypedTable) -> Iterator[tuple[Span, Quoted]]:
+    name_size = len(keys(table.page.name))
     for start, token in enumerate(tokens):
-        places = [(entry, at) for entry, at in sheet.index.get(token.key, ()) if not _is_spoiled(entry, at)]
+        places = [(text, at) for text, at in table.index.get(token.key, ()) if not _is_spoiled(text, at)]
         end = start + 1
         while places:
             size = end - start
             may_be_whole, may_be_part = _may_be_whole(tokens, start, end), _may_be_part(tokens, start, end)
             kept: Quoted = []
-            for entry, place in places:
-                fit = _fit(entry, place, size)
-                # The caption starts with the page's name, which jieba may cut anywhere.
-                is_of_the_name = not entry.column and size > 1 and place + size <= name_size and not token.key.isascii()
+            for text, at in places:
+                fit = _fit(text, at, size)
+                # The caption starts with the page's name, which the dictionary may cut anywhere.
+                is_of_the_name = not text.column and size > 1 and at + size <= name_size and not token.key.isascii()
                 if (may_be_part or is_of_the_name) if fit == "part" else may_be_whole:
-                    kept.append((entry, fit))
+                    kept.append((text, fit))
             if kept:
                 yield (start, end), kept
             following = (tokens[end].key,) if end < len(tokens) else None
-            places = [(entry, at) for entry, at in places if entry.keys[at + size : at + size + 1] == following]
+            places = [(text, at) for text, at in places if text.keys[at + size : at + size + 1] == following]
             end += 1
 
 
-def _is_spoiled(entry: Entry, place: int) -> bool:
+def _is_spoiled(text: Quotable, place: int) -> bool:
     """Tell the 校长 of 副校长."""
-    return bool(place and entry.rows) and entry.keys[place - 1] in listed("spoilers")
+    return bool(place and text.rows) and text.keys[place - 1] in listed("spoilers")
 
 
-def _fit(entry: Entry, place: int, size: int) -> Fit:
-    if size == len(entry.keys):
+def _fit(text: Quotable, place: int, size: int) -> Fit:
+    if size == len(text.keys):
         return "full"
-    edges = _edges(entry.text)
+    edges = _edges(text.text)
     return "item" if place in edges and place + size in edges else "part"
 
 
@@ -104,20 +107,24 @@ def _may_be_part(tokens: Sequence[Token], start: int, end: int) -> bool:
 
 
 def _other_names(text: str, tokens: Sequence[Token], aliases: Aliases | None) -> Iterator[tuple[Span, Iterable[str]]]:
-    """Yield the country of an adjective such as `Dutch`, and the aliases of a name."""
+    """Yield what a table would write for a word such as `Dutch` or 爷爷, and the aliases of a name."""
+    for start, end, written in phrases(tokens, lexicon("paraphrases")):
+        yield (start, end), written.split("|")
+    if not aliases:
+        return
     for start, token in enumerate(tokens):
-        if countries := lexicon("adjectives").get(keys(text[token.start : token.end])):
-            yield (start, start + 1), countries
         for end in range(start + 1, min(start + _LONGEST_ALIAS, len(tokens)) + 1):
-            if aliases and not token.numeric and _may_be_part(tokens, start, end):
+            if not token.numeric and _may_be_part(tokens, start, end):
                 yield (start, end), aliases(text[token.start : tokens[end - 1].end])
 
 
-def _cells_named(names: Iterable[str], sheet: Sheet) -> Quoted:
-    """Return the cells that have one of some names, and the caption if one is the subject's."""
-    found: Quoted = []
+def _cells_named(names: Iterable[str], table: TypedTable) -> Quoted:
+    """Return the cells and headers that have one of some names, and the caption if one is the subject's."""
+    quoted: Quoted = []
     for name in filter(None, map(keys, names)):
-        for entry, _ in sheet.index.get(name[0], ()):
-            if (entry.rows and entry.keys == name) or (not entry.column and name == keys(sheet.subject)):
-                found.append((entry, "full"))
-    return found
+        for text, place in table.index.get(name[0], ()):
+            if not text.column and name == keys(table.subject):
+                quoted.append((text, "full"))
+            elif text.column and text.keys[place : place + len(name)] == name:
+                quoted.append((text, _fit(text, place, len(name))))
+    return [(text, fit) for text, fit in quoted if fit != "part"]

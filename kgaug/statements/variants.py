@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from kgaug.statements.conditions import Condition
-from kgaug.statements.linked import Linked, Slot
+from kgaug.statements.linked import LinkedStatement, Slot
 from kgaug.statements.programs import Step
-from kgaug.statements.sheet import members
 from kgaug.statements.tokens import keys
+from kgaug.statements.typed_tables import members
 from kgaug.values import name_similarity, split_list, unquoted
 
 _EACH_SLOT = 4
 
 
-def swaps(statement: Linked, program: Step) -> Iterator[str]:
+def swaps(statement: LinkedStatement, program: Step) -> Iterator[str]:
     """Yield rewritten statements, taking the slots in turn. Not all of them are false."""
     others: dict[Slot, list[str]] = {}
     for step in program.walk():
@@ -28,24 +28,24 @@ def swaps(statement: Linked, program: Step) -> Iterator[str]:
                 yield statement.text[:start] + value + statement.text[statement.tokens[slot.end - 1].end :]
 
 
-def _neighbours(statement: Linked, slot: Slot, condition: Condition) -> list[str]:
+def _neighbours(statement: LinkedStatement, slot: Slot, condition: Condition) -> list[str]:
     """Return the column's other values, the most alike first."""
     column = condition.column
     if column.source or column.kind == "order" or (slot.number and condition.sign != "="):
         return _near_numbers(statement, slot)
-    texts = (column.cells[row].text for row in members(statement.sheet.body & ~condition.rows))
+    texts = (column.cells[row].text for row in members(statement.table.body & ~condition.rows))
     if slot.number:
         numbers = (key for text in texts for key in keys(text)[:1] if key[0].isdigit())
         values = dict.fromkeys(numbers)
     else:
         values = dict.fromkeys(
-            unquoted(item) for text in texts for item in ([text] if slot.figure else split_list(text))
+            unquoted(item) for text in texts for item in ([text] if slot.numeral else split_list(text))
         )
     values.pop(slot.text, None)
     return sorted(values, key=lambda value: -name_similarity(value, slot.text))
 
 
-def _near_numbers(statement: Linked, slot: Slot) -> list[str]:
+def _near_numbers(statement: LinkedStatement, slot: Slot) -> list[str]:
     if not slot.number:
         return []
     amount, decimals = slot.number.amount, len(statement.tokens[slot.start].key.partition(".")[2])

@@ -31,7 +31,7 @@ class Alternative(Struct, frozen=True):
     share: float
 
 
-class Explanation(Struct, frozen=True):
+class Derivation(Struct, frozen=True):
     tokens: tuple[tuple[str, str], ...]  # each with its part of speech
     links: tuple[SlotLink, ...]
     masked: str  # with [SEEN], [COUNT] and [COMPUTED]
@@ -51,5 +51,5 @@ class Verdict(Struct, frozen=True):
     values: tuple[str, ...] = ()  # what those cells say
     table: str = ""
     reason: str = ""  # why it is unknown
-    explanation: Explanation | None = None
+    explanation: Derivation | None = None
     variants: tuple["Verdict", ...] = ()  # false statements made from this one

@@ -3,7 +3,7 @@
 from kgaug.values.compare import name_similarity, same, similarity
 from kgaug.values.lists import is_placeholder, split_list, split_note
 from kgaug.values.model import Date, Number, Period, Range, Text, Value
-from kgaug.values.names import HAN, fold, is_common_noun, is_name, simplified, split_bracket, tokens, unquoted
+from kgaug.values.names import fold, is_common_noun, is_name, simplified, split_bracket, tokens, unquoted
 from kgaug.values.parse import is_loose_time, is_time, parse
 from kgaug.values.periods import period_of
 from kgaug.values.properties import Header, is_property_name, read_header, synonyms
@@ -11,7 +11,6 @@ from kgaug.values.restating import restated
 from kgaug.words import width
 
 __all__ = [
-    "HAN",
     "Date",
     "Header",
     "Number",

@@ -5,9 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from kgaug import words
-from kgaug.words import UNSPACED_LETTER, script_of, width
+from kgaug.words import script_of, width
 
-HAN = re.compile(UNSPACED_LETTER)
 _NOISE = re.compile(r"[^\w+#]|_")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SENTENCE = re.compile(r"[。；;]|，.{6,}|：.{20,}|\w{4}\. [A-Z].* ")

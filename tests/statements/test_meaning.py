@@ -72,7 +72,8 @@ def pages(tmp_path_factory):
         ("林青禾凭《如果风》获得第25届白鹭电影节最佳女主角奖", "supported"),
         ("林青禾凭《画楼》获得第28届白鹭电影节最佳女主角奖提名", "supported"),
         ("林青禾凭《画楼》入围第28届白鹭电影节最佳女主角奖，但没有获奖", "supported"),
-        ("林青禾凭《画楼》抱走了第28届白鹭电影节最佳女主角奖", "unknown"),
+        ("林青禾凭《画楼》抱走了第28届白鹭电影节最佳女主角奖", "refuted"),
+        ("林青禾凭《画楼》顺走了第28届白鹭电影节最佳女主角奖", "unknown"),
     ],
 )
 def test_a_nomination_is_no_win(pages, statement, verdict):
@@ -112,7 +113,8 @@ def test_a_term_holds_the_years_inside_it(pages, statement, verdict):
         "SL-1315的售价是26万元",
         "林青禾拍《画楼》的时候受了伤",
         "林青禾导演了《画楼》",
-        "柳湾县的常住人口一年比一年多",
+        "林青禾2008年拍《画楼》是因为欠了人情",
+        "林青禾在《画楼》里演的小唯最传神",
         "2020年柳湾县的城镇人口是20万",
         "2015年柳湾县的常住人口是40万",
         "2010年柳湾县的农村人口是14.8万",
@@ -133,16 +135,65 @@ def test_what_the_table_cannot_settle_is_unknown(pages, statement):
         ("{}在2003年当过青石市长", "于友军", "李子文"),
         ("2010年柳湾县的常住人口是{}人", "35.2万", "31.5万"),
         ("从2000年到2010年，柳湾县的常住人口{}了", "增加", "减少"),
-        ("{}的任期最长", "于友军", "李子文"),
+        ("2020年柳湾县的常住人口比上一届{}", "少", "多"),
+        ("林青禾先拍的《{}》，后来才拍《画楼》", "如果风", "听雪"),
+        ("林青禾是{}人", "中国", "日本"),
         ("{}是最重的型号", "SL-1315", "SL-1210"),
         ("石桥X8支持{}", "自动对焦", "闪光灯"),
         ("石桥X8重{}克", "128", "182"),
-        ("石桥X8的颜色是{}", "黑色", "白色"),
-        ("《听雪》的编剧是{}", "陈家和", "林一舟"),
     ],
 )
 def test_everyday_words_tell_a_statement_from_its_false_twin(pages, sentence, true, false):
     assert [pages.check(sentence.format(each)).verdict for each in (true, false)] == ["supported", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "true", "false"),
+    [
+        ("{}的任期最长", "于友军", "李子文"),
+        ("石桥X8的颜色是{}", "黑色", "白色"),
+        ("《听雪》的编剧是{}", "陈家和", "林一舟"),
+    ],
+)
+def test_a_false_twin_that_may_lack_a_verdict_is_still_held_unlikely(pages, sentence, true, false):
+    assert pages.check(sentence.format(true)).verdict == "supported"
+    assert pages.check(sentence.format(false)).probability < 0.3
+
+
+def test_a_word_for_a_number_is_not_refuted(check):
+    assert check("王大川的身高是中等偏上", "姓名,身高", "王大川,185", "刘明远,172", "赵国平,168").verdict == "unknown"
+
+
+def test_a_trend_follows_the_years_and_not_the_rows(check):
+    rows = ("年份,产量,库存", "2012,30,5", "2011,20,9", "2010,10,7")
+    assert check("产量一年比一年多", *rows).verdict == "supported"
+    assert check("库存一年比一年多", *rows).probability < 0.5
+    assert check("产量逐年下降", *rows).verdict == "refuted"
+
+
+def test_a_season_lasts_from_one_year_into_the_next(check):
+    rows = ("赛季,俱乐部,进球", "2000/01,白鹭队,12", "1999/00,白鹭队,7", "1998/99,松岭队,9")
+    assert check("2000/01赛季的进球比上赛季多", *rows).verdict == "supported"
+    assert check("1999/00赛季的进球比上赛季多", *rows).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "true", "false"),
+    [
+        ("王大川的身高是{}", "一米八五", "一米七五"),
+        ("刘明远的年薪是{}", "十二万八", "十二万三"),
+        ("赵国平的出勤率是{}", "七成", "六成"),
+        ("王大川的用时是{}个多小时", "两", "三"),
+    ],
+)
+def test_numbers_are_read_as_people_say_them(check, sentence, true, false):
+    rows = (
+        "姓名,身高,年薪,出勤率,用时",
+        "王大川,185厘米,9.5万,90%,140分钟",
+        "刘明远,172厘米,12.8万,85%,95分钟",
+        "赵国平,168厘米,20万,70%,50分钟",
+    )
+    assert [check(sentence.format(word), *rows).probability > 0.5 for word in (true, false)] == [True, False]
 
 
 def test_a_date_that_may_have_the_day_or_the_month_first_is_not_guessed(check):

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgaug.sources import Subject
-from kgaug.statements import Checker, Statement, sources_of
+from kgaug.statements import Checker, Statement, source_tables
 from kgaug.tables import Article
 from kgaug.tables.sheets import JsonTable
 
@@ -38,7 +38,7 @@ tallies = st.lists(st.integers(10, 900), min_size=3, max_size=6, unique=True)
 
 def check(statement, rows, **options):
     return Checker(**options).check(
-        Statement(statement), list(sources_of("t", Article(Subject(), (JsonTable("t", rows).table,))))
+        Statement(statement), list(source_tables("t", Article(Subject(), (JsonTable("t", rows).table,))))
     )
 
 

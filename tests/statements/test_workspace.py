@@ -2,7 +2,7 @@ import pytest
 from support import PREFIXES, table
 
 from kgaug import KgaugError, Verifier, verify
-from kgaug.statements import judging
+from kgaug.statements import ranking
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +54,6 @@ def test_the_kb_of_the_settings_file_gives_its_aliases(project):
 
 
 def test_a_ranker_that_was_trained_on_other_features_is_refused(monkeypatch):
-    monkeypatch.setattr(judging, "FEATURES", judging.FEATURES[1:])
+    monkeypatch.setattr(ranking, "FEATURES", ranking.FEATURES[1:])
     with pytest.raises(KgaugError, match="trained on other features"):
-        judging.shipped_ranker.__wrapped__()
+        ranking.shipped_ranker.__wrapped__()

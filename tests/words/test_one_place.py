@@ -17,7 +17,6 @@ FORMATS = {
     "tables/number_formats.py": "the number formats of Chinese Excel",
     "views/translation.py": "the languages that the screens are translated into",
 }
-UNCONVERTED = ("statements/", "api/verify.py", "values/names.py", "values/__init__.py")
 MARK = re.compile(r"[\u3400-\u9fff]|\\u(?:3400|4e00|9fff|9fa5)|^(?:zh(?:-\w+)?|han|chinese)$", re.IGNORECASE)
 NAME = re.compile(r"chinese|(?:^|_)han(?:_|$)|^rjieba$|^opencc$", re.IGNORECASE)
 EXAMPLE = re.compile(r"\b(?:as in|such as) \S+")  # in a message or a help text
@@ -40,7 +39,7 @@ def test_only_the_words_and_chinese_formats_speak_of_chinese():
     speaking = {}
     for file in PACKAGE.rglob("*.py"):
         name = file.relative_to(PACKAGE).as_posix()
-        if not name.startswith(("words/", *UNCONVERTED)) and (marks := list(chinese_in(file.read_text("utf-8")))):
+        if not name.startswith("words/") and (marks := list(chinese_in(file.read_text("utf-8")))):
             speaking[name] = marks
     assert {name: marks for name, marks in speaking.items() if name not in FORMATS} == {}
     assert FORMATS.keys() <= speaking.keys()

@@ -14,16 +14,16 @@ from kgaug.corpus.corrections import NO_CORRECTIONS, Corrections
 from kgaug.interpret import Knowledge, Pin, Reading, read
 from kgaug.interpret.patterns import Patterns
 from kgaug.interpret.pins import Pins, UserPin
-from kgaug.statements.sheet import Sheet, sheets
 from kgaug.statements.tokens import Keys, keys
+from kgaug.statements.typed_tables import TypedTable, typed_tables
 from kgaug.structure import Structure
 from kgaug.tables import Article, Table
 
 CELLS = 200_000  # in a table that statements are checked against
-_CANDIDATES = 5
+_CANDIDATES = 5  # tables that a statement is linked to
 
 
-class Guides(Struct, frozen=True):
+class ReadingRules(Struct, frozen=True):
     """What a user has said of how tables are read."""
 
     patterns: Patterns = {}
@@ -31,26 +31,28 @@ class Guides(Struct, frozen=True):
     corrections: Corrections = NO_CORRECTIONS  # by reviewers
 
 
-_NO_GUIDES = Guides()
+_NO_RULES = ReadingRules()
 _KNOWLEDGE = Knowledge()
 
 
-class Source(Struct, frozen=True, eq=False):
+class SourceTable(Struct, frozen=True, eq=False):
     """A table on its page. The page's other tables are emptied, but for the box that tells what it is about."""
 
     id: str
     file: str
     article: Article
     position: int
-    guides: Guides
+    rules: ReadingRules
 
     @property
     def table(self) -> Table:
         return self.article.tables[self.position]
 
 
-class Shelf:
-    def __init__(self, sources: Iterable[Source]) -> None:
+class TableIndex:
+    """Finds tables by their names, and by the words that they share with a statement."""
+
+    def __init__(self, sources: Iterable[SourceTable]) -> None:
         self.sources = list(sources)
         self._named: dict[str, set[int]] = {}
         for number, source in enumerate(self.sources):
@@ -60,7 +62,7 @@ class Shelf:
     def has(self, name: str) -> bool:
         return name in self._named
 
-    def about(self, text: str, name: str | None = None) -> tuple[Source, ...]:
+    def about(self, text: str, name: str | None = None) -> tuple[SourceTable, ...]:
         """Return the tables that share the most telling words with a text, of those that have a name or file."""
         among: Collection[int] = range(len(self.sources)) if name is None else self._named.get(name, set())
         if len(among) > _CANDIDATES:
@@ -74,16 +76,16 @@ class Shelf:
 
     @cached_property
     def _holders(self) -> dict[Keys, list[int]]:
-        found: dict[Keys, list[int]] = {}
+        holders: dict[Keys, list[int]] = {}
         for number, source in enumerate(self.sources):
             table = source.table
             texts = {source.article.subject.name, table.caption, *table.headings, *chain.from_iterable(table.texts)}
             for term in {term for text in texts for term in _terms(text)}:
-                found.setdefault(term, []).append(number)
-        return found
+                holders.setdefault(term, []).append(number)
+        return holders
 
 
-def sources_of(file: str, article: Article, guides: Guides = _NO_GUIDES) -> Iterator[Source]:
+def source_tables(file: str, article: Article, rules: ReadingRules = _NO_RULES) -> Iterator[SourceTable]:
     """Name each table of a page: by its own id, or as `page.html#3`."""
     box = next((table for table in article.tables if table.role == "infobox"), None)
     emptied = tuple(table if table is box else replace(table, grid=()) for table in article.tables)
@@ -91,23 +93,21 @@ def sources_of(file: str, article: Article, guides: Guides = _NO_GUIDES) -> Iter
         if table.role != "furniture" and table.grid:
             place = table.role or "module" if table.index is None else table.index
             alone = replace(article, tables=(*emptied[:position], table, *emptied[position + 1 :]))
-            yield Source(table.id or f"{file}#{place}", file, alone, position, guides)
+            yield SourceTable(table.id or f"{file}#{place}", file, alone, position, rules)
 
 
 @lru_cache(maxsize=64)
-def sheets_of(source: Source) -> list[Sheet]:
+def typed_tables_of(source: SourceTable) -> list[TypedTable]:
     """Read a table as `kgaug augment` does."""
-    table, guides = source.table, source.guides
+    table, rules = source.table, source.rules
     limits.require(sum(map(len, table.grid)), CELLS, "cells in a table that statements are checked against")
-    knowledge, pins = _KNOWLEDGE.with_patterns(guides.patterns), Pins(guides.pins, source.file)
-    page = view(source.file, source.article, knowledge, guides.corrections, pins)
+    knowledge, pins = _KNOWLEDGE.with_patterns(rules.patterns), Pins(rules.pins, source.file)
+    page = view(source.file, source.article, knowledge, rules.corrections, pins)
     readings = [page.readings[source.position]]
-    is_settled = (
-        isinstance(pins.of_table(source.position, table), UserPin) or source.position in guides.corrections.pins
-    )
+    is_settled = isinstance(pins.of_table(source.position, table), UserPin) or source.position in rules.corrections.pins
     if table.plain and table.index is not None and not is_settled:
         readings = _with_plain_rows(readings[0], knowledge)
-    return [sheet for each in readings for sheet in sheets(each, page.info, page.subject.sense, knowledge.patterns)]
+    return [typed for one in readings for typed in typed_tables(one, page.info, page.subject.sense, knowledge.patterns)]
 
 
 def _with_plain_rows(reading: Reading, knowledge: Knowledge) -> list[Reading]:

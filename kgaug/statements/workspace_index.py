@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from kgaug.statements.quoting import Aliases
-from kgaug.statements.shelf import Guides, Shelf, Source, sources_of
+from kgaug.statements.table_index import ReadingRules, SourceTable, TableIndex, source_tables
 from kgaug.statements.tokens import tokenize
 from kgaug.workspace.browse import pages_named
 from kgaug.workspace.decision_index import DecisionIndex
@@ -18,37 +18,37 @@ _PAGES = 4  # whose tables are looked at
 _LONGEST_NAME = 16  # tokens
 
 
-class Stored:
-    """It has the methods of a `Shelf`, and reads a table as the workspace does, with its reviewers' corrections."""
+class WorkspaceIndex:
+    """Like a `TableIndex`, but it reads a table as the workspace does, with its reviewers' corrections."""
 
-    def __init__(self, ledger: Ledger, guides: Guides, aliases: Aliases | None) -> None:
-        self._ledger, self._guides, self._aliases = ledger, guides, aliases
+    def __init__(self, ledger: Ledger, rules: ReadingRules, aliases: Aliases | None) -> None:
+        self._ledger, self._rules, self._aliases = ledger, rules, aliases
         self._decision_index = DecisionIndex(ledger)
-        self._sources = lru_cache(maxsize=64)(self._sources_of)
+        self._sources = lru_cache(maxsize=64)(self._tables_of)
 
     def has(self, name: str) -> bool:
-        return self._shelf(self._pages_of(name)).has(name)
+        return self._index(self._pages_of(name)).has(name)
 
-    def about(self, text: str, name: str | None = None) -> tuple[Source, ...]:
+    def about(self, text: str, name: str | None = None) -> tuple[SourceTable, ...]:
         if name is not None:
-            return self._shelf(self._pages_of(name)).about(text, name)
+            return self._index(self._pages_of(name)).about(text, name)
         names = dict.fromkeys(_runs(text))
-        others = [alias for each in names for alias in self._aliases(each)] if self._aliases else []
+        others = [alias for run in names for alias in self._aliases(run)] if self._aliases else []
         keys = pages_naming(self._ledger, names | dict.fromkeys(others), _PAGES)
-        return self._shelf(keys).about(text)
+        return self._index(keys).about(text)
 
     def _pages_of(self, name: str) -> list[str]:
         return pages_named(self._ledger, name.rpartition("#")[0] or name)
 
-    def _shelf(self, keys: list[str]) -> Shelf:
-        return Shelf(source for key in keys for source in self._sources(key))
+    def _index(self, keys: list[str]) -> TableIndex:
+        return TableIndex(source for key in keys for source in self._sources(key))
 
-    def _sources_of(self, key: str) -> list[Source]:
+    def _tables_of(self, key: str) -> list[SourceTable]:
         capture, article = Pages(self._ledger).capture(key), Pages(self._ledger).article(key)
         if not capture or not article:
             return []
-        guides = replace(self._guides, corrections=self._decision_index.corrections(key, capture))
-        return list(sources_of(capture.file, article, guides))
+        rules = replace(self._rules, corrections=self._decision_index.corrections(key, capture))
+        return list(source_tables(capture.file, article, rules))
 
 
 def _runs(text: str) -> Iterator[str]:

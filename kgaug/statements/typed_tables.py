@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from kgaug import words
 from kgaug.interpret import Interpretation, PageInfo, Reading
 from kgaug.interpret.patterns import Pattern, Patterns
-from kgaug.statements.columns import Column, from_score, read_column, row_order, topics_of, with_terms
 from kgaug.statements.tokens import Keys, keys, lexicon_of
+from kgaug.statements.typed_columns import TypedColumn, from_score, read_column, topics_of, with_terms
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.fields import split_fields
 from kgaug.tables.items import items
@@ -25,102 +25,110 @@ _SERIES = 0.7  # the share of a box's values that must be quantities, for them t
 _NO_CELL = Cell(-1, -1)
 
 
-class Entry(NamedTuple):
+class Quotable(NamedTuple):
     """A text that a statement may quote: a cell's, a header's (no rows) or the caption's (no column)."""
 
     text: str
     keys: Keys
-    column: Column | None
+    column: TypedColumn | None
     rows: list[int]
 
 
-class Setting(NamedTuple):
-    """What stands around a table's records."""
-
-    page: PageInfo
-    titles: tuple[str, ...]
-    meaning: Interpretation
-    pattern: Pattern | None
-
-
-class Sheet:
-    def __init__(self, frame: Frame, setting: Setting) -> None:
-        self.setting, self.size = setting, len(frame.records)
-        self.subject = setting.meaning.subject or setting.page.name
-        self.caption = " | ".join(dict.fromkeys(filter(None, [setting.page.name, self.subject, *setting.titles])))
+class TypedTable:
+    def __init__(
+        self, frame: Frame, page: PageInfo, titles: Sequence[str], meaning: Interpretation, pattern: Pattern | None
+    ) -> None:
+        self.page, self.meaning, self.pattern = page, meaning, pattern
+        self.size = len(frame.records)
+        self.subject = meaning.subject or page.name
+        self.caption = " | ".join(dict.fromkeys(filter(None, [page.name, self.subject, *titles])))
         own = [read_column(header, frame.column(n)) for n, header in enumerate(frame.headers)]
         self.key = None if frame.key is None else own[frame.key]
-        self.roles = {column: setting.meaning.columns.get(n) for column, n in zip(own, frame.places, strict=False)}
+        self.roles = {column: meaning.columns.get(n) for column, n in zip(own, frame.places, strict=False)}
         if any(record.group for record in frame.records):
             own.append(read_column(Header(), [record.group or _NO_CELL for record in frame.records]))
         self.columns = with_terms(own)
         tells_outcomes = any(value[:1] == ("win",) for column in own for value in column.values)
-        for column in [each for each in own if each.kind == "score"][:2]:
-            self.columns += from_score(column, not tells_outcomes)
-        self.order = row_order(frame.column(0))
+        for scores in [column for column in own if column.kind == "score"][:2]:
+            self.columns += from_score(scores, with_outcomes=not tells_outcomes)
+        self.order = TypedColumn("row number", "order", frame.column(0), range(1, self.size + 1))
         self.everything: Rows = (1 << self.size) - 1
-        totals = rows_saying("total", own[:2])
-        self.body: Rows = self.everything & ~totals or self.everything
+        self.body: Rows = self.everything & ~rows_saying("total", own[:2]) or self.everything
+
+    @property
+    def is_one_thing(self) -> bool:
+        """Whether it has one row, as an infobox does."""
+        return self.size == 1
 
     @cached_property
-    def results(self) -> Column | None:
+    def timeline(self) -> TypedColumn:
+        """The column that puts its rows in order of time."""
+        return next((column for column in self.columns if column.timely), self.order)
+
+    @cached_property
+    def results(self) -> TypedColumn | None:
         """The column that tells nominations from wins."""
-        return next((each for each in reversed(self.columns) if rows_saying("nomination", [each])), None)
+        return next((column for column in reversed(self.columns) if rows_saying("nomination", [column])), None)
 
     @cached_property
     def denied(self) -> Rows:
         """The rows that a qualifier says are not so, not yet, or no longer."""
-        qualifiers = [each for each, role in self.roles.items() if role == "qualifier"]
+        qualifiers = [column for column, role in self.roles.items() if role == "qualifier"]
         return rows_saying("not_so", qualifiers) | rows_saying("nomination", self.columns)
 
     @cached_property
     def own_words(self) -> dict[Keys, list[str]]:
         """The words that say no more than that a row is in this table: its pattern's verbs, and nouns for its rows."""
-        meaning, pattern = self.setting.meaning, self.setting.pattern
-        wanted = {meaning.pattern, meaning.row_class, self.setting.page.entity_class, *topics_of(keys(self.caption))}
-        names = [meaning.relation, meaning.measure, *(pattern.properties if pattern else ())]
-        found = lexicon_of(frozenset({*wanted, "function"}), "verbs", "nouns", "topics", "grammar")
-        return found | {keys(name): ["relation"] for name in names if name}
+        wanted = {self.meaning.pattern, self.meaning.row_class, self.page.entity_class, *topics_of(keys(self.caption))}
+        names = [self.meaning.relation, self.meaning.measure, *(self.pattern.properties if self.pattern else ())]
+        known = lexicon_of(frozenset({*wanted, "function"}), "verbs", "nouns", "topics", "grammar")
+        return known | {keys(name): ["relation"] for name in names if name}
 
     @cached_property
-    def index(self) -> dict[str, list[tuple[Entry, int]]]:
+    def index(self) -> dict[str, list[tuple[Quotable, int]]]:
         """For each token, the texts that hold it, and where."""
-        found: dict[str, list[tuple[Entry, int]]] = {}
-        for entry in self._entries():
-            for place, key in enumerate(entry.keys):
-                found.setdefault(key, []).append((entry, place))
-        return found
+        holders: dict[str, list[tuple[Quotable, int]]] = {}
+        for quotable in self._quotables():
+            for place, key in enumerate(quotable.keys):
+                holders.setdefault(key, []).append((quotable, place))
+        return holders
 
     @cached_property
     def vocabulary(self) -> list[str]:
+        """The words that are long enough to be recognised when misspelled."""
         return [key for key in self.index if len(key) > 3 and key.isalpha()]
 
-    def _entries(self) -> Iterator[Entry]:
-        yield Entry(self.caption, keys(self.caption), None, [])
+    def _quotables(self) -> Iterator[Quotable]:
+        yield Quotable(self.caption, keys(self.caption), None, [])
         for column in self.columns:
-            if column.kind == "outcome":
-                for outcome, spellings in words.groups("outcomes").items():
-                    rows = [row for row, cell in enumerate(column.cells) if cell.text == outcome]
-                    yield from (Entry(each, keys(each), column, rows) for each in spellings if rows)
-            if column is self.results:
-                rows = members(rows_saying("nomination", [column]))
-                yield from (Entry(each, keys(each), column, rows) for each in words.groups("outcomes")["nominated"])
-            if not column.source and not column.name.startswith("["):
-                others = [] if column.name.isascii() else synonyms(column.name)[1:]
-                yield from (Entry(name, keys(name), column, []) for name in (column.name, *others))
-                by_text: dict[str, list[int]] = {}
-                for row, cell in enumerate(column.cells if column.kind != "flag" else ()):
-                    by_text.setdefault(cell.text, []).append(row)
-                yield from (Entry(text, keys(text), column, rows) for text, rows in by_text.items())
+            for text, rows in self._texts_of(column):
+                yield Quotable(text, keys(text), column, rows)
+
+    def _texts_of(self, column: TypedColumn) -> Iterator[tuple[str, list[int]]]:
+        by_text: dict[str, list[int]] = {}
+        for row, cell in enumerate(column.cells):
+            by_text.setdefault(cell.text, []).append(row)
+        outcomes = words.groups("outcomes")
+        if column.kind == "outcome":
+            yield from ((word, rows) for text, rows in by_text.items() for word in outcomes.get(text, ()))
+        if column is self.results:
+            nominations = members(rows_saying("nomination", [column]))
+            yield from ((word, nominations) for word in outcomes["nominated"])
+        if column.source or column.name.startswith("["):
+            return
+        other_names = () if column.name.isascii() else synonyms(column.name)[1:]
+        yield from ((name, []) for name in (column.name, *other_names))
+        if column.kind != "flag":
+            yield from by_text.items()
 
 
-def sheets(reading: Reading, page: PageInfo, sense: str, patterns: Patterns) -> Iterator[Sheet]:
-    """Make a sheet of each region of records. The regions of a box, or of a list, make one together."""
+def typed_tables(reading: Reading, page: PageInfo, sense: str, patterns: Patterns) -> Iterator[TypedTable]:
+    """Make a table of each region of records. The regions of a box, or of a list, make one together."""
     table, units = reading.table, StatedUnits(reading.table)
-    titles = (sense, table.owner, *table.headings, table.caption, *reading.titles)
+    titles = [sense, table.owner, *table.headings, table.caption, *reading.titles]
     regions = list(zip(reading.frames, reading.interpretations, strict=True))
     if regions and reading.structure.shape == "pairs":
-        titles += tuple(each.group.text for frame, _ in regions for each in frame.records[:1] if each.group)
+        titles += [record.group.text for frame in reading.frames for record in frame.records[:1] if record.group]
         regions = [(frame, regions[0][1]) for frame in _from_pairs(reading.frames, units)]
     elif regions and reading.structure.shape == "list":
         regions = [(_from_lists(reading.frames), regions[0][1])]
@@ -128,7 +136,7 @@ def sheets(reading: Reading, page: PageInfo, sense: str, patterns: Patterns) -> 
         regions = [(_with_units(frame, units), meaning) for frame, meaning in regions]
     for frame, meaning in regions:
         if frame.records and frame.headers:
-            yield Sheet(frame, Setting(page, titles, meaning, patterns.get(meaning.pattern)))
+            yield TypedTable(frame, page, titles, meaning, patterns.get(meaning.pattern))
 
 
 def _with_units(frame: Frame, units: StatedUnits) -> Frame:
@@ -168,25 +176,18 @@ def _from_lists(frames: Sequence[Frame]) -> Frame:
     return Frame((Header(), Header()), tuple(records), key=0)
 
 
-def rows_saying(pattern: str, columns: Iterable[Column]) -> Rows:
-    """Return the rows in which a short cell has one of the patterns of `kgaug.words`."""
-    found = 0
-    for column in columns:
-        for row, cell in enumerate(column.cells):
-            if (
-                len(cell.text) <= _LONGEST_REMARK
-                and "《" not in cell.text
-                and words.has(pattern, simplified(cell.text))
-            ):
-                found |= 1 << row
-    return found
+def rows_saying(pattern: str, columns: Iterable[TypedColumn]) -> Rows:
+    """Return the rows in which a short cell, which is no title, has one of the patterns of `kgaug.words`."""
+    texts = ((row, cell.text) for column in columns for row, cell in enumerate(column.cells))
+    remarks = ((row, text) for row, text in texts if len(text) <= _LONGEST_REMARK and "《" not in text)
+    return row_set(row for row, text in remarks if words.has(pattern, simplified(text)))
 
 
-def row_set(rows: Iterable[int]) -> Rows:
-    found = 0
-    for row in rows:
-        found |= 1 << row
-    return found
+def row_set(numbers: Iterable[int]) -> Rows:
+    rows = 0
+    for row in numbers:
+        rows |= 1 << row
+    return rows
 
 
 def members(rows: Rows) -> list[int]:
