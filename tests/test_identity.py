@@ -36,7 +36,7 @@ def test_words_models_and_unknown_files_bear_on_facts(name):
 
 def test_all_code_that_makes_or_spells_facts_counts_towards_the_version():
     graph = grimp.build_graph("kgaug", cache_dir=None)
-    makers = ("pipeline.parsing", "pipeline.steps", "workspace.settlement", "workspace.snapshot")
+    makers = ("pipeline.parsing", "pipeline.steps", "workspace.fact_update", "workspace.snapshot")
     used = {module for maker in makers for module in graph.find_upstream_modules(f"kgaug.{maker}")}
     files = {module.removeprefix("kgaug.").replace(".", "/") + ".py" for module in used}
     assert {name for name in files if not bears_on_facts(name)} <= {"errors.py", "progress.py"}

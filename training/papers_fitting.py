@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer, WordModel
 from kgaug.models.trained import Trained
 from kgaug.papers.bayes import CONTEXTS, Noise, five_contexts, likelihoods
@@ -45,7 +45,7 @@ _TREES = {
 class Examples:
     """The cases of one decision. One of weight 0 is not learned from, and is only predicted."""
 
-    def __init__(self, decision: Decision[Any, Any], origin: Trained) -> None:
+    def __init__(self, decision: ScoredDecision[Any, Any], origin: Trained) -> None:
         self.decision, self._origin = decision, origin
         self._values, self._rows = array("f"), list[tuple[int, float, int]]()  # a row is a label, a weight and a fold
         self._numbers: dict[str, int] = {}  # of the words

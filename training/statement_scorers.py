@@ -6,7 +6,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer
 from training.learning import SEED, fold_of
 from training.table_examples import Example
@@ -17,7 +17,7 @@ _SHARED = {"bagging_fraction": 0.8, "bagging_freq": 1, "max_bin": 63, "boost_fro
 _SHARED |= {"deterministic": True, "force_col_wise": True, "num_threads": 1, "seed": SEED, "verbose": -1}
 
 
-def fit_scorer(decision: Decision[Any, Any], examples: Sequence[Example], settings: Mapping[str, Any]) -> Scorer:
+def fit_scorer(decision: ScoredDecision[Any, Any], examples: Sequence[Example], settings: Mapping[str, Any]) -> Scorer:
     labels = list(decision.labels)
     # The trees learn how far to trust the words from what those say of tables that they have not seen.
     folds = [fold_of(example.group, _FOLDS) for example in examples]

@@ -31,7 +31,7 @@ from kgaug.interpret.classes import CLASS, PAGE_CLASS, column_case
 from kgaug.interpret.pins import Pins
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import YES_NO, Chooser
-from kgaug.models.decisions import Decision, Described
+from kgaug.models.decisions import Described, ScoredDecision
 from kgaug.structure import Structure
 from kgaug.tables import Cell, Table
 from kgaug.tables.items import Item, items
@@ -77,11 +77,11 @@ class Recorder(Chooser):
 
     def __init__(self) -> None:
         super().__init__()
-        self.cases: dict[str, list[tuple[Decision[Any, Any], Any, str]]] = defaultdict(list)
+        self.cases: dict[str, list[tuple[ScoredDecision[Any, Any], Any, str]]] = defaultdict(list)
         self.page_class: EntityClass | None = None
         self.page_case: Any = None
 
-    def weigh(self, decision: Decision[Any, Any], case: Any, settled: Any = None) -> dict[Any, float]:  # noqa: ANN401
+    def weigh(self, decision: ScoredDecision[Any, Any], case: Any, settled: Any = None) -> dict[Any, float]:  # noqa: ANN401
         if decision is PAGE_CLASS:
             self.page_case = case
             return {self.page_class: 1.0} if self.page_class else {"Thing": 0.0}
@@ -89,7 +89,7 @@ class Recorder(Chooser):
             return {label: 0.5 if label == decision.labels[0] else 0.01 for label in decision.labels}
         return super().weigh(decision, case, settled)
 
-    def learn(self, decision: Decision[Any, Any], case: Any, label: str) -> None:  # noqa: ANN401
+    def learn(self, decision: ScoredDecision[Any, Any], case: Any, label: str) -> None:  # noqa: ANN401
         if decision.name == "row":  # the list of the roles above goes on growing
             case.above = list(case.above)
         elif decision.name == "cell":

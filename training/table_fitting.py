@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer, WordModel
 from training import learning
 from training.table_examples import FOLDS, Example
@@ -54,7 +54,7 @@ _OF_DECISION = {"shape": {"num_iterations": 150, "learning_rate": 0.055}}
 class Fitted:
     """A decision's scorer, and one for each fold that has not seen that fold."""
 
-    def __init__(self, decision: Decision[Any, Any], examples: Sequence[Example], trained_on: str) -> None:
+    def __init__(self, decision: ScoredDecision[Any, Any], examples: Sequence[Example], trained_on: str) -> None:
         self._labels = list(decision.labels)
         self._own_settings = _OF_DECISION.get(decision.name, {})
         self._truth = np.array([self._labels.index(each.label) for each in examples])
@@ -74,7 +74,7 @@ class Fitted:
         self._temperature = min((step / 20 for step in range(12, 41)), key=self._loss)
         features = list(decision.explanations)
         *self.of_folds, self.whole = [
-            Scorer(self._labels, features, words, self._trees_of(booster), self._temperature, trained_on)
+            Scorer(self._labels, features, words, self._trees_of(booster), self._temperature, trained_on=trained_on)
             for words, booster in zip(word_models, boosters, strict=True)
         ]
 

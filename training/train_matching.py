@@ -9,7 +9,7 @@ import numpy as np
 from kgaug.identity import digest
 from kgaug.match.column_features import COLUMN
 from kgaug.match.link_features import LINK
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer, WordModel
 from training import datasets, learning, matching_examples
 from training.matching_examples import LabelledCase
@@ -49,7 +49,7 @@ def main() -> None:
     learning.save(f"matching_{COLUMN.name}", fit(COLUMN, matching_examples.column_examples(args)))
 
 
-def fit(decision: Decision[Any, Any], cases: Sequence[LabelledCase]) -> Scorer:
+def fit(decision: ScoredDecision[Any, Any], cases: Sequence[LabelledCase]) -> Scorer:
     settings = _COMMON | _OF_DECISION[decision.name]
     values = np.array([case.values for case in cases], dtype=float)
     truth, weights = [int(case.is_right) for case in cases], [case.weight for case in cases]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgaug.interpret import Knowledge
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import grams
 from kgaug.tables.fields import split_field
 from kgaug.tables.items import Item
@@ -55,7 +55,7 @@ def soundness(case: ValueCase) -> float:
     return case.knowledge.chooser.weigh(VALUE, case)["yes"]
 
 
-VALUE: Decision[ValueCase, YesNo] = Decision("value", YES_NO)
+VALUE: ScoredDecision[ValueCase, YesNo] = ScoredDecision("value", YES_NO)
 
 
 @VALUE.features(("key", "name", "prose", "number", "date", "range", "linked", "titled", "noted", "unspaced", "width"))

@@ -10,7 +10,7 @@ from kgaug.interpret.knowledge import Knowledge
 from kgaug.interpret.model import EntityClass
 from kgaug.interpret.region import NAMESAKES
 from kgaug.models.chooser import likeliest
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import commonest_endings, grams
 from kgaug.tables.items import Item
 from kgaug.tables.shapes import share
@@ -71,7 +71,7 @@ def _sure_class(case: ClassCase) -> EntityClass:
     return entity_class if probability >= _SURE_CLASS else "Thing"
 
 
-CLASS: Decision[ClassCase, EntityClass] = Decision("class", _CLASSES)
+CLASS: ScoredDecision[ClassCase, EntityClass] = ScoredDecision("class", _CLASSES)
 
 
 @CLASS.features(("count", "is_key", "width", "linked", "titled", "digits", "latin", "capitals", "dotted"))
@@ -160,7 +160,7 @@ class PageClassCase(NamedTuple):
     language: Language
 
 
-PAGE_CLASS: Decision[PageClassCase, EntityClass] = Decision("page_class", _CLASSES[:-1])
+PAGE_CLASS: ScoredDecision[PageClassCase, EntityClass] = ScoredDecision("page_class", _CLASSES[:-1])
 
 
 @PAGE_CLASS.features(NAMED_CLASSES)

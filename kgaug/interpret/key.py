@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kgaug.interpret.kb_classes import NAMED_CLASSES
 from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import AT, NO_PROFILE, PROFILE, Traits, commonest_endings, grams
 from kgaug.tables.shapes import share
 from kgaug.values import fold, simplified
@@ -48,7 +48,7 @@ def _holds_names(column: RegionColumn) -> bool:
     return len(column.names) >= _OF_NAMES * column.profile[AT["filled"]] * len(column.cells)
 
 
-KEY: Decision[KeyOption, YesNo] = Decision("key", YES_NO)
+KEY: ScoredDecision[KeyOption, YesNo] = ScoredDecision("key", YES_NO)
 
 
 @KEY.feature

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from kgaug.interpret.knowledge import Knowledge
 from kgaug.models.chooser import Chooser
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer
 
 _MOST_CASES = 48  # of one decision in one table. Further rows and cells only repeat them
 
 
 class RecordedCase(NamedTuple):
-    decision: Decision[Any, Any]
+    decision: ScoredDecision[Any, Any]
     words: tuple[str, ...]
     probabilities: tuple[float, ...]  # that the scorer gives the labels
     label: str  # as it was settled
@@ -36,10 +36,10 @@ class CaseRecorder(Chooser):
         self._chooser, self._names = knowledge.chooser, names
         self._counts: Counter[str] = Counter()
 
-    def scorer(self, decision: Decision[Any, Any]) -> Scorer:
+    def scorer(self, decision: ScoredDecision[Any, Any]) -> Scorer:
         return self._chooser.scorer(decision)
 
-    def learn(self, decision: Decision[Any, Any], case: object, label: str) -> None:
+    def learn(self, decision: ScoredDecision[Any, Any], case: object, label: str) -> None:
         self._counts[decision.name] += 1
         if self._counts[decision.name] <= _MOST_CASES and (self._names is None or decision.name in self._names):
             described = decision.describe(case)

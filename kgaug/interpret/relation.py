@@ -8,7 +8,7 @@ from kgaug.interpret.model import EntityClass
 from kgaug.interpret.patterns import REVERSED, Pattern
 from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import grams
 from kgaug.values import fold, simplified
 
@@ -79,7 +79,7 @@ def _titles(region: Region, key: RegionColumn) -> list[tuple[str, str]]:
     return [(simplified(text), source) for text, source in titles[: len(_SOURCES)]]
 
 
-PATTERN: Decision[PatternOption, YesNo] = Decision("pattern", YES_NO)
+PATTERN: ScoredDecision[PatternOption, YesNo] = ScoredDecision("pattern", YES_NO)
 _MERITS = ("subject_fits", "row_fits", "nearness", "cover", "headers")
 
 

@@ -8,7 +8,7 @@ from kgaug.interpret.kb_classes import NAMED_CLASSES
 from kgaug.interpret.key import HEADER_WORDS, agreement
 from kgaug.interpret.model import ColumnRole, EntityClass, Holds, Interpretation
 from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import AT, PROFILE, Traits, commonest_endings, grams, reads_as, share_of_figures
 from kgaug.tables.shapes import shape, share
 from kgaug.values import fold, is_property_name
@@ -27,7 +27,7 @@ class RoleCase(NamedTuple):
     so_far: Interpretation
 
 
-ROLE: Decision[RoleCase, ColumnRole] = Decision("role", _ROLES)
+ROLE: ScoredDecision[RoleCase, ColumnRole] = ScoredDecision("role", _ROLES)
 
 
 @ROLE.features(("keyed", "has_subject", "related", "has_pattern", "records", "columns", "transposed", "plain"))
@@ -199,7 +199,7 @@ class HoldsCase(NamedTuple):
         return is_past or any(map(_is_time, self.qualifiers))
 
 
-HOLDS: Decision[HoldsCase, Holds] = Decision("holds", _HOLDS)
+HOLDS: ScoredDecision[HoldsCase, Holds] = ScoredDecision("holds", _HOLDS)
 
 
 @HOLDS.features(("pairs", "list", "infobox", "keyed", "related", "records", "dated_title"))

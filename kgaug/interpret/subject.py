@@ -7,7 +7,7 @@ from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
 from kgaug.interpret.model import About
 from kgaug.interpret.region import Region
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.sketch import SAMPLED_TEXT
 from kgaug.structure.traits import grams, reads_as
 from kgaug.tables import Cell, Frame, Record
@@ -73,7 +73,7 @@ def _names(region: Region) -> Iterator[tuple[str, str]]:
             yield name, title.source
 
 
-SUBJECT: Decision[SubjectOption, YesNo] = Decision("subject", YES_NO)
+SUBJECT: ScoredDecision[SubjectOption, YesNo] = ScoredDecision("subject", YES_NO)
 
 
 @SUBJECT.features(("page", "named", "none"))

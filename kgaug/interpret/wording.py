@@ -8,7 +8,7 @@ from kgaug.interpret.kb_classes import NAMED_CLASSES, classes_named
 from kgaug.interpret.model import EntityClass
 from kgaug.interpret.region import SAMPLED_COLUMNS, Region, RegionColumn
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.traits import AT, grams, reads_as
 from kgaug.tables.shapes import shape, share
 from kgaug.values import fold, is_common_noun, is_property_name, simplified, split_bracket, tokens, unquoted, width
@@ -64,7 +64,7 @@ def wording_of(title: str, subject: str, language: Language) -> str:
     return text if len(text) > 1 and is_property_name(text) else ""
 
 
-WORDING: Decision[WordingOption, YesNo] = Decision("wording", YES_NO)
+WORDING: ScoredDecision[WordingOption, YesNo] = ScoredDecision("wording", YES_NO)
 
 
 @WORDING.features(_SOURCES)

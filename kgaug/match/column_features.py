@@ -9,7 +9,7 @@ from kgaug.kb import Entity, KnowledgeBase
 from kgaug.match.candidates import CandidateEntity
 from kgaug.match.rows import ROUGHLY
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.tables import Frame
 from kgaug.tables.shapes import TextShape, shape, usual_shape
 from kgaug.values import Number, Text, fold, name_similarity, parse, synonyms, tokens, width
@@ -99,7 +99,7 @@ class ColumnCase(NamedTuple):
     iri: str  # of the property
 
 
-COLUMN: Decision[ColumnCase, YesNo] = Decision("column", YES_NO)
+COLUMN: ScoredDecision[ColumnCase, YesNo] = ScoredDecision("column", YES_NO)
 
 
 @COLUMN.feature

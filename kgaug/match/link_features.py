@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgaug.match.candidates import CandidateEntity, CellName
 from kgaug.match.evidence import ColumnEvidence, Likeness, head_of
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.values import fold, tokens, width
 from kgaug.words import is_unspaced
 
@@ -21,7 +21,7 @@ class LinkCase(NamedTuple):
     candidate: CandidateEntity
 
 
-LINK: Decision[LinkCase, YesNo] = Decision("link", YES_NO)
+LINK: ScoredDecision[LinkCase, YesNo] = ScoredDecision("link", YES_NO)
 
 
 @LINK.feature

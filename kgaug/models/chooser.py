@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from kgaug import models
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.models.precedents import Precedents
 from kgaug.models.scorer import Scorer
 from kgaug.models.trained import require_features
@@ -39,7 +39,7 @@ class Chooser:
         return taught
 
     def weigh(
-        self, decision: Decision[_Case, _Label], case: _Case, settled: _Label | None = None
+        self, decision: ScoredDecision[_Case, _Label], case: _Case, settled: _Label | None = None
     ) -> dict[_Label, float]:
         """Return the probability of each label."""
         if settled is not None:
@@ -52,14 +52,14 @@ class Chooser:
         return dict(zip(decision.labels, probabilities, strict=True))
 
     def choose(
-        self, decision: Decision[_Case, _Label], case: _Case, settled: _Label | None = None
+        self, decision: ScoredDecision[_Case, _Label], case: _Case, settled: _Label | None = None
     ) -> tuple[_Label, float]:
         """Return the likeliest label, and its probability."""
         return likeliest(self.weigh(decision, case, settled))
 
     def rate(
         self,
-        decision: Decision[_Case, YesNo],
+        decision: ScoredDecision[_Case, YesNo],
         options: Sequence[_Case],
         is_right: Callable[[_Case], bool] | None = None,
     ) -> list[float]:
@@ -68,10 +68,10 @@ class Chooser:
             return [self.weigh(decision, option)["yes"] for option in options]
         return [self.weigh(decision, option, YES_NO[is_right(option)])["yes"] for option in options]
 
-    def learn(self, decision: Decision[_Case, _Label], case: _Case, label: _Label) -> None:
+    def learn(self, decision: ScoredDecision[_Case, _Label], case: _Case, label: _Label) -> None:
         """Be told of a settled case. Training collects its examples here."""
 
-    def scorer(self, decision: Decision[Any, Any]) -> Scorer:
+    def scorer(self, decision: ScoredDecision[Any, Any]) -> Scorer:
         if decision.name not in self._scorers:
             scorer = models.load(f"{self._job}_{decision.name}", Scorer)
             require_features(decision.name, scorer.features + scorer.labels, [*decision.explanations, *decision.labels])

@@ -15,7 +15,7 @@ class Described(NamedTuple):
     words: list[str]
 
 
-class Decision(Generic[_Case, _Label]):
+class ScoredDecision(Generic[_Case, _Label]):
     """Features are functions of a case. Each one's docstring is its explanation."""
 
     def __init__(self, name: str, labels: Sequence[_Label]) -> None:

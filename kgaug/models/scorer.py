@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from kgaug.models.decisions import Described
+from kgaug.models.trained import Trained
 from kgaug.models.trees import Trees
 
 
@@ -26,7 +27,7 @@ class WordModel(msgspec.Struct, frozen=True):
         return softmax([bias + scale * total for bias, total in zip(self.bias, sums, strict=True)])
 
 
-class Scorer(msgspec.Struct, frozen=True, dict=True):
+class Scorer(Trained, frozen=True, dict=True):
     """Boosted trees over a case's features, and over what its words alone suggest."""
 
     labels: list[str]
@@ -34,8 +35,6 @@ class Scorer(msgspec.Struct, frozen=True, dict=True):
     words: WordModel
     trees: list[list[Any]]  # for each label. A node is a leaf's score, or `[feature, threshold, low node, high node]`
     temperature: float = 1.0  # fitted out of fold, so that probabilities are calibrated
-    trained_on: str = ""  # a hash of the labels
-    script: str = ""  # the module that rebuilds it
 
     def probabilities(self, case: Described) -> list[float]:
         """Return the probability of each label."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.contexts import ScoreLink
 from kgaug.papers.fit import FIT
 from kgaug.papers.grouping import grouped
@@ -70,8 +70,10 @@ def leads_its_board(rival: Rival) -> bool:
     return rival.groups["board"].links[0] is rival.link
 
 
-ENTERED: Decision[Rival, YesNo] = Decision("entered", YES_NO)  # has the paper a result on this link's leaderboard?
-RESULT: Decision[Rival, YesNo] = Decision("result", YES_NO)  # if so, is this score that result?
+ENTERED: ScoredDecision[Rival, YesNo] = ScoredDecision(
+    "entered", YES_NO
+)  # has the paper a result on this link's leaderboard?
+RESULT: ScoredDecision[Rival, YesNo] = ScoredDecision("result", YES_NO)  # if so, is this score that result?
 _Measure = Callable[[Rival], Sequence[float]]
 
 

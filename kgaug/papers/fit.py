@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.agreement import is_contradicted
 from kgaug.papers.contexts import Scanner, ScoreLink, Surroundings
 from kgaug.papers.names import KINDS, Name
@@ -20,7 +20,7 @@ from kgaug.tables.shapes import share
 _SHORT_TEXTS = ("test", "model", "dataset", "metric", "regime")
 _MOST_PAIRED = 4  # pieces of a metric or of a label that are paired as words
 
-FIT: Decision[ScoreLink, YesNo] = Decision("fit", YES_NO)
+FIT: ScoredDecision[ScoreLink, YesNo] = ScoredDecision("fit", YES_NO)
 _OfName = Callable[[ScoreLink, Name], Sequence[float]]
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.model import CITATION
 from kgaug.papers.roles import MENTIONS, mentions_of
 from kgaug.papers.scores import Model, PaperTable, Score
@@ -77,7 +77,7 @@ def likely_scores(tables: Sequence[PaperTable]) -> list[Score]:
     return heapq.nlargest(_MOST_SCORES, scores, key=lambda score: score.model.headline)
 
 
-HEADLINE: Decision[Contender, YesNo] = Decision("headline", YES_NO)
+HEADLINE: ScoredDecision[Contender, YesNo] = ScoredDecision("headline", YES_NO)
 
 
 @HEADLINE.features(Standing._fields)

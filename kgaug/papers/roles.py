@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.grouping import grouped
 from kgaug.papers.layout import Layout
 from kgaug.papers.model import CITATION
@@ -37,7 +37,7 @@ def labels_of(layout: Layout) -> Iterator[Label]:
         yield Label(layout, cell, row, column, firsts[first_word(cell.text)])
 
 
-ROLE: Decision[Label, str] = Decision("role", ("dataset", "metric", "own", "cited", "other"))
+ROLE: ScoredDecision[Label, str] = ScoredDecision("role", ("dataset", "metric", "own", "cited", "other"))
 
 
 @ROLE.features(("row", "column", "rows_below", "columns_after", "depth", "above_body", "last_block", "span"))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.layout import Layout
 from kgaug.papers.model import CITATION
 from kgaug.papers.wording import cues_in, pieces, says, telling
 from kgaug.tables.shapes import share
 
-TYPE: Decision[Layout, str] = Decision("type", ("leaderboard", "ablation", "irrelevant"))
+TYPE: ScoredDecision[Layout, str] = ScoredDecision("type", ("leaderboard", "ablation", "irrelevant"))
 _CAPTION_CUES = ("comparison", "ablation", "description", "outcome", "metric", "test", "validation", "own")
 _LABEL_CUES = ("own", "baseline", "variant", "addition", "metric", "cost", "model_heading", "dataset_heading")
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Literal
 
 from kgaug.models.chooser import YES_NO, Chooser, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.statements.linked import SIGNS, SUPERLATIVES, UNNAMED, Cue, Slot
 from kgaug.statements.objections import OBJECTIONS, RISKS
 from kgaug.statements.programs import cells, spoilers
@@ -19,8 +19,10 @@ from kgaug.statements.tokens import keys, lexicon, listed, phrases, word_at
 
 Fate = Literal["wrong", "right", "unsettled"]
 
-RIGHT: Decision[Ranking, YesNo] = Decision("right", YES_NO)  # whether the best program's result is the truth
-EVERYDAY: Decision[Ranking, Fate] = Decision("everyday", ("wrong", "right", "unsettled"))
+RIGHT: ScoredDecision[Ranking, YesNo] = ScoredDecision(
+    "right", YES_NO
+)  # whether the best program's result is the truth
+EVERYDAY: ScoredDecision[Ranking, Fate] = ScoredDecision("everyday", ("wrong", "right", "unsettled"))
 CHOOSER = Chooser(job="statements")
 
 _SHAPES = ["exists", "none", "count", "is", "hop", "and", "all", "only", "sum", "average", "values", "columns", "most"]

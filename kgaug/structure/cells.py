@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.model import CellRole, Shape
 from kgaug.structure.sketch import Sketch
 from kgaug.structure.traits import AT, NO_TRAITS, PROFILE, TRAITS, Traits, grams, traits
@@ -30,7 +30,7 @@ class CellCase(NamedTuple):
         return self.cells[self.place]
 
 
-CELL: Decision[CellCase, CellRole] = Decision("cell", _ROLES)
+CELL: ScoredDecision[CellCase, CellRole] = ScoredDecision("cell", _ROLES)
 
 
 @CELL.features(("pairs", "list", "infobox", "plain"))

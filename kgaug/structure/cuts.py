@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO, YesNo
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.sketch import Sketch
 from kgaug.structure.traits import AT, Traits, grams, shape_distance
 from kgaug.tables.model import Row
@@ -32,7 +32,7 @@ class CutCase(NamedTuple):
         return [(place, place + size) for place in range(self.start, self.place) if place + size < len(self.columns)]
 
 
-CUT: Decision[CutCase, YesNo] = Decision("cut", YES_NO)
+CUT: ScoredDecision[CutCase, YesNo] = ScoredDecision("cut", YES_NO)
 
 
 @CUT.features(("left", "right", "divides", "headed"))

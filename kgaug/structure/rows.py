@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import get_args
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.model import RowRole, Shape
 from kgaug.structure.sketch import SAMPLED_COLUMNS, SAMPLED_TEXT, Sketch
 from kgaug.structure.traits import (
@@ -77,7 +77,7 @@ class RowCase:
         return self.sketch.language.has(words, simplified(cell.text[:SAMPLED_TEXT]))
 
 
-ROW: Decision[RowCase, RowRole] = Decision("row", _ROLES)
+ROW: ScoredDecision[RowCase, RowRole] = ScoredDecision("row", _ROLES)
 
 
 @ROW.features(_SHAPES)

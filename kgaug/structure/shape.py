@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.structure.model import Shape
 from kgaug.structure.sketch import EDGES, SAMPLED_CELLS, SAMPLED_COLUMNS, SAMPLED_ROWS, Sketch
 from kgaug.structure.traits import (
@@ -25,7 +25,7 @@ from kgaug.tables.shapes import distinct, shape, share
 from kgaug.values import simplified
 from kgaug.words import Language
 
-SHAPE: Decision[Sketch, Shape] = Decision("shape", get_args(Shape))
+SHAPE: ScoredDecision[Sketch, Shape] = ScoredDecision("shape", get_args(Shape))
 
 _TITLE_WORDS = ("back_matter", "about_the_page", "section_title", "vague_title", "name_header")
 _CORNER_WORDS = ("name_header", "generic_header", "time_header", "group_header", "ordinal_header")

@@ -9,7 +9,7 @@ from kgaug.interpret import Knowledge
 from kgaug.interpret.key import KEY
 from kgaug.interpret.patterns import built_in_patterns
 from kgaug.models.chooser import Chooser
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.tables.html import parse_html
 
 ACTOR = infobox(国籍="中国", 职业="演员", 出生日期="1980年")
@@ -90,7 +90,7 @@ def test_every_feature_has_an_explanation():
 
 
 def test_a_model_is_refused_if_the_features_have_changed():
-    changed = Decision("key", KEY.labels)
+    changed = ScoredDecision("key", KEY.labels)
 
     @changed.feature
     def size(case):

@@ -7,7 +7,7 @@ from support import EXAMPLES
 
 from kgaug.errors import KgaugError, UsageError
 from kgaug.models.chooser import Chooser
-from kgaug.models.decisions import Decision
+from kgaug.models.decisions import ScoredDecision
 from kgaug.papers import Leaderboard, Taxonomy, find_results, load_paper, parse_paper, read_leaderboards
 from kgaug.papers.prose import MASK, Prose
 from kgaug.papers.scores import read_tables
@@ -133,7 +133,7 @@ def test_a_taxonomy_of_one_leaderboard_gets_its_result(board):
 
 def test_a_model_that_was_trained_on_other_features_is_refused():
     with pytest.raises(KgaugError, match="other features"):
-        Chooser(job="papers").weigh(Decision("fit", ("no", "yes")), None)
+        Chooser(job="papers").weigh(ScoredDecision("fit", ("no", "yes")), None)
 
 
 @settings(max_examples=10)
