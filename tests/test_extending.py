@@ -86,6 +86,16 @@ def test_chinese_and_english_pages_give_the_same_facts_with_and_without_another_
     assert others_with == others_without
 
 
+def test_a_figure_in_the_notation_of_a_language_that_was_not_added_is_held(project, monkeypatch):
+    monkeypatch.delenv("KGAUG_LANGUAGES", raising=False)
+    shutil.copy(EXAMPLE / "pages/Lindenau.html", project.pages)
+    project.augment()
+    by_property = {fact.predicate.label: fact for fact in project.facts("all").values()}
+    assert by_property["Einwohner"].status == "held"
+    assert "writes figures" in str(by_property["Einwohner"].why)
+    assert "writes figures" not in str(by_property["Postleitzahl"].why)
+
+
 def test_a_run_that_lacks_the_language_of_a_remembered_site_file_is_refused(project, monkeypatch):
     (project.folder / "site.toml").write_text('language = "de"')
     project.page("Lindenau", infobox(Einwohner="12.480"))

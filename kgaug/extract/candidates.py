@@ -1,5 +1,6 @@
 """A subject, a property and a value, put together as a candidate fact with its evidence."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from kgaug.tables.items import Item, items
 from kgaug.values import Header, Number, Text
 
 _LONGEST_QUOTE = 1000
+_MARK_IN_FIGURE = re.compile(r"\d[.,]\d")
 
 
 class CellValue(NamedTuple):
@@ -74,6 +76,8 @@ def candidate(
     if named.reversed:
         subject, value = value, subject
     value, misfit = _conformed(context, subject, named, value, cell_value, is_to_scale)
+    if context.reading.table.unknown_notation and _MARK_IN_FIGURE.search(cell_value.cell.text):
+        misfit = phrase("the page's language writes figures in a way that kgaug has not been given")
     assert isinstance(subject.node, Node)
     links = [(term.written, term.link) for term in (subject, value) if term.link]
     evidence = context.of_shape() | evidence

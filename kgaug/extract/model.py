@@ -52,4 +52,4 @@ class Candidate(Struct, frozen=True, array_like=True):
     end: str = ""
     roles: tuple[Role, ...] = ()
     reversed: bool = False  # its cell names the subject, since the KB's property runs from the row to the page
-    misfit: Translatable = ""  # why the KB's schema has no place for it
+    misfit: Translatable = ""  # why it is held however sure it is, as when the KB's schema has no place for it

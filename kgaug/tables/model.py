@@ -51,6 +51,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     lead: str = ""  # the end of the text that stands just before it
     footnote: str = ""  # a note that stands just after it
     language: str = ""  # the code of its page's language, where that is an added one
+    unknown_notation: bool = False  # its page declares a language with a decimal comma, which has not been added
 
     @property
     def texts(self) -> list[list[str]]:

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from kgaug.tables.grid import fill_dittos
 from kgaug.tables.model import Table
 from kgaug.values.notation import Respeller, respeller
-from kgaug.words import added_language
+from kgaug.words import added_language, has
 
 
 def in_language(tables: Iterable[Table], tag: str, respelling: bool = True) -> tuple[Table, ...]:
-    """Return the tables of a page with a language tag. Unless that is an added language's, they stay as they are."""
+    """Return the tables of a page with a language tag. Only an added language's are respelled."""
     language = added_language(tag)
+    if not language and respelling and has("decimal_comma_language", tag):
+        return tuple(replace(table, unknown_notation=True) for table in tables)
     if not language:
         return tuple(tables)
     if respelling:

@@ -191,7 +191,7 @@ WATERS = [f"Lake {first}{second}" for first in ("Alder", "Birch", "Cedar") for s
 @pytest.mark.parametrize(
     ("header", "row", "key"),
     [
-        ("Continent|Region|Location", "Europe|North|{}", 2),
+        ("Continent|Region|Location", "{1}|{2}|{0}", 2),
         ("Rank|Was|Peak|Days|Lake", "1|2|3|4|{}", 4),
         ("Lake|Common name", "{0}|{0} Water", 0),
         ("Location|Office name", "{0}|{0} Office", 1),
@@ -200,7 +200,11 @@ WATERS = [f"Lake {first}{second}" for first in ("Alder", "Birch", "Cedar") for s
 )
 def test_the_key_is_the_column_that_names_the_rows(project, header, row, key):
     kb = project.kb("".join(f':l{n} rdfs:label "{name}" ; a :Lake . ' for n, name in enumerate(WATERS))).loaded()
-    assert Match(frame(header, *map(row.format, WATERS)), kb, MatchContext()).frame.key == key
+    rows = [
+        row.format(name, ("Europe", "Asia")[n // 6], ("North", "South", "East")[n // 4])
+        for n, name in enumerate(WATERS)
+    ]
+    assert Match(frame(header, *rows), kb, MatchContext()).frame.key == key
 
 
 def test_a_header_of_initials_names_a_property(project):
