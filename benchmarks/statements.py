@@ -3,6 +3,9 @@
 accuracy: by the side of the probability, over the true and the false statements.
 decided: the share of those that get a verdict.
 right: the share of all verdicts that are right, with its 95% interval. One on an unsettled statement is wrong.
+
+Of `sample`, only the statements on the fifth of the pages that is `set aside` are unseen. The rules and the words were
+`tuned on` the others, so neither those nor `all` tell what to expect.
 """
 
 import argparse

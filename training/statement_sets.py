@@ -1,7 +1,6 @@
 """The labelled statements that `kgaug verify` is trained and measured on."""
 
 import argparse
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from kgaug.statements import SourceTable, TableIndex, source_tables
 from kgaug.statements.verdicts import Outcome
 from kgaug.tables import Article, parse_page
 from kgaug.tables.sheets import JsonTable
-from training import datasets
+from training import datasets, table_labels
 from training.learning import fold_of
 
 _INFOTABS_LABELS: dict[str, Outcome] = {"entailed": "supported", "refuted": "refuted", "neutral": "unknown"}
@@ -68,12 +67,7 @@ def baike_sample(args: argparse.Namespace) -> Iterator[Labelled]:
     statements = datasets.json_lines(datasets.required(args.data / "zh/baike-sample/statements.jsonl"))
     rows = [{"set": "baike-sample", "statement": row["text"], **row} for row in statements]
     for labelled in baike(args, rows):
-        is_unread = _hash(labelled.group) % 5 == 0 or _hash(f"verify {labelled.group}") % 3 == 0
-        yield labelled._replace(sort="set aside" if is_unread else "tuned on")
-
-
-def _hash(name: str) -> int:
-    return int(hashlib.sha256(name.encode()).hexdigest(), 16)
+        yield labelled._replace(sort="set aside" if table_labels.is_set_aside(labelled.group) else "tuned on")
 
 
 def baike(args: argparse.Namespace, rows: list[dict[str, str]]) -> Iterator[Labelled]:

@@ -5,10 +5,11 @@ from functools import cached_property
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from kgaug import words
 from kgaug.statements.conditions import Condition
 from kgaug.statements.linked import SIGNS, SUPERLATIVES, ColumnMention, Cue, LinkedStatement, Slot
 from kgaug.statements.programs import LOOKUPS, Step
-from kgaug.statements.tokens import lexicon, listed, word_at
+from kgaug.statements.tokens import lexicon, listed, phrases, word_at
 from kgaug.statements.typed_columns import TypedColumn
 
 _WEIGHTY_CUES = (*SIGNS, *SUPERLATIVES, "not", "except", "at_least", "at_most", "excess", "majority", "half", "same")
@@ -52,13 +53,38 @@ class Account:
         read = [*self.measured.values(), *(condition.column for condition in self.conditions)]
         self.columns = {column.source or column for column in read}
         self.cues = [step.cue for step in self.steps if step.cue]
-        followed = [*self.cues, *(condition.cue for condition in self.conditions if condition.cue)]
-        self.unused = leftovers(statement, program.used, self.columns, {cue.start for cue in followed})
+        self.followed = [*self.cues, *(condition.cue for condition in self.conditions if condition.cue)]
+        self.unused = leftovers(statement, program.used, self.columns, {cue.start for cue in self.followed})
 
     @property
     def is_whole(self) -> bool:
         """Whether it leaves out nothing that was linked."""
         return not any(any(find(self)) for find in (unused_values, unused_cues, unread_columns, crossed_values))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it looks up or ranks by whole values, and leaves no word over that could say something else."""
+        statement, (slots, mentions, cues) = self.statement, self.unused
+        if self.program.operation not in ("exists", "is") or self.unknown or any(not slot.also for slot in slots):
+            return False
+        idle = [part.start for part in mentions] + [part.start for part in cues]
+        are_named = all(map(statement.names, self.measured.values()))
+        return are_named and statement.filler.issuperset(idle) and all(map(self._is_plain_test, self.conditions))
+
+    def _is_plain_test(self, test: Condition) -> bool:
+        if test.sign != "=" or test.column.source:
+            return False
+        slot, column = test.slot, test.column
+        if test.how != "absent":
+            return test.how in ("full", "item", "value") or (test.how == "part" and not slot.numeral)
+        # A name of another sort may be no rival of the cell's: what is from Korea is from Asia too.
+        mentions = self.statement.named.get(column, ())
+        is_of_its_sort = (
+            slot.numeral is not None
+            or any(mention.start == slot.start for mention in mentions)
+            or any(column.is_like(match.column) for match in slot.matches)
+        )
+        return is_of_its_sort and any(mention.fit != "hint" for mention in mentions)
 
     @property
     def fits_several_rows(self) -> bool:
@@ -97,7 +123,7 @@ def unknown_words(account: Account) -> Iterator[str]:
 
 
 def unknown_attribute(account: Account) -> Iterator[str]:
-    """A noun that the table lacks is what a value is said of (书记是甲), or narrows a column (农村人口)."""
+    """A word that the table lacks has a value (书记是甲), narrows a column (农村人口), or could be a header."""
     statement, tokens = account.statement, account.statement.tokens
     unnamed = {test.slot.start for test in account.conditions if not statement.names(test.column)}
     exact = {mention.column for mention in statement.mentions if mention.fit in ("full", "item")}
@@ -109,17 +135,25 @@ def unknown_attribute(account: Account) -> Iterator[str]:
         is_noun = tokens[place].inner and tokens[place].tag == "word" and place - 1 in account.unknown
         if is_noun and (after in loose or (after + 1 in unnamed and tokens[after].key in listed("copula"))):
             yield f"the table does not mention {statement.words(word_at(tokens, place).start, after)}"
+    if statement.unspaced:
+        for start, end, _ in phrases(tokens, lexicon("topics")):
+            if end - start > 1 and start in account.unknown:
+                yield f"the table does not mention {statement.words(start, end)}"
 
 
 def unused_values(account: Account) -> Iterator[str]:
-    """The program leaves out a value."""
-    table = account.statement.table
+    """The program leaves out a value, or reads one measure where a Chinese statement names another."""
+    statement, table = account.statement, account.statement.table
     for slot in account.unused.slots:
         is_the_size = slot.number and slot.number.amount == table.body.bit_count()  # the 5 of `3 of the 5 games`
         is_in_every_row = not table.is_one_thing and any(match.rows == table.everything for match in slot.matches)
         is_slight = slot.also in ("header", "article") or slot.form in ("zero", "unseen")
         if not (is_the_size or is_in_every_row or is_slight) and account.matters(slot.start, slot.end):
             yield f"no reading accounts for {slot.text}"
+    for column, fit, start, end in account.unused.mentions:
+        is_a_measure = statement.unspaced and column.numeric and not column.timely
+        if is_a_measure and fit != "hint" and account.matters(start, end) and any(map(column.is_like, account.columns)):
+            yield f"no reading accounts for {statement.words(start, end)}"
 
 
 def unused_cues(account: Account) -> Iterator[str]:
@@ -130,7 +164,9 @@ def unused_cues(account: Account) -> Iterator[str]:
         weighty.remove("not")
     if account.program.operation in LOOKUPS:
         conditions = account.conditions
-        if not any(test.slot.form == "number" or (test.how == "full" and is_one_thing) for test in conditions):
+        is_exact = any(test.slot.form == "number" or (test.how == "full" and is_one_thing) for test in conditions)
+        is_no_win = statement.unspaced and any(words.has("nomination", test.slot.text) for test in conditions)
+        if not is_exact and not is_no_win:
             weighty.add("only")
         if not any(test.cue for test in conditions):
             weighty.add("than")
@@ -140,10 +176,15 @@ def unused_cues(account: Account) -> Iterator[str]:
             weighty.update(("all", "sum"))
     for cue in account.unused.cues:
         spelled = tuple(token.key for token in statement.tokens[cue.start : cue.end])
-        is_weak = "weak" in lexicon("grammar").get(spelled, ())
+        is_an_order = statement.unspaced and cue.kind == "earlier" and statement.cued("then")  # 先甲后乙
+        is_weak = "weak" in lexicon("grammar").get(spelled, ()) and not is_an_order
         is_a_plain_word = cue.quoted or is_weak or (cue.bare and cue.start in statement.filler)
         if cue.kind in weighty and not is_a_plain_word:
             yield f"no reading accounts for {statement.words(cue.start, cue.end)}"
+    thans = [statement.words(cue.start, cue.end) for cue in statement.cued("than") if not cue.quoted]
+    comparisons = sum(word in listed("than") for word in thans)
+    if comparisons > max(len(set(account.followed)), 1):
+        yield "no reading accounts for its second comparison"
 
 
 def unread_columns(account: Account) -> Iterator[str]:
@@ -165,6 +206,9 @@ def unread_columns(account: Account) -> Iterator[str]:
 def crossed_values(account: Account) -> Iterator[str]:
     """The statement may give two values the other way round, or relate them as the table does not."""
     statement, tokens = account.statement, account.statement.tokens
+    names = [test for test in account.conditions if not test.slot.numeral and test.how in ("full", "item")]
+    if statement.unspaced and any(_may_be_swapped(account, test, names) for test in names):
+        yield "it is not clear which value belongs to which column"
     for lookup in account.lookups:
         conditions = lookup.conditions()
         if statement.unspaced and are_crossed(statement, conditions):
@@ -175,16 +219,33 @@ def crossed_values(account: Account) -> Iterator[str]:
         is_torn = any(a.column is b.column and not a.rows & b.rows for a, b in combinations(held, 2))
         if is_torn or sum(test.sign == "between" for test in conditions) > 1:
             yield "it is not clear which values belong together"
+    relating = listed("copula") | listed("sides")
     ends_of_names = {slot.end for slot in account.slots if slot.form != "word"}
     for condition in account.conditions:
         between = [token for a, b in pairwise(condition.slots) for token in tokens[a.end : b.start]]
-        is_related = any(token.tag == "verb" or token.key in listed("copula") for token in between)
+        is_related = any(token.tag == "verb" or token.key in relating for token in between)
         if is_related and statement.unspaced and condition.column.kind == "text":
             yield "the table does not relate its rows to one another"
         before = condition.slot.start - 1
         is_the_rows = before in ends_of_names and tokens[before].key in listed("possessive")
         if is_the_rows and statement.table.roles.get(condition.column) == "relation":
             yield "the table gives the relation from its other end"
+
+
+def _may_be_swapped(account: Account, test: Condition, names: list[Condition]) -> bool:
+    """Tell whether a name could as well stand in another column, such as `to` for `from`."""
+    statement, slot = account.statement, test.slot
+    twins = {match.column for match in slot.matches if match.fit == "full"} - {test.column}
+    rivals = [other.column for other in names if other.column in twins or other.column.is_like(test.column)]
+    before = {slot.start}
+    if slot.start and statement.tokens[slot.start - 1].key in listed("aspect"):
+        before.add(slot.start - 1)
+    beside = {column for column, _, start, end in statement.mentions if end in before or start == slot.end}
+    if test.column not in beside and not beside.isdisjoint(rivals):
+        return True
+    if statement.names(test.column) or not twins:
+        return False
+    return bool(account.unknown) or any(column in twins and not statement.names(column) for column in rivals)
 
 
 def are_crossed(statement: LinkedStatement, conditions: list[Condition]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from kgaug.statements.linked import BOUNDS, OPPOSITE, REACH, UNNAMED, Cue, LinkedStatement, Slot
-from kgaug.statements.numerals import DaySpan, Numeral
+from kgaug.statements.numerals import DaySpan, NumberSpan
 from kgaug.statements.tokens import listed
 from kgaug.statements.typed_columns import TypedColumn
 from kgaug.statements.typed_tables import Rows, row_set
@@ -66,7 +66,7 @@ def conditions(statement: LinkedStatement) -> list[Condition]:
     """Return the likeliest readings of each slot, and of each list or range of slots."""
     single = {slot: _likeliest(statement, slot) for slot in statement.slots}
     ranges = list(_ranges(statement))
-    if len({span.slots for span in ranges}) > 1 and not statement.cued("between"):
+    if statement.says("reaching") or (len({span.slots for span in ranges}) > 1 and not statement.cued("between")):
         ranges = []  # `from 1990 to 1995 it went from 3 to 5` is two lists
     spanned = {(span.slots, span.column) for span in ranges}
     lists = [joined for joined in _lists(statement, single) if (joined.slots, joined.column) not in spanned]
@@ -114,7 +114,9 @@ def _quoted(statement: LinkedStatement, slot: Slot) -> Iterator[Condition]:
         far = statement.remoteness(column, slot.start, slot.end) * _REMOTENESS["number" if slot.number else "name"]
         # The value tells what the digits do not: +3 from -3, grams from milligrams, and a year inside a term.
         is_valued = slot.number and column.kind == "number" and (fit == "full" or slot.number.quantity)
-        if not is_valued and not (slot.form == "year" and column.kind == "term"):
+        # Chinese marks the numbers of a date, so one without a mark is not the 9 of 2013-09-01.
+        is_stray = statement.unspaced and slot.form in ("number", "ordinal") and column.timely and fit != "full"
+        if not is_valued and not is_stray and not (slot.form == "year" and column.kind == "term"):
             yield Condition((slot,), column, "=", rows, fit, _COSTS[fit] + far)
 
 
@@ -139,7 +141,7 @@ def _absent(statement: LinkedStatement, slot: Slot) -> Iterator[Condition]:
             yield Condition((slot,), column, "=", 0, "absent", cost)
 
 
-def _compared(statement: LinkedStatement, slot: Slot, numeral: Numeral, bound: Cue | None) -> Iterator[Condition]:
+def _compared(statement: LinkedStatement, slot: Slot, numeral: NumberSpan, bound: Cue | None) -> Iterator[Condition]:
     for column in statement.table.columns:
         if not _is_comparable(numeral, column):
             continue
@@ -160,7 +162,7 @@ def _compared(statement: LinkedStatement, slot: Slot, numeral: Numeral, bound: C
                 yield Condition((slot,), column, sign, rows, "value" if rows else "absent", cost, cue, turned=turned)
 
 
-def _is_comparable(numeral: Numeral, column: TypedColumn) -> bool:
+def _is_comparable(numeral: NumberSpan, column: TypedColumn) -> bool:
     """Tell whether a numeral could be one of a column's: a weight is no length, and no time."""
     if column.timely:
         is_near = bool(numeral.time) and abs(numeral.amount - column.typical) < _NEAR_YEARS
@@ -171,7 +173,7 @@ def _is_comparable(numeral: Numeral, column: TypedColumn) -> bool:
     return column.numeric and is_alike
 
 
-def _is_plausible(column: TypedColumn, numeral: Numeral, sign: str, rows: Rows) -> bool:
+def _is_plausible(column: TypedColumn, numeral: NumberSpan, sign: str, rows: Rows) -> bool:
     """Tell whether a number could be about a column that the statement does not name."""
     size = abs(column.worth(numeral)[0])
     is_of_its_size = column.typical / _OF_ITS_SIZE <= size <= column.typical * _OF_ITS_SIZE
@@ -180,7 +182,7 @@ def _is_plausible(column: TypedColumn, numeral: Numeral, sign: str, rows: Rows) 
     return not column.source and is_of_its_size
 
 
-def _passing(column: TypedColumn, sign: str, numeral: Numeral) -> Rows:
+def _passing(column: TypedColumn, sign: str, numeral: NumberSpan) -> Rows:
     if column.timely and numeral.time:
         return _timed(column, sign, numeral.time)
     claimed, step = column.worth(numeral)
@@ -214,7 +216,7 @@ def _is_timed(time: DaySpan, sign: str, claimed: DaySpan, is_term: bool) -> bool
     return time.meets(claimed) if is_lasting else claimed.holds(time)
 
 
-def _positions(statement: LinkedStatement, slot: Slot, numeral: Numeral) -> Iterator[Condition]:
+def _positions(statement: LinkedStatement, slot: Slot, numeral: NumberSpan) -> Iterator[Condition]:
     """Read `the third game` and `the last 3 games` as places in the table."""
     table = statement.table
     if not numeral.amount.is_integer() or not 0 < numeral.amount <= table.size or table.is_one_thing:

@@ -13,6 +13,7 @@ from kgaug.statements.verdicts import Method, Outcome
 
 SURE = 0.8  # the probability of being right that a verdict needs. With it, 95 in 100 are right on the tuning tables
 EVERYDAY_SURE = 0.85  # `EVERYDAY` learned from one writer, and is too sure of the statements of others
+PLAINLY_FALSE = 0.6  # it learned mostly from misreadings that come out false, and so doubts a plain refutation too much
 
 _UNSURE = "its programs disagree, or fit it badly"
 
@@ -47,15 +48,19 @@ def judge(statement: LinkedStatement, searched: SearchResult, method: Method) ->
 
 def _by_ranking(statement: LinkedStatement, programs: list[Step]) -> Judgement:
     ranking = Ranking(statement, programs, shipped_ranker())
+    risks = tuple(filter(None, map(ranking.objections.__getitem__, RISKS)))
     if statement.unspaced:
         fates = CHOOSER.weigh(EVERYDAY, ranking)
         right, right_if_settled = fates["right"], fates["right"] / (fates["right"] + fates["wrong"])
         decisive, needed = OBJECTIONS, EVERYDAY_SURE
+        if ranking.best.is_plain and not risks:
+            needed = SURE
+            if not ranking.best.program.value:  # the table has another value, and so settles it
+                right, needed = right_if_settled, PLAINLY_FALSE
     else:
         right = right_if_settled = CHOOSER.weigh(RIGHT, ranking)["yes"]
         # `RIGHT` has seen no statement that its table cannot settle, so it cannot weigh unknown words.
         decisive, needed = [unknown_words, *OBJECTIONS], SURE
-    risks = tuple(filter(None, map(ranking.objections.__getitem__, RISKS)))
     reasons = [ranking.objections[objection] for objection in decisive]
     if right < needed:
         reasons += [*risks, _UNSURE]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from kgaug.statements.numerals import Numeral
+from kgaug.statements.numerals import NumberSpan
 from kgaug.statements.tokens import Token, keys, listed
 from kgaug.statements.typed_columns import TypedColumn
 from kgaug.statements.typed_tables import Rows, TypedTable, rows_saying
@@ -68,12 +68,12 @@ class Slot:
     text: str  # with a number's sign and unit
     form: str  # that of its numeral, or name, word, zero for the `no` of `no goals`, or unseen for a name of no cell
     matches: tuple[CellMatch, ...] = ()
-    numeral: Numeral | None = None
+    numeral: NumberSpan | None = None
     also: str = ""  # what else the words may be: of the `caption` or a `header`, or an `article`
     guessed: bool = False  # linked through a near spelling
 
     @property
-    def number(self) -> Numeral | None:
+    def number(self) -> NumberSpan | None:
         """Its numeral, if it is one plain number."""
         return self.numeral if self.form in ("number", "year", "zero") else None
 
@@ -159,7 +159,8 @@ class LinkedStatement:
         floor = max((other.end for other in self.slots if other.end <= slot.start and other.firm), default=0)
         for cue in reversed(cues):
             reach = 2 if cue.kind == "about" else REACH
-            if cue not in trailing and floor <= cue.start and 0 <= slot.start - cue.end < reach:
+            leads = cue not in trailing or (self.unspaced and cue.kind == "less")  # 都不到 stands on either side
+            if leads and floor <= cue.start and 0 <= slot.start - cue.end < reach:
                 return cue
         return None
 

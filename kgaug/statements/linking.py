@@ -5,7 +5,7 @@ from itertools import groupby, product
 
 from kgaug import words
 from kgaug.statements.linked import CellMatch, ColumnMention, Cue, Fit, LinkedStatement, Slot
-from kgaug.statements.numerals import FOREVER, DaySpan, Numeral, numerals
+from kgaug.statements.numerals import FOREVER, DaySpan, NumberSpan, numerals
 from kgaug.statements.quoting import Aliases, Quoted, Span, quotes, respelled
 from kgaug.statements.tokens import cuts_a_word, keys, lexicon, lexicon_of, listed, phrases, tagged, word_at
 from kgaug.statements.typed_columns import TypedColumn, sorts_of
@@ -61,6 +61,8 @@ class _Linker:
             self._add_quote(start, end)
         self.filler.update(self._own_words(barred=self.quoted))
         self.cues += self._cues()
+        in_trends = {n for cue in self.cues if cue.kind == "trend" for n in range(cue.start, cue.end)}
+        self.slots = [slot for slot in self.slots if not (slot.number and slot.start in in_trends)]  # 一年比一年
         self.mentions += self._hints()
         self.filler.update(self._abbreviations())
         self.slots += list(self._of_a_sort())
@@ -91,9 +93,12 @@ class _Linker:
                 yield start, end
 
     def _redundant(self) -> Iterator[int]:
-        """Yield the tokens that add nothing: the `one` of `one of`, and `did not win` beside `was nominated`."""
+        """Yield the tokens that add nothing: the `one` of `one of`, 增加到, and `did not win` beside `nominated`."""
         known = list(phrases(self.written, lexicon("grammar")))
         yield from (phrase.start for phrase in known if phrase.meaning == "some")
+        for start, end, meaning in known:
+            if meaning == "reaching":
+                yield from range(start, end)
         nominations = [match.start() for match in words.pattern("nomination").finditer(simplified(self.text))]
         if not nominations:
             return
@@ -239,10 +244,10 @@ class _Linker:
         for start, end, meaning in phrases(self.written, lexicon("grammar"), self.names | taken):
             if meaning == "zero" and any(0 <= tally - end < _ZERO_REACH for tally in tallies):
                 if not any(0 <= first - end < _ZERO_REACH for first, _ in self.numerals):
-                    yield Slot(start, end, "0", "zero", numeral=Numeral(start, end, "number"))
+                    yield Slot(start, end, "0", "zero", numeral=NumberSpan(start, end, "number"))
             elif meaning == "now" and has_terms:
                 self.filler.difference_update(range(start, end))
-                numeral = Numeral(start, end, "date", time=DaySpan(FOREVER, FOREVER))
+                numeral = NumberSpan(start, end, "date", time=DaySpan(FOREVER, FOREVER))
                 yield Slot(start, end, self._words(start, end), "date", numeral=numeral)
             elif meaning == "now" and (self.table.is_one_thing or not self.table.timeline.timely):
                 self.filler.update(range(start, end))

@@ -25,6 +25,7 @@ _LONGEST_TIME = 8  # tokens
 _PLAIN_NUMBER = re.compile(r"[\d.:]{1,30}")
 _YEAR = re.compile(r"(?<![\d.])(?:1\d|20)\d\d(?![\d])")
 _SHORT_YEAR = re.compile(r"[0789]\d")  # as in 97年. Other numbers are as often spans of years
+_DECADES = range(30, 100, 10)  # that are of the 1900s if no century is given
 _THREE_NUMBERS = re.compile(r"\d\d?([-/.])\d\d?\1([12]\d{3})")
 _LEAP_YEAR = 2000  # lent to a date that has no year, so that it can be read
 
@@ -43,7 +44,7 @@ class DaySpan(NamedTuple):
         return DaySpan((year, *self.first[1:]), (year, *self.last[1:]))
 
 
-class Numeral(Struct, frozen=True):
+class NumberSpan(Struct, frozen=True):
     """A number or a time, from the token `start` to the one before `end`. A `compound` is such as the score 6-2."""
 
     start: int
@@ -60,7 +61,7 @@ class Numeral(Struct, frozen=True):
         return self.quantity.unit if self.quantity else ""
 
 
-def numerals(text: str, tokens: Sequence[Token]) -> Iterator[Numeral]:
+def numerals(text: str, tokens: Sequence[Token]) -> Iterator[NumberSpan]:
     place = 0
     while place < len(tokens):
         numeral = _date(text, tokens, place) or _number(text, tokens, place)
@@ -92,7 +93,7 @@ def yearless(text: str) -> DaySpan | None:
     return None
 
 
-def _date(text: str, tokens: Sequence[Token], start: int) -> Numeral | None:
+def _date(text: str, tokens: Sequence[Token], start: int) -> NumberSpan | None:
     """Read the longest time that starts at a token and is more than a year's number."""
     first = text[tokens[start].start : tokens[start].end].lower()
     if not tokens[start].numeric and first not in words.table("months"):
@@ -108,14 +109,14 @@ def _date(text: str, tokens: Sequence[Token], start: int) -> Numeral | None:
         spelled = _tidied(text[tokens[start].start : tokens[end - 1].end])
         if ambiguous := _THREE_NUMBERS.fullmatch(spelled):
             time = time_of(spelled)
-            return Numeral(start, end, "date" if time else "compound", time=time or whole_year(int(ambiguous[2])))
+            return NumberSpan(start, end, "date" if time else "compound", time=time or whole_year(int(ambiguous[2])))
         time = None
         if _YEAR.search(spelled) or words.has("century", spelled):
             time = None if end == start + 1 or spelled[4:] in listed("year") else time_of(spelled)
         elif months and months[0] < end and not _is_another_word(spelled, text[: tokens[start].start]):
             time = yearless(spelled)
         if time:
-            return Numeral(start, end, "date", time=time)
+            return NumberSpan(start, end, "date", time=time)
     return None
 
 
@@ -128,7 +129,7 @@ def _is_another_word(month: str, before: str) -> bool:
     return words.has("doubtful_month", month) and bool(before) and not words.has("before_month", before)
 
 
-def _number(text: str, tokens: Sequence[Token], start: int) -> Numeral | None:
+def _number(text: str, tokens: Sequence[Token], start: int) -> NumberSpan | None:
     token = tokens[start]
     if not token.numeric or not _PLAIN_NUMBER.fullmatch(token.key):
         return None
@@ -137,16 +138,19 @@ def _number(text: str, tokens: Sequence[Token], start: int) -> Numeral | None:
     while end < len(tokens) and tokens[end].numeric and tokens[end].gap in joints and not _date(text, tokens, end):
         end += 1
     if end > start + 1:
-        return Numeral(start, end, "compound", amount, step)
+        return NumberSpan(start, end, "compound", amount, step)
     quantity, tail = _quantity(text, tokens, start)
     is_marked = end < len(tokens) and tokens[end].key in listed("year")
+    if "".join(other.key for other in tokens[end : end + 2]) in listed("decade") and amount in _DECADES:
+        first = 1900 + int(amount)
+        return NumberSpan(start, end + 2, "date", time=DaySpan((first, 1, 1), (first + 9, 12, 31)))
     if is_marked and token.end - token.start == 2 and _SHORT_YEAR.fullmatch(token.key.zfill(2)):
         year = int(amount) + (2000 if amount < 10 else 1900)
-        return Numeral(start, end, "year", float(year), tail=1, time=whole_year(year))
+        return NumberSpan(start, end, "year", float(year), tail=1, time=whole_year(year))
     time = whole_year(int(token.key)) if _YEAR.fullmatch(token.key) and (is_marked or not quantity) else None
     if time and (is_marked or amount > FIRST_LIKELY_YEAR):
-        return Numeral(start, end, "year", abs(amount), tail=int(is_marked), time=time)
-    return Numeral(start, end, "ordinal" if token.tag == "ordinal" else "number", amount, step, quantity, tail, time)
+        return NumberSpan(start, end, "year", abs(amount), tail=int(is_marked), time=time)
+    return NumberSpan(start, end, "ordinal" if token.tag == "ordinal" else "number", amount, step, quantity, tail, time)
 
 
 def _amount(tokens: Sequence[Token], place: int) -> float:

@@ -15,7 +15,7 @@ from kgaug.statements.accounting import (
 )
 from kgaug.statements.conditions import ROUGHLY, Condition
 from kgaug.statements.linked import TEMPORAL, LinkedStatement, Slot
-from kgaug.statements.numerals import Numeral
+from kgaug.statements.numerals import NumberSpan
 from kgaug.statements.programs import COUNTS, Step, numbers_in, spoilers
 from kgaug.statements.tokens import listed
 from kgaug.statements.typed_columns import TypedColumn
@@ -46,10 +46,14 @@ def guessed_measure(account: Account) -> Iterator[str]:
         elif column.timely:
             is_clear = is_of_time or statement.names(column)
         else:
-            is_the_only = measures == [column] and not is_of_merit and not is_of_time
+            is_serial = statement.unspaced and list(column.numbers) == list(table.order.numbers)
+            is_the_only = measures == [column] and not (is_of_merit or is_of_time or is_serial)
             is_clear = statement.names(column) or is_the_only
         if not is_clear and (is_of_merit or step.operation not in ("commonest", "rarest", "years", "months")):
             yield "it does not say what is measured"
+    for step in account.steps:
+        if statement.unspaced and _shares_its_columns(statement, step):
+            yield "it is not clear which value belongs to which column"
 
 
 def guessed_row(account: Account) -> Iterator[str]:
@@ -59,6 +63,8 @@ def guessed_row(account: Account) -> Iterator[str]:
         conditions = lookup.conditions()
         lacks_the_time = any(test.column.timely and test.sign == "=" and not test.rows for test in conditions)
         if not table.is_one_thing and all(test.slot.form == "unseen" for test in conditions):
+            yield "it does not say which row is meant"
+        if statement.unspaced and _is_said_of_every_row(statement, conditions):
             yield "it does not say which row is meant"
         if not table.is_one_thing and lacks_the_time and all(test.slot.numeral for test in conditions):
             yield "the table has no row for that time"
@@ -118,6 +124,8 @@ def inexact(account: Account) -> Iterator[str]:
                 yield "the table gives the date less exactly"
         elif slot.number and numeral.amount and not condition.rows and column.numeric:
             yield from _near_misses(condition, numeral)
+        if account.statement.unspaced and numeral.unit and _lacks_the_unit(account.statement, condition):
+            yield "its number may be in another unit, or of something else"
 
 
 def unreadable(account: Account) -> Iterator[str]:
@@ -132,6 +140,9 @@ def unreadable(account: Account) -> Iterator[str]:
             yield f"the dates of {column.name} may have the day or the month first"
         elif column.kind == "mixed" and column.has_several_numbers:
             yield f"{column.name} has several figures in a cell"
+    for test in account.conditions:
+        if account.statement.unspaced and _picks_a_figure(account, test) and test.column.has_several_numbers:
+            yield f"{test.column.name} has several figures in a cell"
     for lookup in account.lookups:
         failed = spoilers(lookup)
         if failed and all(_is_blank(spoiler, lookup) for spoiler in failed):
@@ -145,7 +156,8 @@ def guessed_column(account: Account) -> Iterator[str]:
         slot, column = condition.slot, condition.column
         if slot.numeral:
             is_held = account.program.value and condition.sign == "=" and not statement.table.is_one_thing
-            is_clear = is_held or statement.names(column) or column is statement.table.timeline
+            is_a_place = statement.unspaced and slot.form == "ordinal" and column is statement.table.columns[0]
+            is_clear = is_held or is_a_place or statement.names(column) or column is statement.table.timeline
         else:
             is_clear = condition.how != "absent" or _is_claimed_of(statement, slot, column)
         if not is_clear:
@@ -176,6 +188,44 @@ def counts_other_things(account: Account) -> Iterator[str]:
 OBJECTIONS: list[Objection] = [unused_values, unused_cues, crossed_values, guessed_measure, guessed_row]
 OBJECTIONS += [unknown_attribute, several_rows, open_list, inexact, unreadable]
 RISKS: list[Objection] = [unknown_words, unread_columns, guessed_column, says_too_little, counts_other_things]
+
+
+def _shares_its_columns(statement: LinkedStatement, step: Step) -> bool:
+    """Tell 甲的面积和人口都比乙多 from 甲的胜场比乙的负场多: it names both columns before its second side."""
+    columns = [inner.column for inner in step.inputs if inner.column]
+    if len(set(columns)) < 2 or step.inputs[0].inputs == step.inputs[1].inputs:
+        return False
+    second = max((test.slot.start for test in step.conditions()), default=0)
+    return all(mention.start < second for column in columns for mention in statement.named.get(column, ()))
+
+
+def _is_said_of_every_row(statement: LinkedStatement, conditions: list[Condition]) -> bool:
+    """Tell a look-up that has nothing but a figure, which some rows bear out and others do not."""
+    if len(conditions) != 1 or statement.says("ever"):
+        return False
+    test = conditions[0]
+    is_a_figure = test.slot.form in ("number", "name") and test.slot.numeral is not None and test.column.numeric
+    return is_a_figure and not test.column.timely and test.rows not in (0, statement.table.body)
+
+
+def _picks_a_figure(account: Account, test: Condition) -> bool:
+    """Tell whether it matters which of a cell's figures is meant: the width in 长/宽/高, or the year of one actor."""
+    if not test.slot.number or test.how == "full":
+        return False
+    is_paired = any(other.column is test.column and not other.slot.numeral for other in account.conditions)
+    is_quoted = test.slot.form == "number" and test.how in ("item", "part") and test.column.numeric
+    return is_quoted or (is_paired and account.statement.table.is_one_thing)
+
+
+def _lacks_the_unit(statement: LinkedStatement, test: Condition) -> bool:
+    """Tell a column without a unit that a quantity is only guessed to be of, or that holds such as 46:15."""
+    column = test.column
+    if column.units or column.timely:
+        return False
+    if column.kind == "length":
+        return not test.slot.text.endswith(tuple(listed("year")))
+    is_hinted = all(mention.fit == "hint" for mention in statement.named.get(column, ()))
+    return column.kind != "number" or (is_hinted and not test.rows)
 
 
 def _is_claimed_of(statement: LinkedStatement, slot: Slot, column: TypedColumn) -> bool:
@@ -210,7 +260,7 @@ def _is_blank(spoiler: Condition, lookup: Step) -> bool:
     return spoiler.column.kind != "flag" and all(map(is_placeholder, texts))
 
 
-def _is_no_count(statement: LinkedStatement, measure: Step, numeral: Numeral) -> bool:
+def _is_no_count(statement: LinkedStatement, measure: Step, numeral: NumberSpan) -> bool:
     if measure.operation not in COUNTS:
         return False
     following = statement.tokens[numeral.end : numeral.end + 2]
@@ -221,7 +271,7 @@ def _is_no_count(statement: LinkedStatement, measure: Step, numeral: Numeral) ->
     return picks_one_row and measure.operation == "count" and numeral.amount > 1
 
 
-def _near_misses(condition: Condition, numeral: Numeral) -> Iterator[str]:
+def _near_misses(condition: Condition, numeral: NumberSpan) -> Iterator[str]:
     """Object to a number that no cell has, but that may be a cell's rounded, or in another unit."""
     column = condition.column
     numbers = [number for number in column.numbers if number is not None]

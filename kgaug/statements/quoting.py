@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
 from kgaug.statements.linked import Fit
-from kgaug.statements.tokens import Token, cuts_a_word, keys, lexicon, listed, phrases, tokenize
+from kgaug.statements.tokens import Token, cuts_a_word, keys, lexicon, listed, phrases, tokenize, word_at
 from kgaug.statements.typed_tables import Quotable, TypedTable
 from kgaug.values import name_similarity
 
@@ -37,7 +37,7 @@ def quotes(text: str, tokens: Sequence[Token], table: TypedTable, aliases: Alias
         is_loose = all(fit == "part" or not quotable.column for quotable, fit in by_span.get(span, ()))
         if is_loose and (cells := _cells_named(names, table)):
             by_span[span] = cells
-    return by_span
+    return dict(_abbreviated(tokens, table)) | by_span
 
 
 def _likeness(word: str, other: str) -> float:
@@ -67,6 +67,24 @@ def _verbatim(tokens: Sequence[Token], table: TypedTable) -> Iterator[tuple[Span
             following = (tokens[end].key,) if end < len(tokens) else None
             places = [(text, at) for text, at in places if text.keys[at + size : at + size + 1] == following]
             end += 1
+
+
+def _abbreviated(tokens: Sequence[Token], table: TypedTable) -> Iterator[tuple[Span, Quoted]]:
+    """Yield the unspaced names that shorten just one cell, as 北大 does 北京大学. No person's name is shortened."""
+    for start, token in enumerate(tokens):
+        word = word_at(tokens, start)
+        if token.tag == "name" and not token.inner and len(word) > 1:
+            letters = [tokens[n].key for n in word]
+            alike = [text for text, at in table.index.get(token.key, ()) if at == 0 and _shortens(letters, text)]
+            if len({text.keys for text in alike}) == 1:
+                yield (start, word.stop), [(text, "part") for text in alike]
+
+
+def _shortens(letters: list[str], text: Quotable) -> bool:
+    if not text.column or not text.rows or len(text.keys) > _LONGEST_ALIAS or text.column.holds_people:
+        return False
+    rest = iter(text.keys)
+    return all(letter in rest for letter in letters)
 
 
 def _is_spoiled(text: Quotable, place: int) -> bool:

@@ -19,6 +19,7 @@ HIDDEN_WEIGHTS = np.array([0.3, -0.3] * 8, np.float32)  # half of the hidden uni
 
 _CONSIDERED = 6  # programs, of which the likeliest that leaves nothing out is chosen
 _LEAST_ODDS = 0.03  # of that one against the likeliest of all
+_LEAST_UNSPACED_ODDS = 0.002  # the ranker has seen few Chinese statements, and overrates a reading that comes out true
 
 Ranked = list[tuple[float, Step]]  # each program after its share
 
@@ -77,7 +78,8 @@ class Ranking:
         shares = softmax(scores)
         self.ranked: Ranked = sorted(zip(shares, programs, strict=False), key=lambda pair: -pair[0])
         greatest, likeliest = self.ranked[0]
-        near = (program for share, program in self.ranked[:_CONSIDERED] if share >= _LEAST_ODDS * greatest)
+        least = greatest * (_LEAST_UNSPACED_ODDS if statement.unspaced else _LEAST_ODDS)
+        near = (program for share, program in self.ranked[:_CONSIDERED] if share >= least)
         accounts = (Account(statement, program, ranker.ordinary_words) for program in near)
         whole = next((account for account in accounts if account.is_whole), None)
         self.best = whole or Account(statement, likeliest, ranker.ordinary_words)

@@ -13,7 +13,7 @@ from kgaug.statements.numerals import (
     FOREVER,
     Day,
     DaySpan,
-    Numeral,
+    NumberSpan,
     numerals,
     time_of,
     whole_year,
@@ -113,6 +113,8 @@ class TypedColumn:
 
     @cached_property
     def holds_people(self) -> bool:
+        if any(word in self.name for word in listed("personal_headers")) and not self.numeric:
+            return True
         names = [split_note(name)[0] for cell in self.cells[:_SAMPLED] for name in split_list(cell.text)[:1]]
         return share(words.has("personal_name", simplified(name)) for name in names) > _MOSTLY
 
@@ -122,7 +124,7 @@ class TypedColumn:
             return self.numeric == other.numeric and self.timely == other.timely
         return (self.holds_people and other.holds_people) or not set(self.topics).isdisjoint(other.topics)
 
-    def worth(self, numeral: Numeral) -> tuple[float, float]:
+    def worth(self, numeral: NumberSpan) -> tuple[float, float]:
         """Return a statement's number, and the worth of its last digit, in this column's unit."""
         written, quantity = (numeral.amount * self.scale, numeral.step * self.scale), numeral.quantity
         if not quantity or not numeral.amount or not quantity.amount:
@@ -248,7 +250,7 @@ def _read(text: str, header: Header) -> _CellReading:
 
 
 @lru_cache(maxsize=2**12)
-def _numerals(text: str) -> list[Numeral]:
+def _numerals(text: str) -> list[NumberSpan]:
     return list(numerals(text, tokenize(text)))
 
 

@@ -141,23 +141,14 @@ def test_what_the_table_cannot_settle_is_unknown(pages, statement):
         ("{}是最重的型号", "SL-1315", "SL-1210"),
         ("石桥X8支持{}", "自动对焦", "闪光灯"),
         ("石桥X8重{}克", "128", "182"),
+        ("{}的任期最长", "于友军", "李子文"),
+        ("石桥X8的颜色是{}", "黑色", "白色"),
+        ("《听雪》的编剧是{}", "陈家和", "林一舟"),
+        ("林青禾先拍的《{}》，后拍的《画楼》", "如果风", "听雪"),
     ],
 )
 def test_everyday_words_tell_a_statement_from_its_false_twin(pages, sentence, true, false):
     assert [pages.check(sentence.format(each)).verdict for each in (true, false)] == ["supported", "refuted"]
-
-
-@pytest.mark.parametrize(
-    ("sentence", "true", "false"),
-    [
-        ("{}的任期最长", "于友军", "李子文"),
-        ("石桥X8的颜色是{}", "黑色", "白色"),
-        ("《听雪》的编剧是{}", "陈家和", "林一舟"),
-    ],
-)
-def test_a_false_twin_that_may_lack_a_verdict_is_still_held_unlikely(pages, sentence, true, false):
-    assert pages.check(sentence.format(true)).verdict == "supported"
-    assert pages.check(sentence.format(false)).probability < 0.3
 
 
 def test_a_word_for_a_number_is_not_refuted(check):
