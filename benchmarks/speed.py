@@ -70,7 +70,8 @@ def nights(args: argparse.Namespace, work: Path) -> Figures:
     yield "disk for an accepted fact", _disk(workspace, first)
     yield "a night without a change, over the first run", _ratio(kgaug(workspace, "augment"), first.cpu)
     _edit_pages(pages)
-    yield "a night after 1% of the pages changed", _ratio(kgaug(workspace, "augment"), first.cpu)
+    edited = kgaug(workspace, "augment", "--accept-losses")  # two generated pages may share an address
+    yield "a night after 1% of the pages changed", _ratio(edited, first.cpu)
     upgraded = kgaug(workspace, "augment", folder=_other_release(work / "release"))
     yield "an upgrade that changes no model or extraction code", _ratio(upgraded, first.cpu)
     kb.unlink()
