@@ -246,7 +246,8 @@ class Pages:
         old = self._ledger.value("SELECT tables FROM pages WHERE key = ?", key)
         counts = Counter(self.count_tables())
         counts.update(table.kind for table in tables)
-        counts.subtract(table.kind for table in (decode(old, tuple[TableYield, ...]) if old else ()))
+        if old:
+            counts.subtract(table.kind for table in decode(old, tuple[TableYield, ...]))
         self._ledger.state.table_counts = counts
 
     def _retrace(self, key: str, trace: bytes) -> None:
