@@ -9,6 +9,15 @@ from kgaug.identity import digest
 from training.datasets import ROOT
 
 SEED = 0
+# What every fit with LightGBM needs: the same trees on each run, and scores that are the sum of their leaves alone.
+LIGHTGBM = {
+    "boost_from_average": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "seed": SEED,
+    "verbose": -1,
+}
 
 
 def fold_of(group: str, count: int) -> int:

@@ -20,7 +20,7 @@ from kgaug.models.trained import Trained
 from kgaug.papers.bayes import CONTEXTS, Noise, five_contexts, likelihoods
 from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.names import KINDS
-from training.learning import SEED, fold_of, save
+from training.learning import LIGHTGBM, fold_of, save
 from training.table_fitting import nested
 
 FOLDS = 4
@@ -33,12 +33,7 @@ _TREES = {
     "min_data_in_leaf": 40,
     "lambda_l2": 10.0,
     "max_bin": 31,
-    "boost_from_average": False,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": SEED,
-    "verbose": -1,
+    **LIGHTGBM,
 }
 
 

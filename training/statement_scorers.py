@@ -8,13 +8,12 @@ import numpy as np
 
 from kgaug.models.decisions import ScoredDecision
 from kgaug.models.scorer import Scorer
-from training.learning import SEED, fold_of
+from training.learning import LIGHTGBM, fold_of
 from training.table_examples import Example
 from training.table_fitting import fit_words, nested
 
 _FOLDS = 3
-_SHARED = {"bagging_fraction": 0.8, "bagging_freq": 1, "max_bin": 63, "boost_from_average": False}
-_SHARED |= {"deterministic": True, "force_col_wise": True, "num_threads": 1, "seed": SEED, "verbose": -1}
+_SHARED = {"bagging_fraction": 0.8, "bagging_freq": 1, "max_bin": 63, **LIGHTGBM}
 
 
 def fit_scorer(decision: ScoredDecision[Any, Any], examples: Sequence[Example], settings: Mapping[str, Any]) -> Scorer:

@@ -32,7 +32,7 @@ from kgaug.interpret.pins import Pins
 from kgaug.kb import KnowledgeBase
 from kgaug.models.chooser import YES_NO, Chooser
 from kgaug.models.decisions import Described, ScoredDecision
-from kgaug.structure import Structure
+from kgaug.structure import Structure, is_sites_infobox
 from kgaug.tables import Cell, Table
 from kgaug.tables.items import Item, items
 from kgaug.values import read_header
@@ -309,8 +309,7 @@ class _Labels(Pins):
         self._page, self._others = page, others
 
     def of_table(self, position: int, table: Table) -> Pin:
-        is_own = table.role == "infobox" and table.index is None
-        return self._page.pins.get(position, NO_PIN if is_own else self._others)
+        return self._page.pins.get(position, NO_PIN if is_sites_infobox(table) else self._others)
 
 
 def values_digest(values: Sequence[Item]) -> str:

@@ -30,12 +30,7 @@ _TREES = {
     "bagging_freq": 1,
     "lambda_l2": 2.0,
     "max_bin": 31,
-    "boost_from_average": False,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": learning.SEED,
-    "verbose": -1,
+    **learning.LIGHTGBM,
 }
 _TWO_LABELS = {"objective": "binary", "num_iterations": 130}
 # A rare label has few cases, so its trees need smaller leaves.

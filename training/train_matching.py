@@ -20,12 +20,7 @@ _COMMON = {
     "objective": "binary",
     "num_leaves": 63,
     "extra_trees": True,  # one random threshold for a feature at each split, which does better out of fold
-    "boost_from_average": False,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "seed": learning.SEED,
-    "verbose": -1,
+    **learning.LIGHTGBM,
 }
 # These were chosen by their log loss out of fold. Columns have few right cases, and so need smaller leaves.
 _OF_DECISION: dict[str, dict[str, float]] = {

@@ -10,6 +10,7 @@ from kgaug.fuse import Claim
 from kgaug.fuse.claims import OF_ONE_VALUE
 from kgaug.fuse.evidence import shipped_confidence
 from kgaug.interpret import Interpretation, Reading
+from kgaug.structure import is_sites_infobox
 from kgaug.tables.shapes import share
 from kgaug.workspace.pages import Stake, TableYield
 
@@ -38,7 +39,7 @@ class _TableAtStake(Struct, frozen=True):
 def stake_of(reading: Reading, claims: Sequence[Claim]) -> Stake:
     """Return what a better reading of a table could gain."""
     table = reading.table
-    is_settled_by_markup = table.role == "furniture" or (table.role == "infobox" and table.index is None)
+    is_settled_by_markup = table.role == "furniture" or is_sites_infobox(table)
     if is_settled_by_markup:
         return Stake()
     if claims:
