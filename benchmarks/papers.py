@@ -9,7 +9,7 @@ from random import Random
 
 import msgspec
 
-from kgaug.papers import Leaderboard, Result, Taxonomy
+from kgaug.papers import Leaderboard, ReportedResult, Taxonomy
 from kgaug.papers.find import link_scores, read_scores
 from training.datasets import arguments, json_lines, own_labels
 from training.learning import calibration_error
@@ -33,7 +33,7 @@ SMALL_SET = 60  # papers
 LARGEST = 10  # papers, by their labels
 ALL_OTHERS = "All others"
 
-ToRead = dict[str, list[tuple[str, Result]]]  # samples of results, each with its paper
+ToRead = dict[str, list[tuple[str, ReportedResult]]]  # samples of results, each with its paper
 
 
 def taxonomy_of(data: Path, label_set: str) -> Taxonomy:
@@ -53,7 +53,7 @@ def lacking(paper: Labelled, taxonomy: Taxonomy) -> Iterator[tuple[str, list[Lea
     yield ALL_OTHERS, others
 
 
-def report_results(title: str, papers: Sequence[Labelled], results: list[list[Result]]) -> None:
+def report_results(title: str, papers: Sequence[Labelled], results: list[list[ReportedResult]]) -> None:
     report(f"{len(papers)} {title}", papers, results)
     report("Those that are accepted", papers, list(map(accepted, results)))
     outcomes = []
@@ -62,7 +62,7 @@ def report_results(title: str, papers: Sequence[Labelled], results: list[list[Re
     print(f"Confidence and precision differ by {calibration_error(outcomes):.3f}")
 
 
-def report_spread(papers: Sequence[Labelled], results: list[list[Result]]) -> None:
+def report_spread(papers: Sequence[Labelled], results: list[list[ReportedResult]]) -> None:
     counts, boards = counts_of(papers, results), counts_of(papers, results, fields=3)
     f1 = f1_of(counts)
     print(f"Papers with an F1 of 0: {sum(f1 == 0)}, of 1: {sum(f1 == 1)}")
@@ -73,7 +73,7 @@ def report_spread(papers: Sequence[Labelled], results: list[list[Result]]) -> No
         print(f"{SMALL_SET} of the papers give, for {name}, a micro F1 of {micro} and a mean of {mean}")
 
 
-def accepted_of(papers: Sequence[Labelled], results: list[list[Result]]) -> list[tuple[str, Result]]:
+def accepted_of(papers: Sequence[Labelled], results: list[list[ReportedResult]]) -> list[tuple[str, ReportedResult]]:
     pairs = zip(papers, results, strict=True)
     return [(paper.id, result) for paper, of_paper in pairs for result in accepted(of_paper)]
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kgaug.identity import digest
-from kgaug.papers import Leaderboard, Paper, Result, parse_paper
+from kgaug.papers import Leaderboard, Paper, ReportedResult, parse_paper
 from kgaug.pipeline.papers import PaperOptions
 from kgaug.values import fold
 from training.datasets import json_lines, required
@@ -85,15 +85,15 @@ def number(value: str | float | None) -> float | None:
     return round(amount * 100 if abs(amount) <= 1 else amount, 4)
 
 
-def key_of(result: Result) -> Key:
+def key_of(result: ReportedResult) -> Key:
     return fold(result.task), fold(result.dataset), fold(result.metric), number(result.value)
 
 
-def accepted(results: Iterable[Result]) -> list[Result]:
+def accepted(results: Iterable[ReportedResult]) -> list[ReportedResult]:
     return [result for result in results if result.confidence >= PaperOptions().threshold]
 
 
-def counts_of(papers: Sequence[Labelled], results: Sequence[list[Result]], fields: int = 4) -> np.ndarray:
+def counts_of(papers: Sequence[Labelled], results: Sequence[list[ReportedResult]], fields: int = 4) -> np.ndarray:
     """Count each paper's right, given and labelled results. With three `fields`, the value is left out."""
     counts = []
     for paper, of_paper in zip(papers, results, strict=True):
@@ -114,7 +114,7 @@ def intervals(counts: np.ndarray, papers: int) -> tuple[str, str]:
     return f"{micro[0]:.2f} to {micro[1]:.2f}", f"{mean[0]:.2f} to {mean[1]:.2f}"
 
 
-def report(title: str, papers: Sequence[Labelled], results: Sequence[list[Result]]) -> None:
+def report(title: str, papers: Sequence[Labelled], results: Sequence[list[ReportedResult]]) -> None:
     print(title)
     for name, fields in (("results", 4), ("leaderboards", 3)):
         counts = counts_of(papers, results, fields)
@@ -124,7 +124,7 @@ def report(title: str, papers: Sequence[Labelled], results: Sequence[list[Result
         print(f"F1 {f1_of(total):.3f} ({micro}), by paper {f1_of(counts).mean():.3f} ({mean})", flush=True)
 
 
-def report_lacking(title: str, results: Sequence[list[Result]]) -> None:
+def report_lacking(title: str, results: Sequence[list[ReportedResult]]) -> None:
     """Count the results under a taxonomy that lacks each paper's labelled leaderboards."""
     sure = list(map(accepted, results))
     papers = sum(map(bool, sure))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO
 from kgaug.models.trained import Trained
-from kgaug.papers import Result, Taxonomy
+from kgaug.papers import ReportedResult, Taxonomy
 from kgaug.papers.contest import ENTERED, RESULT, Rival, contending, leads_its_board, rivals
 from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.filtering import best_results
@@ -157,7 +157,7 @@ def is_best(rival: Rival, case: Case) -> bool:
     return merits[rival.link] == max(merits.values())
 
 
-def train_contest(cases: Sequence[Case], origin: Trained) -> dict[TaxonomyKind, list[list[Result]]]:
+def train_contest(cases: Sequence[Case], origin: Trained) -> dict[TaxonomyKind, list[list[ReportedResult]]]:
     """Return each paper's results under each kind of taxonomy, out of fold and before they are filtered."""
     of_boards, of_scores, contests = Examples(ENTERED, origin), Examples(RESULT, origin), []
     for case in cases:
@@ -171,7 +171,7 @@ def train_contest(cases: Sequence[Case], origin: Trained) -> dict[TaxonomyKind, 
                 of_scores.add(case.id, [(rival, YES_NO[is_best(rival, case)], weight if is_entered else 0)])
     entered = trained(of_boards, rounds=300, leaves=8, learning_rate=0.05, min_data_in_leaf=100)
     picked = trained(of_scores, rounds=300, leaves=8, learning_rate=0.05, min_data_in_leaf=200)
-    results: dict[TaxonomyKind, list[list[Result]]] = {kind: [] for kind in TAXONOMY_KINDS}
+    results: dict[TaxonomyKind, list[list[ReportedResult]]] = {kind: [] for kind in TAXONOMY_KINDS}
     for kind, links in contests:
         chances = {link.board: next(entered) for link, leads in links if leads}
         picks = {link: next(picked) for link, _ in links}
@@ -180,7 +180,7 @@ def train_contest(cases: Sequence[Case], origin: Trained) -> dict[TaxonomyKind, 
     return results
 
 
-def report_thresholds(papers: Sequence[Labelled], candidates: Sequence[list[Result]]) -> None:
+def report_thresholds(papers: Sequence[Labelled], candidates: Sequence[list[ReportedResult]]) -> None:
     """Give the F1 under each threshold. A leaderboard gets one result, so several labels on it count as one."""
     boards = [len({board for board, value in paper.results if value is not None}) for paper in papers]
     for name, values in TRIED.items():

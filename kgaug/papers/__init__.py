@@ -2,7 +2,7 @@
 
 from kgaug.papers.find import Method, find_results
 from kgaug.papers.latex.document import parse_paper
-from kgaug.papers.model import Paper, Passage, Result
+from kgaug.papers.model import Paper, Passage, ReportedResult
 from kgaug.papers.sources import load_paper, paper_name
 from kgaug.papers.taxonomy import Leaderboard, Taxonomy, leaderboards_of, read_leaderboards
 
@@ -11,7 +11,7 @@ __all__ = [
     "Method",
     "Paper",
     "Passage",
-    "Result",
+    "ReportedResult",
     "Taxonomy",
     "find_results",
     "leaderboards_of",

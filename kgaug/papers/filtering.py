@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kgaug.papers.grouping import grouped
-from kgaug.papers.model import Result
+from kgaug.papers.model import ReportedResult
 
 LEAST_CONFIDENCE = 0.15  # of any result that is given
 _NEARLY_AS_SURE = 0.85  # a better value wins if it has this share of its leaderboard's top confidence
@@ -11,8 +11,11 @@ _SHARED = 0.7  # a score may stand on a second leaderboard, as for two tasks, wi
 
 
 def best_results(
-    results: Iterable[Result], least: float = LEAST_CONFIDENCE, nearly: float = _NEARLY_AS_SURE, shared: float = _SHARED
-) -> list[Result]:
+    results: Iterable[ReportedResult],
+    least: float = LEAST_CONFIDENCE,
+    nearly: float = _NEARLY_AS_SURE,
+    shared: float = _SHARED,
+) -> list[ReportedResult]:
     """Keep the best value of the paper's own models on each leaderboard."""
     own = (result for result in results if result.own and result.confidence >= least)
     best = []
@@ -24,6 +27,6 @@ def best_results(
     return [result for rivals in by_score.values() for result in _within(shared, rivals)]
 
 
-def _within(share: float, rivals: list[Result]) -> list[Result]:
+def _within(share: float, rivals: list[ReportedResult]) -> list[ReportedResult]:
     top = max(result.confidence for result in rivals)
     return [result for result in rivals if result.confidence >= share * top]

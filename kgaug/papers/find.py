@@ -11,7 +11,7 @@ from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.filtering import LEAST_CONFIDENCE, best_results
 from kgaug.papers.fit import FIT, possible_links
 from kgaug.papers.headline import HEADLINE, contenders, likely_scores
-from kgaug.papers.model import Paper, Result
+from kgaug.papers.model import Paper, ReportedResult
 from kgaug.papers.reporting import ON_BOARD, checked_result, own_result, result_of
 from kgaug.papers.scores import CHOOSER, PaperTable, Score, read_tables
 from kgaug.papers.taxonomy import Board, Taxonomy
@@ -24,7 +24,7 @@ _NAMES_RIGHT = 0.5  # without a taxonomy, a class or a split is often taken for 
 
 def find_results(
     paper: Paper, taxonomy: Taxonomy | None, everything: bool = False, method: Method = "default"
-) -> list[Result]:
+) -> list[ReportedResult]:
     """Return the best result of the paper's own model on each leaderboard that it entered, which may be none.
 
     With `everything`, all other scores that can be linked come too, those of cited models among them.
@@ -45,7 +45,7 @@ def read_scores(paper: Paper) -> list[PaperTable]:
 
 def link_scores(
     tables: Sequence[PaperTable], taxonomy: Taxonomy | None, everything: bool = False, method: Method = "default"
-) -> list[Result]:
+) -> list[ReportedResult]:
     """Take the remaining steps: link the scores, and keep the best on each leaderboard."""
     if not tables:
         return []
@@ -76,7 +76,7 @@ def _rate_fits(links: Sequence[ScoreLink]) -> None:
         link.fit = CHOOSER.weigh(FIT, link)["yes"]
 
 
-def _by_contest(scores: Sequence[Score], scanner: Scanner) -> tuple[list[Result], dict[Board, float]]:
+def _by_contest(scores: Sequence[Score], scanner: Scanner) -> tuple[list[ReportedResult], dict[Board, float]]:
     """Link scores and weigh the links against each other. Also give the chance that each leaderboard was entered."""
     links = [link for score in scores for link in possible_links(score, scanner)]
     _rate_fits(links)
@@ -90,7 +90,7 @@ def _by_contest(scores: Sequence[Score], scanner: Scanner) -> tuple[list[Result]
     return results, entered
 
 
-def _on_entered(scores: Sequence[Score], scanner: Scanner, entered: dict[Board, float]) -> list[Result]:
+def _on_entered(scores: Sequence[Score], scanner: Scanner, entered: dict[Board, float]) -> list[ReportedResult]:
     """Link each further score to the likeliest of the leaderboards that the paper may have entered."""
     results = []
     for score in scores:
@@ -101,7 +101,7 @@ def _on_entered(scores: Sequence[Score], scanner: Scanner, entered: dict[Board, 
     return results
 
 
-def _by_bayes(scores: Sequence[Score], scanner: Scanner, least: float) -> list[Result]:
+def _by_bayes(scores: Sequence[Score], scanner: Scanner, least: float) -> list[ReportedResult]:
     bayes, results = Bayes(scanner, models.load("papers_noise", Noise)), []
     for score in scores:
         posterior = bayes.posterior(score)
@@ -111,7 +111,7 @@ def _by_bayes(scores: Sequence[Score], scanner: Scanner, least: float) -> list[R
     return results
 
 
-def _unlinked(scores: Sequence[Score], as_own: bool) -> list[Result]:
+def _unlinked(scores: Sequence[Score], as_own: bool) -> list[ReportedResult]:
     """Name the scores in the paper's words."""
     results = []
     for score in scores:

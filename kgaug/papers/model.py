@@ -24,7 +24,7 @@ class Paper(Struct, frozen=True):
     rules: tuple[tuple[int, ...], ...]  # for each table, the rows that have a full line above them
 
 
-class Result(Struct, frozen=True):
+class ReportedResult(Struct, frozen=True):
     """One score of one model, and the cell that it stands in."""
 
     task: str

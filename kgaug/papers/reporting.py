@@ -1,4 +1,4 @@
-"""A score and its leaderboard to a `Result`, with its reasons."""
+"""A score and its leaderboard to a `ReportedResult`, with its reasons."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kgaug.models.chooser import likeliest
 from kgaug.papers.agreement import gaps
 from kgaug.papers.contexts import ScoreLink
-from kgaug.papers.model import Result
+from kgaug.papers.model import ReportedResult
 from kgaug.papers.numerals import comparable, higher_is_better
 from kgaug.papers.scores import Score
 from kgaug.papers.taxonomy import Leaderboard
@@ -17,7 +17,7 @@ _RULED_OUT = 0.1  # every paper that is learned from has results, so the decisio
 _MOST_OF_NAME = 0.5
 
 
-def own_result(link: ScoreLink, entered: float, picked: float) -> Result:
+def own_result(link: ScoreLink, entered: float, picked: float) -> ReportedResult:
     """Return a link as the paper's own result on its leaderboard."""
     evidence = {ON_BOARD: entered, "this score is that result": picked}
     if max(link.score.table.relevance, link.score.model.headline) < _RULED_OUT:
@@ -25,7 +25,7 @@ def own_result(link: ScoreLink, entered: float, picked: float) -> Result:
     return checked_result(link, evidence)
 
 
-def checked_result(link: ScoreLink, evidence: dict[str, float]) -> Result:
+def checked_result(link: ScoreLink, evidence: dict[str, float]) -> ReportedResult:
     """Return a link's result, which is less sure where the paper does not bear out all of it."""
     confidence = math.prod(evidence.values())
     if confidence > _WITH_GAP and (gap := next(gaps(link), None)):
@@ -33,9 +33,11 @@ def checked_result(link: ScoreLink, evidence: dict[str, float]) -> Result:
     return result_of(link.score, link.board.leaderboard, evidence, link)
 
 
-def result_of(score: Score, board: Leaderboard, evidence: dict[str, float], link: ScoreLink | None = None) -> Result:
+def result_of(
+    score: Score, board: Leaderboard, evidence: dict[str, float], link: ScoreLink | None = None
+) -> ReportedResult:
     labels, direction = score.test.text, board.higher_is_better
-    return Result(
+    return ReportedResult(
         *board.names,
         value=score.numeral.value,
         number=comparable(score.numeral, board.metric, labels, score.test.in_fractions),

@@ -26,6 +26,7 @@ class Genre(Protocol):
     """A kind of document, from an input to its claims."""
 
     uses_kb: bool  # its facts are about the KB's entities
+    has_readings: bool  # review can correct how its tables are read, and not only judge its facts
     slowness: float  # of parsing a byte, with HTML as 1
 
     def whole(self, given: Input) -> Page | Skipped | None:
@@ -54,6 +55,7 @@ class Encyclopedia:
     """Pages and files of tables."""
 
     uses_kb = True
+    has_readings = True
     slowness = 1.0
 
     def whole(self, given: Input) -> None:

@@ -21,7 +21,7 @@ from kgaug.match import Method as MatchMethod
 from kgaug.papers import (
     Method,
     Paper,
-    Result,
+    ReportedResult,
     Taxonomy,
     find_results,
     leaderboards_of,
@@ -30,7 +30,6 @@ from kgaug.papers import (
     parse_paper,
     read_leaderboards,
 )
-from kgaug.pipeline.genres import PageClaims
 from kgaug.sources import Input, Page, Skipped, Subject
 from kgaug.sources.files import printable
 from kgaug.sources.sites import Markup
@@ -56,6 +55,7 @@ class Papers:
     """The genre of papers."""
 
     uses_kb = False
+    has_readings = False
     slowness = 8.0
 
     def whole(self, given: Input) -> Page | Skipped:
@@ -77,7 +77,9 @@ class Papers:
     def survey(self, key: str, article: Article, corpus: Corpus, method: MatchMethod) -> Survey:
         return Survey(key, (), None, (), ())
 
-    def extract(self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str) -> PageClaims:
+    def extract(
+        self, key: str, article: Article, corpus: Corpus, corrections: Corrections, file: str
+    ) -> tuple[tuple[TableYield, ...], list[Claim]]:
         prose, options = decode(article.paper, tuple[Paper, PaperOptions])
         paper = replace(prose, tables=article.tables)
         taxonomy = taxonomy_of(options.taxonomy, options.taxonomy_time, corpus.kb)
@@ -98,7 +100,7 @@ def taxonomy_of(file: str, _time: int, kb: KnowledgeBase) -> Taxonomy | None:
     return Taxonomy(leaderboards) if leaderboards else None
 
 
-def _candidate(result: Result, key: str, article: Article, kb: KnowledgeBase) -> Candidate:
+def _candidate(result: ReportedResult, key: str, article: Article, kb: KnowledgeBase) -> Candidate:
     paper, table = article.subject.name, article.tables[result.table]
     model = local_entity(key, result.model or paper, kb.profile, paper)
     qualifiers = {

@@ -7,6 +7,7 @@ from kgaug.corpus.corrections import Describes, label_key
 from kgaug.errors import UsageError
 from kgaug.fuse import Claim, Fact
 from kgaug.messages import message, phrase
+from kgaug.pipeline.genres import genre_of
 from kgaug.review.context import ReviewContext, in_words
 from kgaug.review.properties import checked_property
 from kgaug.review.tables import ONLY_FACTS, header_of_qualifier
@@ -92,7 +93,7 @@ def _about_column(context: ReviewContext, action: Action, origin: Origin, header
     table = origin.article.tables[place.position]
     is_own = header == place.header  # it is the column of the fact's value, and not of a qualifier
     header = header if is_own else _page_header(context, origin, header)
-    if origin.article.paper and (everywhere or action == "column"):
+    if not genre_of(origin.article).has_readings and (everywhere or action == "column"):
         raise UsageError(ONLY_FACTS)
     if everywhere:
         require_signature(place.signature)

@@ -12,6 +12,7 @@ from kgaug.errors import UsageError
 from kgaug.fuse import Fact
 from kgaug.interpret import Interpretation, Reading
 from kgaug.messages import Translatable, message, phrase
+from kgaug.pipeline.genres import genre_of
 from kgaug.review.context import ReviewContext
 from kgaug.review.effects import Simulation
 from kgaug.tables import Frame
@@ -68,7 +69,7 @@ def table_at(context: ReviewContext, key: str, position: int) -> TableAt:
     article = context.pages.article(key)
     if not article:
         raise UsageError(message("{name}: the workspace has no such page", name=key))
-    if article.paper:
+    if not genre_of(article).has_readings:
         raise UsageError(ONLY_FACTS)
     if not 0 <= position < len(article.tables):
         raise UsageError(message("{page} has no table {position}", page=context.page_label(key), position=position))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgaug.papers import Paper, Result
+from kgaug.papers import Paper, ReportedResult
 from kgaug.papers.filtering import best_results
 from kgaug.papers.layout import Layout, text_for
 from kgaug.papers.numerals import comparable, higher_is_better, read_numerals
@@ -100,7 +100,7 @@ def test_a_setting_is_a_label_and_not_a_score():
 
 
 def result(number, confidence, higher=True, own=True, dataset="Kelp"):
-    return Result(
+    return ReportedResult(
         "Sorting", dataset, "Score", str(number), Decimal(number), higher, "A", own, True, confidence, 0, 0, 0, {}, ()
     )
 
