@@ -27,6 +27,7 @@ FOLDS = 4
 _FEWEST_PAPERS = 5  # that must have a word, for it to get a weight
 _LEAST_WEIGHT = 0.05  # a word with no greater weight is dropped
 _WORD_FREEDOM = 2.0  # scikit-learn's C
+_TINY = 1e-9  # keeps a probability from 0
 _TREES = {
     "learning_rate": 0.06,
     "feature_fraction": 0.2,
@@ -76,16 +77,16 @@ class Examples:
                     said[folds == fold] = model.predict_proba(matrix[folds == fold])
             words = _word_model(model, vocabulary)
         values, predicted = np.hstack([np.reshape(self._values, (len(truth), -1)), said]), np.zeros_like(said)
-        task = {"objective": "binary"} if len(labels) == 2 else {"objective": "multiclass", "num_class": len(labels)}
-        settings = _TREES | task | options | {"num_leaves": leaves}
         for fold, part in enumerate(parts):
+            settings = _TREES | self._objective(part) | options | {"num_leaves": leaves}
             booster = lightgbm.train(
                 settings, lightgbm.Dataset(values[part], truth[part], weight=weights[part]), rounds
             )
             if fold < FOLDS:
-                chances = booster.predict(values[folds == fold], num_threads=1)
-                predicted[folds == fold] = chances if chances.ndim > 1 else np.column_stack([1 - chances, chances])
-        loss = np.average(-np.log(predicted[np.arange(len(truth)), truth] + 1e-9), weights=weights)
+                scores = booster.predict(values[folds == fold], raw_score=True, num_threads=1)
+                by_label = scores if scores.ndim > 1 else np.column_stack([np.zeros_like(scores), scores])
+                predicted[folds == fold] = softmax(by_label, axis=1)
+        loss = self._loss(predicted, truth, weights)
         print(f"{self.decision.name}: {(weights > 0).sum()} cases, log loss {loss:.4f} out of fold", flush=True)
         trees = [nested(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
         by_label = [[], trees] if len(labels) == 2 else [trees[start :: len(labels)] for start in range(len(labels))]
@@ -93,10 +94,56 @@ class Examples:
         save(f"papers_{self.decision.name}", scorer)
         return predicted
 
+    def _objective(self, part: np.ndarray) -> dict[str, Any]:
+        """Return LightGBM's objective, for the cases that `part` marks."""
+        count = len(self.decision.labels)
+        return {"objective": "binary"} if count == 2 else {"objective": "multiclass", "num_class": count}
+
+    def _loss(self, predicted: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> float:
+        return np.average(-np.log(predicted[np.arange(len(truth)), truth] + _TINY), weights=weights)
+
     def _word_matrix(self, vocabulary: list[str]) -> sparse.csr_matrix:
         counts = np.diff(self._ends)
         scales = np.repeat(1 / np.sqrt(np.maximum(counts, 1)), counts)
         return sparse.csr_matrix((scales, self._words, self._ends))[:, [self._numbers[word] for word in vocabulary]]
+
+
+class Choices(Examples):
+    """Cases that compete. Of those that are added together one is chosen, or none, whose odds are fixed at 1.
+
+    A choice is right if it is any of the cases that are labelled `yes`, or none where there is no such case.
+    """
+
+    def __init__(self, decision: ScoredDecision[Any, Any], origin: Trained) -> None:
+        super().__init__(decision, origin)
+        self._sizes: list[int] = []
+
+    def add(self, paper: str, cases: Iterable[tuple[Any, str, float]]) -> None:
+        before = len(self._rows)
+        super().add(paper, cases)
+        self._sizes.append(len(self._rows) - before)
+
+    @property
+    def _choice_of_case(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self._sizes)), self._sizes)
+
+    def _objective(self, part: np.ndarray) -> dict[str, Any]:
+        choice = self._choice_of_case[part]
+
+        def derivatives(scores: np.ndarray, cases: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
+            odds = np.exp(scores)
+            chances = odds / (1 + np.bincount(choice, odds)[choice])
+            of_right = chances * cases.get_label()
+            wanted = of_right / (np.bincount(choice, of_right)[choice] + _TINY)
+            return cases.get_weight() * (chances - wanted), cases.get_weight() * chances * (1 - chances)
+
+        return {"objective": derivatives}
+
+    def _loss(self, predicted: np.ndarray, truth: np.ndarray, weights: np.ndarray) -> float:
+        choice, odds = self._choice_of_case, predicted[:, 1] / predicted[:, 0]
+        right_odds = np.where(np.bincount(choice, truth) > 0, np.bincount(choice, odds * truth), 1)
+        losses = np.log1p(np.bincount(choice, odds)) - np.log(right_odds)
+        return np.average(losses, weights=np.bincount(choice, weights) / self._sizes)
 
 
 def _word_model(model: LogisticRegression, vocabulary: list[str]) -> WordModel:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kgaug.models.chooser import YES_NO
 from kgaug.models.trained import Trained
 from kgaug.papers import ReportedResult, Taxonomy
-from kgaug.papers.contest import ENTERED, RESULT, Rival, contending, leads_its_board, rivals
+from kgaug.papers.contest import ENTERED, RESULT, Rival, contending, likeliest_value, rivals
 from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.filtering import best_results
 from kgaug.papers.fit import FIT, possible_links
@@ -20,6 +20,7 @@ from kgaug.papers.grouping import grouped
 from kgaug.papers.headline import HEADLINE, contenders, likely_scores
 from kgaug.papers.reporting import own_result
 from kgaug.papers.scores import Model, PaperTable, Score, read_tables
+from kgaug.papers.taxonomy import Board
 from training.datasets import arguments
 from training.learning import SEED, fold_of, save
 from training.papers_data import (
@@ -33,11 +34,11 @@ from training.papers_data import (
     report_lacking,
     sota_papers,
 )
-from training.papers_fitting import Examples, fit_noise
+from training.papers_fitting import Choices, Examples, fit_noise
 
 PARTS = 2  # a paper's taxonomy has the leaderboards of half of the papers, some two thousand
 FULL_WEIGHT = 10  # results of one paper; more of them count less each
-TRIED = {"least": (0.05, 0.1, 0.15, 0.2, 0.25), "nearly": (0.7, 0.85, 1), "shared": (0, 0.7, 1)}  # for `best_results`
+TRIED = {"least": (0.05, 0.1, 0.15, 0.2, 0.25), "shared": (0, 0.7, 1)}  # for `best_results`
 
 
 class TaxonomyKind(NamedTuple):
@@ -135,7 +136,7 @@ def noise_cells(cases: Sequence[Case]) -> Iterator[tuple[Scanner, list[ScoreLink
             yield case.scanner, links, next(link for link in links if link.board is right.board)
 
 
-def contest_in(case: Case, kind: TaxonomyKind) -> list[Rival]:
+def contest_in(case: Case, kind: TaxonomyKind) -> dict[Board, list[Rival]]:
     """Weigh a paper's links as if its taxonomy had only some of its leaderboards."""
     random, boards = Random(f"{SEED}{case.id}"), set()
     datasets = {link.board.dataset for link in case.links}
@@ -159,24 +160,22 @@ def is_best(rival: Rival, case: Case) -> bool:
 
 def train_contest(cases: Sequence[Case], origin: Trained) -> dict[TaxonomyKind, list[list[ReportedResult]]]:
     """Return each paper's results under each kind of taxonomy, out of fold and before they are filtered."""
-    of_boards, of_scores, contests = Examples(ENTERED, origin), Examples(RESULT, origin), []
+    of_boards, of_scores, contests = Examples(ENTERED, origin), Choices(RESULT, origin), []
     for case in cases:
         for kind in TAXONOMY_KINDS:
-            contest = contest_in(case, kind)
-            contests.append((kind, [(rival.link, leads_its_board(rival)) for rival in contest]))
-            for rival in contest:
-                is_entered, weight = rival.link.board.leaderboard in case.gold, case.weight * kind.weight
-                if leads_its_board(rival):
-                    of_boards.add(case.id, [(rival, YES_NO[is_entered], weight)])
-                of_scores.add(case.id, [(rival, YES_NO[is_best(rival, case)], weight if is_entered else 0)])
-    entered = trained(of_boards, rounds=300, leaves=8, learning_rate=0.05, min_data_in_leaf=100)
-    picked = trained(of_scores, rounds=300, leaves=8, learning_rate=0.05, min_data_in_leaf=200)
+            by_board = contest_in(case, kind)
+            contests.append((kind, [[rival.link for rival in on_board] for on_board in by_board.values()]))
+            for board, on_board in by_board.items():
+                is_entered, weight = board.leaderboard in case.gold, case.weight * kind.weight
+                of_boards.add(case.id, [(on_board[0], YES_NO[is_entered], weight)])
+                choice = ((rival, YES_NO[is_best(rival, case)], weight if is_entered else 0) for rival in on_board)
+                of_scores.add(case.id, choice)
+    entered = trained(of_boards, rounds=450, leaves=6, learning_rate=0.04, feature_fraction=0.1, min_data_in_leaf=100)
+    picked = trained(of_scores, rounds=400, leaves=12, learning_rate=0.05, min_data_in_leaf=100, extra_trees=True)
     results: dict[TaxonomyKind, list[list[ReportedResult]]] = {kind: [] for kind in TAXONOMY_KINDS}
-    for kind, links in contests:
-        chances = {link.board: next(entered) for link, leads in links if leads}
-        picks = {link: next(picked) for link, _ in links}
-        likely = (link for link in picks if chances[link.board] * picks[link] >= min(TRIED["least"]))
-        results[kind].append([own_result(link, chances[link.board], picks[link]) for link in likely])
+    for kind, links_by_board in contests:
+        choices = [likeliest_value({link: next(picked) for link in links}) for links in links_by_board]
+        results[kind].append([own_result(link, chance, next(entered)) for link, chance in choices])
     return results
 
 

@@ -13,6 +13,8 @@ _WORD = re.compile(r"[\w-]+")
 _SETTING = re.compile(r"\d{1,3}")  # a longer number is a year or part of a name, which a paper may give just once
 _NARROWING = ("%", "shot")  # a dataset with such a setting has a leaderboard of its own
 _WHOLE = {"100"}
+_FIRST_PIECE = 1  # of a name, which is mostly what tells it from others: the `IWSLT` of `IWSLT2017 German-English`
+_SCATTERED = 0.5  # if no more of a name stands in one place, its words may be there by chance
 
 
 def is_contradicted(link: ScoreLink) -> bool:
@@ -23,13 +25,17 @@ def gaps(link: ScoreLink) -> Iterator[str]:
     """Say what the paper leaves open of a link that it does not contradict."""
     board, contexts, around = link.board, link.contexts, link.contexts.around
     for name in board.names:
-        about = link.near(name) | around.passages.find(name) | around.abstract.find(name)
+        about = link.about(name) | around.abstract.find(name)
         if any(piece != "test" for piece in without(about | around.paper.find(name), name.pieces)):
             yield f"the paper lacks a word of the {name.kind}"
         if name is board.dataset and any(map(_SETTING.fullmatch, without(about, name.pieces))):
             yield "a number of the dataset is not given"
         if without(link.in_labels(name), name.pieces) and _has_several_settings(link, name):
             yield "the table has several settings"
+    if not link.near(board.dataset) & _FIRST_PIECE and around.paper.longest_run(board.dataset) <= _SCATTERED:
+        yield "the dataset's words stand only apart, and away from the table"
+    if board.metric.pieces and not link.about(board.metric):  # a plain `Score` has none
+        yield "the metric is not named near the table"
     if link.lacking(board.metric) and contexts.metric.strays(*board.names):
         yield "the table words the metric otherwise"
     if _narrows(around.caption.text, link):

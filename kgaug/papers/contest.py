@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from kgaug.models.chooser import YES_NO, YesNo
@@ -10,16 +9,15 @@ from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.contexts import ScoreLink
 from kgaug.papers.fit import FIT
 from kgaug.papers.grouping import grouped
-from kgaug.papers.model import CITATION
 from kgaug.papers.taxonomy import Board
-from kgaug.tables.shapes import share
 
-_LEAST_STRENGTH = 0.02  # weaker links are many, and hardly ever a result
+_LEAST_STRENGTH = 0.01  # weaker links are many, and hardly ever a result
 _GROUPS: Mapping[str, Callable[[ScoreLink], Hashable]] = {
     "paper": lambda link: None,
     "score": lambda link: link.score,
     "board": lambda link: link.board,
     "board_in_table": lambda link: (link.board, link.score.table),
+    "board_in_test": lambda link: (link.board, link.score.test),
     "board_with_value": lambda link: (link.board, link.score.numeral.number),
     "task": lambda link: link.board.task,
     "dataset": lambda link: link.board.dataset,
@@ -40,7 +38,7 @@ class LinkGroup:
     """Links that have something in common, the strongest first."""
 
     def __init__(self, links: list[ScoreLink]) -> None:
-        self.links = sorted(links, key=strength, reverse=True)
+        self.links = links
         self.strength = sum(map(strength, links))
         self.fit = max(link.fit for link in links)
 
@@ -56,24 +54,31 @@ class Rival(NamedTuple):
     metrics: int  # that the taxonomy has for its task and dataset
 
 
-def rivals(links: Sequence[ScoreLink], boards: Iterable[Board]) -> list[Rival]:
+def rivals(links: Sequence[ScoreLink], boards: Iterable[Board]) -> dict[Board, list[Rival]]:
+    """Return the links to each leaderboard, the strongest first."""
     metrics = Counter((board.task, board.dataset) for board in boards)
-    contest = [Rival(link, {}, metrics[link.board.task, link.board.dataset]) for link in links]
+    strongest_first = sorted(links, key=strength, reverse=True)
+    contest = [Rival(link, {}, metrics[link.board.task, link.board.dataset]) for link in strongest_first]
     for name, key in _GROUPS.items():
-        groups = {shared: LinkGroup(members) for shared, members in grouped(links, key).items()}
+        groups = {shared: LinkGroup(members) for shared, members in grouped(strongest_first, key).items()}
         for rival in contest:
             rival.groups[name] = groups[key(rival.link)]
-    return contest
+    return grouped(contest, lambda rival: rival.link.board)
 
 
-def leads_its_board(rival: Rival) -> bool:
-    return rival.groups["board"].links[0] is rival.link
+def likeliest_value(picks: Mapping[ScoreLink, float]) -> tuple[ScoreLink, float]:
+    """Choose among the links to one leaderboard, given the probability of each if it had no rival.
+
+    A value that stands in several cells has the chances of them all. Return its best link, and its probability.
+    """
+    odds = {link: pick / (1 - pick) for link, pick in picks.items()}
+    by_value = grouped(odds, lambda link: link.score.numeral.number).values()
+    links = max(by_value, key=lambda alike: sum(odds[link] for link in alike))
+    return max(links, key=odds.__getitem__), sum(odds[link] for link in links) / (1 + sum(odds.values()))
 
 
-ENTERED: ScoredDecision[Rival, YesNo] = ScoredDecision(
-    "entered", YES_NO
-)  # has the paper a result on this link's leaderboard?
-RESULT: ScoredDecision[Rival, YesNo] = ScoredDecision("result", YES_NO)  # if so, is this score that result?
+ENTERED: ScoredDecision[Rival, YesNo] = ScoredDecision("entered", YES_NO)  # has the paper a result on its leaderboard?
+RESULT: ScoredDecision[Rival, YesNo] = ScoredDecision("result", YES_NO)  # if so, is it this score, rather than none?
 _Measure = Callable[[Rival], Sequence[float]]
 
 
@@ -96,22 +101,35 @@ def against(rival: Rival) -> Sequence[float]:
     return values
 
 
-@_for_both("value", "better_values", "task", "task_of_dataset", "metrics")
+@_for_both("value", "test", "task", "task_of_dataset", "metrics")
 def shares(rival: Rival) -> Sequence[float]:
-    """How much of the paper's strength its value, better values, its task and its other metrics have."""
+    """How much of the paper's strength its value, its test, its task and its other metrics have."""
     groups = rival.groups
-    better = (link for link in groups["board"].links if link.score.merit > rival.link.score.merit)
     fit_by_metric = {link.board: link.fit for link in reversed(groups["task_and_dataset"].links)}
     return (
         groups["board_with_value"].strength / groups["board"].strength,
-        sum(map(strength, better)) / groups["board"].strength,
+        groups["board_in_test"].strength / groups["board"].strength,
         groups["task"].strength / groups["paper"].strength,
         groups["task_and_dataset"].strength / groups["dataset"].strength,
         sum(fit_by_metric.values()) / rival.metrics,
     )
 
 
-@_for_both("bold", "beaten_by", "beaten_by_own", "rivals")
+@RESULT.features(("by_metric", "by_metric_strongest", "by_table", "by_test_strongest"))
+def better_values(rival: Rival) -> Sequence[float]:
+    """How strong the links with a better value are: by the metric's direction, and by that which the tables show."""
+    link, on_board, in_test = rival.link, rival.groups["board"], rival.groups["board_in_test"]
+    sign, number = link.board.leaderboard.direction(), link.score.numeral.number
+    by_metric = [strength(other) for other in on_board.links if sign * other.score.numeral.number > sign * number]
+    by_table = [strength(other) for other in on_board.links if other.score.merit > link.score.merit]
+    by_test = [strength(other) for other in in_test.links if other.score.merit > link.score.merit]
+    return (
+        *(sum(by_metric) / on_board.strength, max(by_metric, default=0) / strength(link)),
+        *(sum(by_table) / on_board.strength, max(by_test, default=0) / strength(link)),
+    )
+
+
+@RESULT.features(("bold", "beaten_by", "beaten_by_own", "rivals"))
 def in_test(rival: Rival) -> Sequence[float]:
     """How the score stands in its test."""
     score = rival.link.score
@@ -119,19 +137,21 @@ def in_test(rival: Rival) -> Sequence[float]:
     return score.cell.bold, score.beaten_by, better_own, len(score.test.scores)
 
 
-@_for_both("own", "cited", "wins", "leaderboard", "ablation", "citing", "place", "tables")
+@_for_both("own", "cited", "wins", "leaderboard", "ablation", "cited_models", "place", "tables")
 def model_and_table(rival: Rival) -> Sequence[float]:
     """The score's model, and its table."""
     model, table = rival.link.score.model, rival.link.score.table
-    citing = share(CITATION in other.text for other in table.models)
-    of_table = table.type["leaderboard"], table.type["ablation"], citing, table.index, len(table.prose.paper.tables)
-    return model.is_a("own"), model.is_a("cited"), model.wins, *of_table
+    of_table = table.type["leaderboard"], table.type["ablation"], table.cited_models, table.index
+    return model.is_a("own"), model.is_a("cited"), model.wins, *of_table, len(table.prose.paper.tables)
 
 
 @_for_both(*FIT.explanations)
 def fit(rival: Rival) -> Sequence[float]:
     """How the score fits the leaderboard."""
-    return _described(rival.link).values
+    return FIT.describe(rival.link).values
 
 
-_described = lru_cache(maxsize=2**10)(FIT.describe)  # a link is described for both decisions
+@ENTERED.words
+def leaderboard(rival: Rival) -> list[str]:
+    """The words of its names, since papers are entered for an accuracy more readily than for their parameters."""
+    return [f"{name.kind} {piece}" for name in rival.link.board.names for piece in name.pieces]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from kgaug.papers.names import Name, Places, SearchedText, abbreviations, without
+from kgaug.papers.names import Name, Places, SearchedText, without
 from kgaug.papers.prose import Prose
 from kgaug.papers.scores import PaperTable, Score
 from kgaug.papers.settings import Settings, settings_in
@@ -65,6 +65,10 @@ class ScoreLink:
         """Return the pieces of a name that the score's labels and its caption have."""
         return self.in_labels(name) | self.contexts.around.caption.find(name)
 
+    def about(self, name: Name) -> Places:
+        """Return those, and the pieces in the passages about its table."""
+        return self.near(name) | self.contexts.around.passages.find(name)
+
     def lacking(self, name: Name) -> list[str]:
         return without(self.near(name), name.pieces)
 
@@ -74,10 +78,8 @@ class Scanner:
 
     def __init__(self, prose: Prose, taxonomy: Taxonomy) -> None:
         self.prose, self.taxonomy = prose, taxonomy
-        whole = "\n".join((prose.paper.title, prose.text, prose.captions))
-        aliases = abbreviations(whole)
-        self._text = cache(lambda text: SearchedText(text, aliases, taxonomy.sharing))
-        self._paper = self._text(whole)
+        self._text = cache(lambda text: SearchedText(text, taxonomy.sharing))
+        self._paper = self._text("\n".join((prose.paper.title, prose.text, prose.captions)))
         cells = " ".join(cell.text for table in prose.paper.tables for row in table.grid for cell in distinct(row))
         phrases = self._paper.phrases.keys() | self._text(cells).phrases.keys()
         datasets = {board.dataset for board in taxonomy.boards}

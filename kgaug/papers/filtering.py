@@ -1,26 +1,23 @@
-"""Of all the linked scores of a paper, the one that each leaderboard gets. Training prints each threshold's effect."""
+"""Of all the linked scores of a paper, the one that each leaderboard gets."""
 
 from collections.abc import Iterable
 
 from kgaug.papers.grouping import grouped
 from kgaug.papers.model import ReportedResult
 
-LEAST_CONFIDENCE = 0.15  # of any result that is given
+LEAST_CONFIDENCE = 0.2  # of any result that is given; out of fold, the micro F1 is highest here
 _NEARLY_AS_SURE = 0.85  # a better value wins if it has this share of its leaderboard's top confidence
 _SHARED = 0.7  # a score may stand on a second leaderboard, as for two tasks, with this share of its confidence
 
 
 def best_results(
-    results: Iterable[ReportedResult],
-    least: float = LEAST_CONFIDENCE,
-    nearly: float = _NEARLY_AS_SURE,
-    shared: float = _SHARED,
+    results: Iterable[ReportedResult], least: float = LEAST_CONFIDENCE, shared: float = _SHARED
 ) -> list[ReportedResult]:
     """Keep the best value of the paper's own models on each leaderboard."""
     own = (result for result in results if result.own and result.confidence >= least)
     best = []
     for rivals in grouped(own, lambda result: (result.task, result.dataset, result.metric)).values():
-        likely = _within(nearly, rivals)
+        likely = _within(_NEARLY_AS_SURE, rivals)
         sign = 1 if likely[0].higher_is_better else -1
         best.append(max(likely, key=lambda result: (sign * result.number, result.confidence)))
     by_score = grouped(best, lambda result: result.place)

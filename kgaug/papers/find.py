@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from kgaug import models
 from kgaug.errors import UsageError
 from kgaug.papers.bayes import Bayes, Noise
-from kgaug.papers.contest import ENTERED, RESULT, contending, leads_its_board, rivals
+from kgaug.papers.contest import ENTERED, RESULT, contending, likeliest_value, rivals
 from kgaug.papers.contexts import Scanner, ScoreLink
 from kgaug.papers.filtering import LEAST_CONFIDENCE, best_results
 from kgaug.papers.fit import FIT, possible_links
@@ -80,13 +80,13 @@ def _by_contest(scores: Sequence[Score], scanner: Scanner) -> tuple[list[Reporte
     """Link scores and weigh the links against each other. Also give the chance that each leaderboard was entered."""
     links = [link for score in scores for link in possible_links(score, scanner)]
     _rate_fits(links)
-    contest = rivals(contending(links), scanner.taxonomy.boards)
-    chances = {rival.link.board: CHOOSER.weigh(ENTERED, rival)["yes"] for rival in contest if leads_its_board(rival)}
-    entered = {board: chance for board, chance in chances.items() if chance >= LEAST_CONFIDENCE}
-    results = []
-    for rival in contest:
-        if chance := entered.get(rival.link.board):
-            results.append(own_result(rival.link, chance, CHOOSER.weigh(RESULT, rival)["yes"]))
+    results, entered = [], {}
+    for board, on_board in rivals(contending(links), scanner.taxonomy.boards).items():
+        chance = CHOOSER.weigh(ENTERED, on_board[0])["yes"]
+        if chance >= LEAST_CONFIDENCE:
+            picks = {rival.link: CHOOSER.weigh(RESULT, rival)["yes"] for rival in on_board}
+            results.append(own_result(*likeliest_value(picks), chance))
+            entered[board] = chance
     return results, entered
 
 

@@ -5,17 +5,14 @@ None looks at another leaderboard, so the best of a poor lot fits no better in a
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 
 from kgaug.models.chooser import YES_NO, YesNo
 from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.agreement import is_contradicted
 from kgaug.papers.contexts import Scanner, ScoreLink, Surroundings
 from kgaug.papers.names import KINDS, Name
-from kgaug.papers.numerals import higher_is_better
 from kgaug.papers.scores import Score
 from kgaug.papers.settings import SPLIT, SPLITS, settings_in
-from kgaug.tables.shapes import share
 
 _SHORT_TEXTS = ("test", "model", "dataset", "metric", "regime")
 _MOST_PAIRED = 4  # pieces of a metric or of a label that are paired as words
@@ -46,9 +43,8 @@ def _for_each_name(*parts: str) -> Callable[[_OfName], _OfName]:
 def named(link: ScoreLink, name: Name) -> Sequence[float]:
     """How much of the name is found, as the search widens from the score's labels, and how much only elsewhere."""
     contexts, near = link.contexts, link.near(name)
-    with_passages = near | contexts.around.passages.find(name)
     elsewhere = contexts.around.labels.find(name) & ~near
-    places = contexts.test.find(name), link.in_labels(name), near, with_passages, elsewhere
+    places = contexts.test.find(name), link.in_labels(name), near, link.about(name), elsewhere
     return *map(name.share, places), len(name.pieces) - near.bit_count()
 
 
@@ -58,18 +54,12 @@ def in_order(link: ScoreLink, name: Name) -> Sequence[float]:
     return link.contexts.test.longest_run(name), link.contexts.around.caption.longest_run(name)
 
 
-@_for_each_name(*Surroundings._fields, "pieces", "letters", "whole", "first", "fewest", "mean")
+@_for_each_name(*Surroundings._fields, "pieces", "letters", "mentions")
 def in_paper(link: ScoreLink, name: Name) -> Sequence[float]:
     """How much of the name each of the table's contexts has, and how often the paper mentions it."""
-    return _in_paper(link.contexts.around, name)
-
-
-@lru_cache(maxsize=256)
-def _in_paper(around: Surroundings, name: Name) -> Sequence[float]:
-    counts = around.paper.counts(name)
-    shares = (name.share(text.find(name)) for text in around)
-    mentions = around.paper.mentions(name), counts[0], min(counts), share(map(math.log1p, counts))
-    return *shares, len(name.pieces), len(name.text), *mentions
+    around = link.contexts.around
+    shares = [name.share(text.find(name)) for text in around]
+    return *shares, len(name.pieces), len(name.text), around.paper.mentions(name)
 
 
 @FIT.features([f"{text}_{measure}" for text in _SHORT_TEXTS for measure in ("count", "share")])
@@ -86,7 +76,7 @@ def strays(link: ScoreLink) -> Sequence[float]:
 def numeral(link: ScoreLink) -> Sequence[float]:
     """The score's numeral, and its test."""
     score, test = link.score, link.score.test
-    direction_agrees = higher_is_better(link.board.metric.text) == (test.direction > 0)
+    direction_agrees = link.board.leaderboard.direction() == test.direction
     of_test = len(score.model.scores), test.is_a("dataset"), test.is_a("metric")
     return score.numeral.magnitude, score.numeral.decimals, direction_agrees, *of_test
 

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kgaug.models.chooser import likeliest
 from kgaug.papers.agreement import gaps
 from kgaug.papers.contexts import ScoreLink
 from kgaug.papers.model import ReportedResult
-from kgaug.papers.numerals import comparable, higher_is_better
+from kgaug.papers.numerals import comparable
 from kgaug.papers.scores import Score
 from kgaug.papers.taxonomy import Leaderboard
 
@@ -17,12 +19,12 @@ _RULED_OUT = 0.1  # every paper that is learned from has results, so the decisio
 _MOST_OF_NAME = 0.5
 
 
-def own_result(link: ScoreLink, entered: float, picked: float) -> ReportedResult:
+def own_result(link: ScoreLink, picked: float, entered: float) -> ReportedResult:
     """Return a link as the paper's own result on its leaderboard."""
     evidence = {ON_BOARD: entered, "this score is that result": picked}
     if max(link.score.table.relevance, link.score.model.headline) < _RULED_OUT:
         evidence["the table holds results"] = link.score.table.relevance
-    return checked_result(link, evidence)
+    return replace(checked_result(link, evidence), own=True)  # whatever role its label seemed to have
 
 
 def checked_result(link: ScoreLink, evidence: dict[str, float]) -> ReportedResult:
@@ -36,12 +38,11 @@ def checked_result(link: ScoreLink, evidence: dict[str, float]) -> ReportedResul
 def result_of(
     score: Score, board: Leaderboard, evidence: dict[str, float], link: ScoreLink | None = None
 ) -> ReportedResult:
-    labels, direction = score.test.text, board.higher_is_better
     return ReportedResult(
         *board.names,
         value=score.numeral.value,
-        number=comparable(score.numeral, board.metric, labels, score.test.in_fractions),
-        higher_is_better=higher_is_better(board.metric, labels) if direction is None else direction,
+        number=comparable(score.numeral, board.metric, score.test.text, score.test.in_fractions),
+        higher_is_better=board.direction(score.test.text) > 0,
         model=score.model.name,
         own=score.model.is_own,
         linked=link is not None,
@@ -57,7 +58,7 @@ def result_of(
 def _reasons(score: Score, link: ScoreLink | None) -> Iterator[str]:
     kind, probability = likeliest(score.table.type)
     yield f"the table's type is {kind} ({probability:.2f})"
-    yield "the model is the paper's own" if score.model.is_own else "the model is not the paper's own"
+    yield f"the paper puts this model forward ({score.model.headline:.2f})"
     if not score.beaten_by and len(score.test.scores) > 1:
         yield f"the score is the best of {len(score.test.scores)} in its table"
     if score.table.prose.is_in_abstract(score.numeral):

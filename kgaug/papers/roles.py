@@ -8,7 +8,6 @@ from kgaug.models.decisions import ScoredDecision
 from kgaug.papers.grouping import grouped
 from kgaug.papers.layout import Layout
 from kgaug.papers.model import CITATION
-from kgaug.papers.prose import Prose
 from kgaug.papers.table_types import first_word
 from kgaug.papers.wording import cues_in, says, telling
 from kgaug.tables import Cell
@@ -18,7 +17,6 @@ _CUES = ("own", "baseline", "bound", "variant", "addition", "metric", "cost", "a
 _CUES_OF_LINE = ("own", "metric", "baseline")
 _MOST_NEIGHBOURS = 40  # in a label's row or column, which are enough to judge it by
 _DOUBTED_MENTIONS = 3  # so that a word which is used once says little
-MENTIONS = ("title", "abstract", "captions", "first", "fewest", "most", "introduced", "tested_on", "cited")
 
 
 class Label(NamedTuple):
@@ -87,14 +85,11 @@ def label_says(label: Label) -> Sequence[float]:
     return cues_in(label.cell.text, _CUES)
 
 
-@ROLE.features(MENTIONS)
+@ROLE.features(("title", "abstract", "captions", "first", "fewest", "most", "introduced", "tested_on", "cited"))
 def mentions(label: Label) -> Sequence[float]:
     """Where the paper has its words, how often, and after which phrases."""
-    return mentions_of(label.cell.text, label.layout.prose)
-
-
-def mentions_of(text: str, prose: Prose) -> Sequence[float]:
-    words = [piece for piece in telling(text) if piece.isalpha()] or [""]
+    prose = label.layout.prose
+    words = [piece for piece in telling(label.cell.text) if piece.isalpha()] or [""]
     counts = [prose.frequency(word) for word in words]
     places = (prose.in_title, prose.in_abstract, prose.in_captions)
     return (

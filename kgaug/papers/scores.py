@@ -120,6 +120,8 @@ class PaperTable:
         self._tests: dict[object, Test] = {}
         self.scores = [self._score(entry) for entry in layout.entries]
         self.models = list(self._models.values())
+        self.own_models = sum(model.is_a("own") for model in self.models)  # as many as are to be expected
+        self.cited_models = sum(model.is_a("cited") for model in self.models)
 
     @property
     def relevance(self) -> float:

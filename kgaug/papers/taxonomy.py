@@ -12,6 +12,7 @@ from w3lib.encoding import html_to_unicode
 from kgaug.errors import InputError, one_line
 from kgaug.kb import KnowledgeBase
 from kgaug.papers.names import KINDS, Name
+from kgaug.papers.numerals import higher_is_better
 from kgaug.papers.settings import Settings, settings_in
 from kgaug.sources.streams import decompressed, read_page
 
@@ -29,6 +30,11 @@ class Leaderboard(msgspec.Struct, frozen=True):
     @property
     def names(self) -> tuple[str, str, str]:
         return self.task, self.dataset, self.metric
+
+    def direction(self, labels: str = "") -> int:
+        """Return 1 if higher is better, and else -1. A score's labels may have an arrow that tells."""
+        is_higher = higher_is_better(self.metric, labels) if self.higher_is_better is None else self.higher_is_better
+        return 1 if is_higher else -1
 
 
 class Board(msgspec.Struct, frozen=True, eq=False):

@@ -58,6 +58,15 @@ def test_a_table_contradicts_a_close_leaderboard_and_bears_out_its_own(right, wr
 
 
 @pytest.mark.parametrize(
+    ("header", "right", "wrong"),
+    [("H@10", "Hits@10", "Hits@3"), ("Hit@1", "HR@1", "HR@10"), ("R@5", "Recall@5", "Recall@1")],
+)
+def test_a_metric_at_another_cutoff_is_contradicted_however_it_is_shortened(header, right, wrong):
+    assert is_contradicted(link("Kelp", "Results on Kelp.", header, metric=wrong))
+    assert not is_contradicted(link("Kelp", "Results on Kelp.", header, metric=right))
+
+
+@pytest.mark.parametrize(
     ("dataset", "table", "gap"),
     [
         ("Kelp - 4x upscaling", {"caption": SCALES}, "the table has several settings"),
@@ -65,6 +74,8 @@ def test_a_table_contradicts_a_close_leaderboard_and_bears_out_its_own(right, wr
         ("Kelp", {"caption": r"Results on Kelp (0.03\%)."}, "the caption has a further setting"),
         ("Kelp Pedestrians", {"caption": "Results on Kelp."}, "the paper lacks a word of the dataset"),
         ("Kelp", {"caption": "Top-1 error on Kelp.", "header": "", "metric": "Top-1 Accuracy"}, "the table words"),
+        ("Sorting Kelp", {"caption": "PSNR of the kelp models."}, "the dataset's words stand only apart"),
+        ("Kelp", {"caption": "Results on Kelp.", "header": "Mean"}, "the metric is not named"),
     ],
 )
 def test_what_a_paper_leaves_open_is_held_for_review(dataset, table, gap):

@@ -9,6 +9,8 @@ from kgaug.errors import KgaugError, UsageError
 from kgaug.models.chooser import Chooser
 from kgaug.models.decisions import ScoredDecision
 from kgaug.papers import Leaderboard, Taxonomy, find_results, load_paper, parse_paper, read_leaderboards
+from kgaug.papers.contest import likeliest_value
+from kgaug.papers.contexts import Scanner
 from kgaug.papers.prose import MASK, Prose
 from kgaug.papers.scores import read_tables
 
@@ -51,6 +53,16 @@ def test_each_leaderboard_gets_the_best_score_of_the_papers_model(method):
         ("Image Classification", "TideNet-L", True, True)
     }
     assert [each.higher_is_better for each in results] == [True, False, True, False]
+
+
+def test_a_value_that_stands_in_two_cells_has_the_chances_of_both():
+    table = read_tables(parse_paper(LATEX.replace("89.5", "86.2")))[1]
+    scanner = Scanner(table.prose, TAXONOMY)
+    once, twice, again = (
+        scanner.links(score)[0] for value in ("91.4", "86.2") for score in table.scores if score.numeral.value == value
+    )
+    link, chance = likeliest_value({once: 4 / 5, twice: 2 / 3, again: 3 / 4})  # odds of 4, 2 and 3, against 1 for none
+    assert (link, chance) == (again, pytest.approx(0.5))
 
 
 def test_a_result_names_its_cell_and_its_evidence():

@@ -4,7 +4,7 @@ import pytest
 
 from kgaug.errors import InputError
 from kgaug.papers import Leaderboard, Taxonomy, leaderboards_of, read_leaderboards
-from kgaug.papers.names import Name, SearchedText, abbreviations
+from kgaug.papers.names import Name, SearchedText
 
 LINE = '{"task": "Sorting", "dataset": "Kelp", "metric": "Drift", "higher_is_better": false, "note": 1}'
 BOARD = Leaderboard("Sorting", "Kelp", "Drift", False)
@@ -56,15 +56,15 @@ def test_a_repeated_leaderboard_counts_once_and_keeps_its_direction():
 
 
 @pytest.mark.parametrize(
-    ("name", "label", "prose"),
+    ("name", "label"),
     [
-        ("Kelp-200", "KELP200", ""),
-        ("Harbour Radio Corpus", "HRC", ""),
-        ("Harbour Radio", "HaRa", "We use Harbour Radio (HaRa)."),
-        ("HaRa", "harbour radio", "We use Harbour Radio (HaRa)."),
-        ("Tides 2014 validation", "Tides'14 dev", ""),
+        ("Kelp-200", "KELP200"),
+        ("Harbour Radio Corpus", "HRC"),
+        ("Harbour Radio (HR)", "HR"),
+        ("Harbour Radio (HR)", "harbour radio"),
+        ("Tides 2014 validation", "Tides'14 dev"),
     ],
 )
-def test_spellings_and_the_papers_abbreviations_point_to_a_name(name, label, prose):
+def test_other_spellings_and_initials_point_to_a_name(name, label):
     dataset = Name("dataset", name)
-    assert dataset.share(SearchedText(label, abbreviations(prose), dataset.phrases).find(dataset)) == 1
+    assert dataset.share(SearchedText(label, dataset.phrases).find(dataset)) == 1
