@@ -4,6 +4,7 @@ accuracy: by the side of the probability, over the true and the false statements
 decided: the share of those that get a verdict.
 right: the share of all verdicts that are right, with its 95% interval. One on an unsettled statement is wrong.
 
+`baike` has the test statements of `labels/statements.tsv`, by writer. They are unseen, and `--misses` keeps them so.
 Of `sample`, only the statements on the fifth of the pages that is `set aside` are unseen. The rules and the words were
 `tuned on` the others, so neither those nor `all` tell what to expect.
 """
@@ -69,7 +70,7 @@ def main() -> None:
                 part = [(case, answer) for case, answer in answers if case.sort == sort]
                 print(f"  {sort} ({len(part):,}): {summary(part)}")
         for case, answer in answers:
-            if args.misses and answer.verdict != case.label and case.sort != "set aside":
+            if args.misses and answer.verdict != case.label and name != "baike" and case.sort != "set aside":
                 print(case.label, answer.probability, case.text, answer.program, answer.reason, sep=" | ")
 
 

@@ -1,7 +1,8 @@
 """Fits the ranker of programs from statements that are labelled only true or false.
 
 A statement is true with the summed share of its true programs. One more program, which stands for "none of these",
-is true half of the time. Training raises the likelihood of the labels.
+is true half of the time, and is the right one where the table cannot settle the statement.
+Training raises the likelihood of the labels.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from scipy import sparse
 
 from kgaug.statements.programs import Step
 from kgaug.statements.ranker_features import UNSPACED, ProgramDescriber, shape_of
-from kgaug.statements.ranking import HIDDEN_WEIGHTS, Ranker
+from kgaug.statements.ranking import HIDDEN_WEIGHTS, RUNS, Ranker
+from kgaug.statements.verdicts import Outcome
 from training.learning import SEED
 
 _NOISE = 0.02  # the share of wrong labels
@@ -45,9 +47,12 @@ class RankerData:
         self._numbers: dict[str, int] = {}
         self._statements: list[_Programs] = []
 
-    def add(self, describer: ProgramDescriber, programs: Sequence[Step], true: bool, endings: tuple[str, ...]) -> None:
+    def add(
+        self, describer: ProgramDescriber, programs: Sequence[Step], label: Outcome, endings: tuple[str, ...]
+    ) -> None:
         described = [*map(describer.describe, programs), describer.nothing()]
-        agrees = np.array([*(program.value == true for program in programs), 0.5], np.float32)
+        results = ["supported" if program.value else "refuted" for program in programs]
+        agrees = np.array([*(result == label for result in results), 1 if label == "unknown" else 0.5], np.float32)
         credit = _NOISE + (1 - 2 * _NOISE) * agrees
         if endings:
             ends_so = [shape_of(program).startswith(endings) for program in programs]
@@ -82,7 +87,8 @@ class RankerData:
         shuffled = [self._statements[n] for n in random.permutation(len(self._statements))]
         starts = range(0, len(shuffled), batch_size)
         batches = [_Batch(shuffled[start : start + batch_size], places, len(traits) + 1, common) for start in starts]
-        changes, vectors = _adagrad(batches, len(traits) + 1, common, random)
+        runs = [_adagrad(batches, len(traits) + 1, common, random) for _ in range(RUNS)]
+        changes, vectors = np.mean([run[0] for run in runs], axis=0), np.hstack([run[1] for run in runs])
         weights = dict(self._prior.weights) if self._prior else {}
         for trait, change in zip(traits, changes.tolist(), strict=False):
             if abs(change) >= least_weight:

@@ -79,4 +79,6 @@ def baike(args: argparse.Namespace, rows: list[dict[str, str]]) -> Iterator[Labe
             indexes[name] = TableIndex(
                 source_tables(name, parse_page(Page(name, str(file), "html", file.read_bytes())))
             )
-        yield Labelled(row["statement"], row["label"], indexes[name].about(row["statement"]), name)
+        yield Labelled(
+            row["statement"], row["label"], indexes[name].about(row["statement"]), name, row.get("writer", "")
+        )

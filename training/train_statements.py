@@ -22,7 +22,6 @@ from kgaug.interpret import Interpretation, PageInfo, language_of
 from kgaug.statements import Checker, Limits, SourceTable
 from kgaug.statements.linked import LinkedStatement
 from kgaug.statements.linking import link
-from kgaug.statements.objections import OBJECTIONS
 from kgaug.statements.programs import Step
 from kgaug.statements.ranker_features import FEATURES, ProgramDescriber
 from kgaug.statements.ranking import Ranker, Ranking
@@ -43,13 +42,15 @@ _DRILLS = {"en": 4, "zh": 4}  # from each table that suits them
 _STAGES = ((0, 1), (2,), (3,), (4,))  # the fifths of the tables. Each stage is ranked by what the earlier ones teach
 _FOLDS = 5  # of the everyday statements
 _EVERY_INFOBOX = 4  # of XInfoTabS, whose statements are much alike
-_WEIGHTS = {"drill": 0.3}  # beside any other statement
+_WEIGHTS = {"drill": 0.2, "A": 0.5}  # by sort. Writer A knew the word lists, and so is too easily understood
+_RIGHT_INFOBOX_WEIGHT = 0.4  # translated statements are often misread with confidence, so their successes count less
+_FALSE_WEIGHT = 1.2  # TabFact's training split has that many true statements for each false one
 _ORDINARY = 8  # tables whose statements must use a word
 _GENERAL_RANKER = {"fewest": 10, "batch_size": 200, "least_weight": 0.08}
 _ADAPTED_RANKER = {"fewest": 3, "batch_size": 50, "least_weight": 0.03}
-_RIGHT_TREES = {"num_iterations": 300, "learning_rate": 0.04, "num_leaves": 24, "min_data_in_leaf": 60}
-_RIGHT_TREES |= {"feature_fraction": 0.3, "lambda_l2": 10.0}
-_EVERYDAY_TREES = {"num_iterations": 300, "learning_rate": 0.035, "num_leaves": 16, "min_data_in_leaf": 12}
+_RIGHT_TREES = {"num_iterations": 800, "learning_rate": 0.03, "num_leaves": 31, "min_data_in_leaf": 40}
+_RIGHT_TREES |= {"feature_fraction": 0.3, "lambda_l2": 10.0, "extra_trees": True}
+_EVERYDAY_TREES = {"num_iterations": 500, "learning_rate": 0.025, "num_leaves": 24, "min_data_in_leaf": 12}
 _EVERYDAY_TREES |= {"feature_fraction": 0.25, "lambda_l2": 3.0, "extra_trees": True}
 # The first operation here that a human-written program has tells how ours should end.
 _ENDINGS = {
@@ -71,7 +72,7 @@ class Searched(NamedTuple):
     programs: list[Step]
 
     def teach(self, data: RankerData, describer: ProgramDescriber) -> None:
-        data.add(describer, self.programs, self.labelled.label == "supported", self.labelled.endings)
+        data.add(describer, self.programs, self.labelled.label, self.labelled.endings)
 
     def is_right(self, ranking: Ranking) -> bool:
         return self.labelled.label == ("supported" if ranking.best.program.value else "refuted")
@@ -102,7 +103,8 @@ def train_general(statements: Sequence[Labelled]) -> tuple[Ranker, list[Example]
             searched.teach(data, ranking.describer if ranking else ProgramDescriber(statement))
             if ranking and labelled.sort != "program":  # those are all true
                 label = "yes" if searched.is_right(ranking) else "no"
-                examples.append(Example(RIGHT.describe(ranking), label, labelled.group, 1.0, True))
+                weight = _FALSE_WEIGHT if labelled.label == "refuted" else 1.0
+                examples.append(Example(RIGHT.describe(ranking), label, labelled.group, weight, True))
             if labelled.sort != "drill":
                 weak = [slot.start for slot in statement.slots if slot.form == "word" and not slot.firm]
                 loose_words.update((statement.tokens[n].key, labelled.group) for n in [*statement.unlinked, *weak])
@@ -116,8 +118,7 @@ def train_general(statements: Sequence[Labelled]) -> tuple[Ranker, list[Example]
 def search_everyday(statements: Iterable[Labelled]) -> Iterator[Searched]:
     """Yield a statement once for each table of its page that it is checked against, the likeliest table first."""
     for labelled in statements:
-        contenders = [statement for _, statement in Checker().contenders(labelled.text, labelled.sources)]
-        for statement in sorted(contenders, key=lambda statement: -statement.coverage):
+        for _, statement in Checker().contenders(labelled.text, labelled.sources):
             if programs := search(statement, Limits()).programs:
                 yield Searched(labelled, statement, programs)
 
@@ -125,7 +126,7 @@ def search_everyday(statements: Iterable[Labelled]) -> Iterator[Searched]:
 def adapted(general: Ranker, everyday: Iterable[Searched]) -> Ranker:
     data, taught = RankerData(general), set()
     for searched in everyday:
-        if searched.labelled.label != "unknown" and searched.labelled not in taught:
+        if searched.labelled not in taught:
             taught.add(searched.labelled)
             searched.teach(data, ProgramDescriber(searched.statement))
     weights, _ = data.fit(**_ADAPTED_RANKER)
@@ -133,22 +134,24 @@ def adapted(general: Ranker, everyday: Iterable[Searched]) -> Ranker:
 
 
 def everyday_examples(ranker: Ranker, statements: Iterable[Searched]) -> Iterator[Example]:
-    """Those that an objection keeps from a verdict teach nothing."""
     for searched in statements:
         labelled, ranking = searched.labelled, Ranking(searched.statement, searched.programs, ranker)
-        if not any(map(ranking.objections.get, OBJECTIONS)):
-            fate = "right" if searched.is_right(ranking) else "wrong"
-            label = "unsettled" if labelled.label == "unknown" else fate
-            yield Example(EVERYDAY.describe(ranking), label, labelled.group, _WEIGHTS.get(labelled.sort, 1.0), True)
+        fate = "right" if searched.is_right(ranking) else "wrong"
+        label = "unsettled" if labelled.label == "unknown" else fate
+        weight = _WEIGHTS.get(labelled.sort, 1.0)
+        if labelled.sort == "infobox" and label == "right":
+            weight = _RIGHT_INFOBOX_WEIGHT
+        yield Example(EVERYDAY.describe(ranking), label, labelled.group, weight, True)
 
 
-def further_statements(args: argparse.Namespace) -> list[Labelled]:
-    """Return the Chinese statements that no ranker learns from: on infoboxes, and drills on the tuning tables."""
+def further_statements(args: argparse.Namespace) -> tuple[list[Labelled], list[Labelled]]:
+    """Return the Chinese statements that no ranker learns from: those on infoboxes, and drills on the tuning tables."""
     infoboxes = statement_sets.infotabs(args.data, "train")
-    further = [labelled for labelled in infoboxes if not learning.fold_of(labelled.group, _EVERY_INFOBOX)]
-    for table in statement_sets.tabfact_tables(args.data, "tuning"):
-        further += _drilled(table, "zh")
-    return further
+    tables = statement_sets.tabfact_tables(args.data, "tuning")
+    return (
+        [labelled for labelled in infoboxes if not learning.fold_of(labelled.group, _EVERY_INFOBOX)],
+        [labelled for table in tables for labelled in _drilled(table, "zh")],
+    )
 
 
 def _drilled(table: dict[str, Any], language: str) -> Iterator[Labelled]:
@@ -188,10 +191,11 @@ def main() -> None:
     tables = statement_sets.tabfact_tables(args.data, "train")[:: args.every]
     general = [labelled for table in tables for labelled in general_statements(table)]
     ranker, examples = train_general(general)
-    _save("right", fit_scorer(RIGHT, examples, _RIGHT_TREES), general)  # `everyday` has it as a feature
+    _save("right", fit_scorer(RIGHT, examples, _RIGHT_TREES), general)
 
     rows = [row for row in datasets.own_labels("statements.tsv") if row["use"] == "train"]
-    own, further = list(statement_sets.baike(args, rows)), further_statements(args)
+    own = list(statement_sets.baike(args, rows))
+    infoboxes, drilled = further_statements(args)
     by_fold: list[list[Searched]] = [[] for _ in range(_FOLDS)]
     for searched in search_everyday(own):
         by_fold[learning.fold_of(searched.labelled.group, _FOLDS)].append(searched)
@@ -200,9 +204,10 @@ def main() -> None:
         others = (searched for other in by_fold if other is not fold for searched in other)
         examples += everyday_examples(adapted(ranker, others), fold)
     ranker = adapted(ranker, (searched for fold in by_fold for searched in fold))
-    examples += everyday_examples(ranker, _searched_plainly(further))
+    examples += everyday_examples(ranker, search_everyday(infoboxes))
+    examples += everyday_examples(ranker, _searched_plainly(drilled))
     _save("ranker", ranker, [*general, *own])
-    _save("everyday", fit_scorer(EVERYDAY, examples, _EVERYDAY_TREES), [*own, *further])
+    _save("everyday", fit_scorer(EVERYDAY, examples, _EVERYDAY_TREES), [*own, *infoboxes, *drilled])
 
 
 if __name__ == "__main__":

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from kgaug import words
 from kgaug.statements.conditions import Condition
 from kgaug.statements.linked import SIGNS, SUPERLATIVES, ColumnMention, Cue, LinkedStatement, Slot
-from kgaug.statements.programs import LOOKUPS, Step
+from kgaug.statements.programs import LOOKUPS, Step, miss, spoilers
 from kgaug.statements.tokens import lexicon, listed, phrases, word_at
 from kgaug.statements.typed_columns import TypedColumn
 
 _WEIGHTY_CUES = (*SIGNS, *SUPERLATIVES, "not", "except", "at_least", "at_most", "excess", "majority", "half", "same")
 _WEIGHTY_CUES += ("different", "average", "difference", "times", "streak", "trend", "previous", "unverifiable")
 _FIRM_PARTS = 4  # tested values and named columns, beside which an unknown English word does not change the claim
+_CLEAR_MISS = 1.2  # times as large or small, which no rounding explains
 _COMMA_DISTANCE = 3  # tokens that a comma counts as
 
 
@@ -62,29 +63,16 @@ class Account:
         return not any(any(find(self)) for find in (unused_values, unused_cues, unread_columns, crossed_values))
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it looks up or ranks by whole values, and leaves no word over that could say something else."""
-        statement, (slots, mentions, cues) = self.statement, self.unused
-        if self.program.operation not in ("exists", "is") or self.unknown or any(not slot.also for slot in slots):
+    def is_plainly_false(self) -> bool:
+        """Whether it leaves no word over, and a column that it names in full has a clearly other quantity."""
+        if self.program.operation != "exists" or self.unknown or self.unused.slots or self.unused.cues:
             return False
-        idle = [part.start for part in mentions] + [part.start for part in cues]
-        are_named = all(map(statement.names, self.measured.values()))
-        return are_named and statement.filler.issuperset(idle) and all(map(self._is_plain_test, self.conditions))
-
-    def _is_plain_test(self, test: Condition) -> bool:
-        if test.sign != "=" or test.column.source:
-            return False
-        slot, column = test.slot, test.column
-        if test.how != "absent":
-            return test.how in ("full", "item", "value") or (test.how == "part" and not slot.numeral)
-        # A name of another sort may be no rival of the cell's: what is from Korea is from Asia too.
-        mentions = self.statement.named.get(column, ())
-        is_of_its_sort = (
-            slot.numeral is not None
-            or any(mention.start == slot.start for mention in mentions)
-            or any(column.is_like(match.column) for match in slot.matches)
-        )
-        return is_of_its_sort and any(mention.fit != "hint" for mention in mentions)
+        named = {mention.column for mention in self.statement.mentions if mention.fit == "full"}
+        for test in spoilers(self.program):
+            is_comparable = test.slot.number and test.slot.number.unit in test.column.units
+            if is_comparable and test.column in named and miss(test, self.program) > _CLEAR_MISS:
+                return True
+        return False
 
     @property
     def fits_several_rows(self) -> bool:
@@ -123,7 +111,7 @@ def unknown_words(account: Account) -> Iterator[str]:
 
 
 def unknown_attribute(account: Account) -> Iterator[str]:
-    """A word that the table lacks has a value (书记是甲), narrows a column (农村人口), or could be a header."""
+    """A word that the table lacks has a value (书记是), narrows a column (农村人口), is the claim or is a header."""
     statement, tokens = account.statement, account.statement.tokens
     unnamed = {test.slot.start for test in account.conditions if not statement.names(test.column)}
     exact = {mention.column for mention in statement.mentions if mention.fit in ("full", "item")}
@@ -132,9 +120,13 @@ def unknown_attribute(account: Account) -> Iterator[str]:
     }
     for place in account.unknown:
         after = place + 1
-        is_noun = tokens[place].inner and tokens[place].tag == "word" and place - 1 in account.unknown
-        if is_noun and (after in loose or (after + 1 in unnamed and tokens[after].key in listed("copula"))):
-            yield f"the table does not mention {statement.words(word_at(tokens, place).start, after)}"
+        if not tokens[place].inner or place - 1 not in account.unknown:
+            continue
+        start = word_at(tokens, place).start
+        ends_the_claim = after == len(tokens) and tokens[start - 1].key in listed("possessive")
+        has_a_value = after + 1 in unnamed and tokens[after].key in listed("copula")
+        if ends_the_claim or (tokens[place].tag == "word" and (has_a_value or after in loose)):
+            yield f"the table does not mention {statement.words(start, after)}"
     if statement.unspaced:
         for start, end, _ in phrases(tokens, lexicon("topics")):
             if end - start > 1 and start in account.unknown:
@@ -147,7 +139,7 @@ def unused_values(account: Account) -> Iterator[str]:
     for slot in account.unused.slots:
         is_the_size = slot.number and slot.number.amount == table.body.bit_count()  # the 5 of `3 of the 5 games`
         is_in_every_row = not table.is_one_thing and any(match.rows == table.everything for match in slot.matches)
-        is_slight = slot.also in ("header", "article") or slot.form in ("zero", "unseen")
+        is_slight = slot.also in ("header", "article") or slot.is_implied or slot.form == "unseen"
         if not (is_the_size or is_in_every_row or is_slight) and account.matters(slot.start, slot.end):
             yield f"no reading accounts for {slot.text}"
     for column, fit, start, end in account.unused.mentions:
@@ -240,7 +232,8 @@ def _may_be_swapped(account: Account, test: Condition, names: list[Condition]) -
     before = {slot.start}
     if slot.start and statement.tokens[slot.start - 1].key in listed("aspect"):
         before.add(slot.start - 1)
-    beside = {column for column, _, start, end in statement.mentions if end in before or start == slot.end}
+    leading = {column for column, _, _, end in statement.mentions if end in before}
+    beside = leading or {column for column, _, start, _ in statement.mentions if start == slot.end}
     if test.column not in beside and not beside.isdisjoint(rivals):
         return True
     if statement.names(test.column) or not twins:

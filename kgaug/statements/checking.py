@@ -1,5 +1,7 @@
 """Checks one statement: link it to a table, search for its programs, and judge them."""
 
+import dataclasses
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,7 +12,7 @@ from kgaug.errors import LimitError
 from kgaug.statements.builder import Limits
 from kgaug.statements.explaining import explain
 from kgaug.statements.judging import Judgement, judge
-from kgaug.statements.linked import LinkedStatement
+from kgaug.statements.linked import NEARLY, LinkedStatement
 from kgaug.statements.linking import link
 from kgaug.statements.programs import cells
 from kgaug.statements.quoting import Aliases
@@ -21,7 +23,7 @@ from kgaug.statements.verdicts import Method, Statement, Verdict
 
 CHARACTERS = 1_000  # in a statement
 _VARIANTS = 5
-_NEARLY = 1.5  # tokens by which a table may trail the one that accounts for most
+_LEANING = 0.6  # the confidence from which another table's answer counts
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,12 @@ class Checker:
         self, text: str, sources: Sequence[SourceTable], wanted: Callable[[LinkedStatement], bool] = bool
     ) -> tuple[SourceTable, Judgement] | None:
         judged = [(source, self.judge(statement)) for source, statement in self.contenders(text, sources, wanted)]
-        return max(judged, key=lambda pair: _merit(pair[1]), default=None)
+        if not judged:
+            return None
+        source, best = max(judged, key=lambda pair: _merit(pair[1]))
+        if not best.reason and any(_contradicts(other, best) for _, other in judged):
+            best = best._replace(reason="two tables give different answers")
+        return source, best
 
     def contenders(
         self, text: str, sources: Sequence[SourceTable], wanted: Callable[[LinkedStatement], bool] = bool
@@ -63,8 +70,14 @@ class Checker:
         if refusals and len(refusals) == len(sources):
             raise LimitError(refusals[0])
         linked = [(source, statement) for source, statement in linked if wanted(statement)]
-        most = max((statement.coverage for _, statement in linked), default=0)
-        return [(source, statement) for source, statement in linked if statement.coverage >= most - _NEARLY]
+        linked.sort(key=lambda pair: (-pair[1].coverage, pair[1].table.is_one_thing))
+        coverages = [statement.coverage for _, statement in linked]
+        contenders = []
+        for place, (source, statement) in enumerate(linked):
+            rival = next((coverage for other, coverage in enumerate(coverages) if other != place), -math.inf)
+            if (lead := min(statement.coverage - rival, NEARLY)) >= -NEARLY:
+                contenders.append((source, dataclasses.replace(statement, lead=lead)))
+        return contenders
 
     def judge(self, statement: LinkedStatement) -> Judgement:
         return judge(statement, search(statement, self.limits), self.method)
@@ -95,6 +108,11 @@ class Checker:
                     yield self.verdict(replace(asked, text=text), source, other)
 
 
-def _merit(judgement: Judgement) -> tuple[bool, float, bool]:
-    """A table that bears a statement out outweighs another that only has the same words."""
-    return not judgement.reason, judgement.statement.coverage, judgement.outcome == "supported"
+def _merit(judgement: Judgement) -> tuple[bool, float, float]:
+    return not judgement.reason, judgement.statement.coverage, judgement.confidence
+
+
+def _contradicts(other: Judgement, best: Judgement) -> bool:
+    """Tell whether a table that accounts for as much of the statement leans to the other verdict."""
+    is_opposed = (other.probability > 0.5) != (best.probability > 0.5)
+    return is_opposed and other.confidence > _LEANING and other.statement.coverage >= best.statement.coverage

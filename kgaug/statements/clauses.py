@@ -52,10 +52,14 @@ class Clause(NamedTuple):
 
 
 def lookups(clause: Clause) -> Iterator[Step]:
-    builder, denials = clause.builder, clause.cued("not")
+    builder, denials, only = clause.builder, clause.cued("not"), clause.cued("only")
     for place, rows in enumerate(clause.selections(14)):
         if rows.inputs:
             yield builder.step("exists", covers(rows.value, rows), rows)
+            fits = {condition.how for condition in rows.conditions()}
+            if only and builder.statement.table.is_one_thing and "part" not in fits:
+                is_alone = bool(rows.value) and "item" not in fits
+                yield builder.step("alone", is_alone, rows, cue=only[0], cost=LOOSELY_CUED)
             if denials and place < 8:
                 yield builder.step("none", not rows.value, rows, cue=denials[0], cost=LOOSELY_CUED)
 
@@ -66,6 +70,10 @@ def counts(clause: Clause) -> Iterator[Step]:
         claimed = slot.number.amount if slot.number else 0.0
         if not claimed.is_integer() or not 0 <= claimed <= max(_LARGEST_COUNT, table.size):
             continue
+        if builder.statement.says("some"):  # `A is one of 3 that …`
+            for scope, test in _scoped(builder, clause.taken(slot), 4):
+                true = scope.value.bit_count() == claimed and covers(scope.value & test.value, test)
+                yield builder.step("among", true, scope, test, slot=slot, cost=LOOSELY_CUED)
         for place, rows in enumerate(clause.selections(6, slot)):
             if not table.is_one_thing:
                 yield from against(builder, builder.measure("count", rows), slot)
@@ -77,7 +85,7 @@ def counts(clause: Clause) -> Iterator[Step]:
 
 
 def _other_counts(clause: Clause, slot: Slot, rows: Step) -> Iterator[Step]:
-    """Read `3 countries`, `3 are from the same country`, `3 in a row` and `all but 3`."""
+    """Read `3 countries` and `3 in a row`."""
     builder, statement = clause.builder, clause.builder.statement
     reach = REACH if statement.unspaced else 0  # 编剧有两个 has the noun first
     beside = [
@@ -90,24 +98,14 @@ def _other_counts(clause: Clause, slot: Slot, rows: Step) -> Iterator[Step]:
             yield from against(builder, builder.measure("distinct", rows, column, GUESSED), slot)
         if rows.value.bit_count() == 1 and column.kind == "text":
             yield from against(builder, builder.measure("listed", rows, column, GUESSED), slot)
-    for cue in clause.cued("same"):
-        following = [column for column, _, start, _ in statement.mentions if 0 <= start - cue.end < REACH]
-        for column in list(dict.fromkeys(following))[:2]:
-            yield from against(builder, builder.measure("repeats", rows, column), slot, cue)
     for cue in clause.cued("streak")[:1]:
         yield from against(builder, builder.measure("streak", rows), slot, cue)
-    for cue in clause.cued("except"):
-        if 0 <= slot.start - cue.end <= 1 and rows.inputs:
-            yield from against(builder, builder.measure("others", rows), slot, cue)
 
 
 def aggregates(clause: Clause) -> Iterator[Step]:
     builder = clause.builder
     wanted: list[tuple[str, Cue | None]] = [("sum", next(iter(clause.cued("sum")), None))]
     wanted += [("average", cue) for cue in clause.cued("average")[:1]]
-    for cue in clause.cued("difference", "between", "than")[:1]:
-        if cue.kind == "difference" or len(clause.cued(*SUPERLATIVES)) > 1:
-            wanted.append(("spread", cue))
     for slot in clause.numbers():
         for operation, caller in wanted:
             for column, cost in builder.columns(caller if caller and operation == "average" else slot):
@@ -132,9 +130,6 @@ def superlatives(clause: Clause) -> Iterator[Step]:
                 yield builder.step("is", leads, best, test, cost=cost)
                 if denial:
                     yield builder.step("is_not", not leads, best, test, cue=denial, cost=cost + LOOSELY_CUED)
-        yield from _attained(clause, cue)
-        if cue.kind in ("most", "highest"):
-            yield from _frequencies(clause, cue)
 
 
 def quantifiers(clause: Clause) -> Iterator[Step]:
@@ -210,6 +205,8 @@ def _leaders(
         for turned in builder.statement.directions(cue, column):
             highest = (cue.kind in _HIGH) != turned
             if rows := extreme(column, scope.value, highest, place):
+                if rows.bit_count() == 1 and any(len(condition.parts) == 2 for condition in test.conditions()):
+                    rows |= extreme(column, scope.value, highest, place + 1)  # `A and B are the largest`
                 name = "argmax" if highest else "argmin"
                 best = builder.step(name, rows, scope, column=column, slot=ordinal, cue=cue, turned=turned)
                 yield best, cost + CUED + (GUESSED if turned else 0)
@@ -217,26 +214,3 @@ def _leaders(
     if cue.kind not in ("first", "last") and (rows := by_frequency(column, scope.value, highest, place)):
         name = "commonest" if highest else "rarest"
         yield builder.step(name, rows, scope, column=column, slot=ordinal, cue=cue), LOOSELY_CUED
-
-
-def _attained(clause: Clause, cue: Cue) -> Iterator[Step]:
-    """Read `the highest score is over 50`."""
-    builder = clause.builder
-    for slot in filter(builder.statement.bound, clause.numbers()):
-        for column, cost in builder.columns(cue)[:2]:
-            for rows in clause.selections(2, slot):
-                if column.kind not in ("date", "order"):
-                    measure = builder.measure("max" if cue.kind in _HIGH else "min", rows, column, cost)
-                    yield from against(builder, measure, slot, cue)
-
-
-def _frequencies(clause: Clause, cue: Cue) -> Iterator[Step]:
-    """Read `A won most often, 5 times`."""
-    builder = clause.builder
-    for slot in clause.numbers()[:2]:
-        for test in clause.selections(2, slot):
-            if test.condition and (rows := by_frequency(test.condition.column, builder.rows.value, True)):
-                best = builder.step("commonest", rows, builder.rows, column=test.condition.column, cue=cue)
-                leads = builder.step("is", covers(rows & test.value, test), best, test)
-                for count in against(builder, builder.measure("count", test), slot):
-                    yield builder.step("and", leads.value and count.value, leads, count, cost=LOOSELY_CUED - test.cost)

@@ -7,11 +7,13 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
+from kgaug import words
 from kgaug.statements.linked import BOUNDS, OPPOSITE, REACH, UNNAMED, Cue, LinkedStatement, Slot
 from kgaug.statements.numerals import DaySpan, NumberSpan
 from kgaug.statements.tokens import listed
 from kgaug.statements.typed_columns import TypedColumn
 from kgaug.statements.typed_tables import Rows, row_set
+from kgaug.values import simplified
 
 ROUGHLY = 0.06  # the share by which `about` may be off
 
@@ -126,13 +128,14 @@ def _absent(statement: LinkedStatement, slot: Slot) -> Iterator[Condition]:
         return
     table, holders = statement.table, [match.column for match in slot.matches]
     for column in table.columns:
-        if column in holders or column.source or column.is_of_a_term:
+        if column in holders or (column.source and column.numeric) or column.is_of_a_term:
             continue
         far = statement.remoteness(column, slot.start, slot.end)
         if slot.form == "compound":
             is_rival = not holders and column.kind in ("score", "mixed", "year")
         elif slot.form == "unseen":
-            is_rival = not column.numeric and (far < UNNAMED or (column is table.key and column.holds_people))
+            is_a_person = column is table.key or words.has("personal_name", simplified(slot.text))
+            is_rival = not column.numeric and (far < UNNAMED or (is_a_person and column.holds_people))
         else:
             is_alike = table.is_one_thing or any(map(column.is_like, holders))
             is_rival = statement.unspaced and far < UNNAMED and is_alike
@@ -145,7 +148,7 @@ def _compared(statement: LinkedStatement, slot: Slot, numeral: NumberSpan, bound
     for column in statement.table.columns:
         if not _is_comparable(numeral, column):
             continue
-        signs = [] if slot.form in ("compound", "name") else [("=", False)]
+        signs = [] if slot.form in ("compound", "name") else [(">" if slot.form == "some" else "=", False)]
         if bound:
             sign = BOUNDS[bound.kind]
             turns = [turned for turned in statement.directions(bound, column) if not (turned and column.timely)]
@@ -154,7 +157,7 @@ def _compared(statement: LinkedStatement, slot: Slot, numeral: NumberSpan, bound
         timely = bool(numeral.time) and column.timely
         for sign, turned in signs:
             rows = _passing(column, sign, numeral)
-            if far < UNNAMED or timely or (slot.form != "zero" and _is_plausible(column, numeral, sign, rows)):
+            if far < UNNAMED or timely or (not slot.is_implied and _is_plausible(column, numeral, sign, rows)):
                 faults = {"no rows": not rows, "turned": turned, "mixed": column.kind == "mixed"}
                 cost = far * _REMOTENESS["name" if timely else "number"]
                 cost += sum(_COSTS[fault] for fault, applies in faults.items() if applies)

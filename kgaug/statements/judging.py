@@ -11,9 +11,9 @@ from kgaug.statements.scorer_features import CHOOSER, EVERYDAY, RIGHT
 from kgaug.statements.search import SearchResult
 from kgaug.statements.verdicts import Method, Outcome
 
-SURE = 0.8  # the probability of being right that a verdict needs. With it, 95 in 100 are right on the tuning tables
-EVERYDAY_SURE = 0.85  # `EVERYDAY` learned from one writer, and is too sure of the statements of others
-PLAINLY_FALSE = 0.6  # it learned mostly from misreadings that come out false, and so doubts a plain refutation too much
+# The probability of being right that a verdict needs, so that 95 in 100 are.
+SURE = 0.81  # on TabFact's tuning tables
+EVERYDAY_SURE = 0.77  # on the everyday statements, out of fold
 
 _UNSURE = "its programs disagree, or fit it badly"
 
@@ -24,6 +24,7 @@ class Judgement(NamedTuple):
     ranked: Ranked
     reason: str  # why there is no verdict, if there is none
     risks: tuple[str, ...] = ()
+    confidence: float = 0.0  # that the table settles it as the program does
 
     @property
     def program(self) -> Step | None:
@@ -52,11 +53,9 @@ def _by_ranking(statement: LinkedStatement, programs: list[Step]) -> Judgement:
     if statement.unspaced:
         fates = CHOOSER.weigh(EVERYDAY, ranking)
         right, right_if_settled = fates["right"], fates["right"] / (fates["right"] + fates["wrong"])
+        if ranking.best.is_plainly_false and not risks:  # so the table does settle it
+            right = right_if_settled
         decisive, needed = OBJECTIONS, EVERYDAY_SURE
-        if ranking.best.is_plain and not risks:
-            needed = SURE
-            if not ranking.best.program.value:  # the table has another value, and so settles it
-                right, needed = right_if_settled, PLAINLY_FALSE
     else:
         right = right_if_settled = CHOOSER.weigh(RIGHT, ranking)["yes"]
         # `RIGHT` has seen no statement that its table cannot settle, so it cannot weigh unknown words.
@@ -65,7 +64,7 @@ def _by_ranking(statement: LinkedStatement, programs: list[Step]) -> Judgement:
     if right < needed:
         reasons += [*risks, _UNSURE]
     probability = right_if_settled if ranking.best.program.value else 1 - right_if_settled
-    return Judgement(statement, probability, ranking.ranked, next(filter(None, reasons), ""), risks)
+    return Judgement(statement, probability, ranking.ranked, next(filter(None, reasons), ""), risks, right)
 
 
 def _by_voting(statement: LinkedStatement, programs: list[Step]) -> Judgement:

@@ -21,6 +21,7 @@ OF_AMOUNT = ("more", "less", "most", "least")
 TWO_WAY = ("higher", "lower", "highest", "lowest")  # a higher rank is a smaller number
 OPPOSITE = {">": "<", "<": ">"}
 REACH = 5  # tokens from a cue to its value
+NEARLY = 2.5  # tokens by which a table may trail the one that accounts for most
 UNNAMED = 1.0  # the remoteness of a column that the statement does not name
 
 # Costs only order the search and prune it, so they are rough. The ranker has the last word.
@@ -66,7 +67,7 @@ class Slot:
     start: int
     end: int
     text: str  # with a number's sign and unit
-    form: str  # that of its numeral, or name, word, zero for the `no` of `no goals`, or unseen for a name of no cell
+    form: str  # that of its numeral, or name, word, unseen (a name of no cell), zero (`no goals`) or some (进过球)
     matches: tuple[CellMatch, ...] = ()
     numeral: NumberSpan | None = None
     also: str = ""  # what else the words may be: of the `caption` or a `header`, or an `article`
@@ -77,6 +78,11 @@ class Slot:
         """Its numeral, if it is one plain number."""
         return self.numeral if self.form in ("number", "year", "zero") else None
 
+    @property
+    def is_implied(self) -> bool:
+        """Whether it is a number that the statement does not write."""
+        return self.form in ("zero", "some")
+
     @cached_property
     def fit(self) -> str:
         return min((match.fit for match in self.matches), default="unseen")
@@ -84,7 +90,7 @@ class Slot:
     @cached_property
     def weight(self) -> float:
         """How badly a program needs to use it."""
-        if self.also or self.form == "zero" or (self.form == "word" and self.fit != "full"):
+        if self.also or self.is_implied or (self.form == "word" and self.fit != "full"):
             return _WEAK_WEIGHT
         return _WEIGHTS.get(self.form, _NAME_WEIGHT)
 
@@ -103,6 +109,7 @@ class LinkedStatement:
     cues: list[Cue]
     filler: set[int]  # the tokens that need no counterpart in a program: grammar, the table's titles and its own words
     unlinked: list[int]  # those that carry meaning and are linked to nothing
+    lead: float = NEARLY  # in `coverage`, over the next best table
 
     @cached_property
     def unspaced(self) -> bool:
@@ -149,7 +156,7 @@ class LinkedStatement:
 
     def bound(self, slot: Slot) -> Cue | None:
         """Return the cue that makes a number a bound, as `over` does."""
-        if not slot.numeral or slot.form == "zero":
+        if not slot.numeral or slot.is_implied:
             return None
         cues = [cue for cue in self.cued(*BOUNDS) if not cue.bare]
         trailing = [cue for cue in cues if cue.kind == "excess" or self.tokens[cue.start].key in listed("trailing")]

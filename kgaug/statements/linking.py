@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from itertools import groupby, product
 
 from kgaug import words
-from kgaug.statements.linked import CellMatch, ColumnMention, Cue, Fit, LinkedStatement, Slot
+from kgaug.statements.linked import SIGNS, SUPERLATIVES, CellMatch, ColumnMention, Cue, Fit, LinkedStatement, Slot
 from kgaug.statements.numerals import FOREVER, DaySpan, NumberSpan, numerals
-from kgaug.statements.quoting import Aliases, Quoted, Span, quotes, respelled
-from kgaug.statements.tokens import cuts_a_word, keys, lexicon, lexicon_of, listed, phrases, tagged, word_at
-from kgaug.statements.typed_columns import TypedColumn, sorts_of
+from kgaug.statements.quoting import Aliases, Quoted, Span, in_plain_words, quotes, respelled
+from kgaug.statements.tokens import keys, lexicon, lexicon_of, listed, phrases, tagged, word_at
+from kgaug.statements.typed_columns import TypedColumn
 from kgaug.statements.typed_tables import TypedTable, row_set, rows_saying
 from kgaug.values import simplified
 from kgaug.words import is_unspaced
 
 _MOST_SLOTS = 8  # the search grows with their subsets
+_LONGEST_STEM = 4  # letters of a name before its ending
 _ZERO_REACH = 3  # tokens from `no` to the column that has none
 
 
 def link(text: str, table: TypedTable, aliases: Aliases | None = None) -> LinkedStatement:
-    return _Linker(text, table, aliases).linked()
+    return _Linker(in_plain_words(text, table) if is_unspaced(text) else text, table, aliases).linked()
 
 
 def _best_supported(mentions: list[ColumnMention]) -> list[ColumnMention]:
@@ -66,9 +67,11 @@ class _Linker:
         self.mentions += self._hints()
         self.filler.update(self._abbreviations())
         self.slots += list(self._of_a_sort())
+        self._add_endings()
         self.mentions += list(self._alike_words())
         self.mentions = _best_supported(self.mentions)
         self.slots += list(self._implied())
+        self.slots += list(self._some())
         self.slots += list(self._unseen())
         kept = sorted(self.slots, key=lambda slot: -slot.weight)[:_MOST_SLOTS]
         unlinked = self._unlinked() + [slot.start for slot in self.slots if slot not in kept and slot.firm]
@@ -145,7 +148,9 @@ class _Linker:
     def _matches(self, quoted: Quoted, span: range) -> tuple[CellMatch, ...]:
         """Gather the rows of each column. In English, a word that is some cell's whole text may be meant loosely."""
         unspaced, subject = is_unspaced(self.tokens[span[0]].key), keys(self.table.subject)
-        is_subject = tuple(self.tokens[n].key for n in span) == subject
+        spelled = tuple(self.tokens[n].key for n in span)
+        is_of_its_name = len(span) > 1 and f" {' '.join(spelled)} " in f" {' '.join(subject)} "
+        is_subject = spelled == subject or (self.table.is_one_thing and is_of_its_name)
         if self.table.is_one_thing:  # the field that names a box's subject says nothing
             quoted = [(text, fit) for text, fit in quoted if text.keys != subject and not is_subject]
         # These may stand inside many cells without picking them out.
@@ -182,7 +187,7 @@ class _Linker:
         for numeral in self.numerals.values():
             for n in range(numeral.end, numeral.end + numeral.tail + 2):
                 is_beside = n <= numeral.end + numeral.tail or self._key(n - 1) in listed("multiple")
-                is_alone = n in self.units or (n < len(self.tokens) and not cuts_a_word(self.tokens, n, n + 1))
+                is_alone = n in self.units or self._key(n) + self._key(n + 1) not in listed("no_excess")
                 if numeral.form == "number" and self._key(n) in listed("excess") and is_beside and is_alone:
                     excesses.add(n)
         yield from (Cue("excess", n, n + 1) for n in sorted(excesses))
@@ -202,6 +207,10 @@ class _Linker:
         hints = []
         for start, end, topic in phrases(self.written, known, self.names | exact):
             hints += [ColumnMention(column, "hint", start, end) for column in self.columns if topic in column.topics]
+        lengths = [hint.column for hint in hints if hint.column.kind == "length"]
+        for length, mention in product(lengths[:1], self.mentions):
+            if mention.column.kind == "term":  # 任期最长 is about the length alone
+                hints.append(mention._replace(column=length))
         for numeral, column in product(self.numerals.values(), self.columns):
             if numeral.unit in column.units or (self._key(numeral.end) in column.suffixes and numeral.form != "year"):
                 hints.append(ColumnMention(column, "hint", numeral.end, numeral.end + max(numeral.tail, 1)))
@@ -215,16 +224,35 @@ class _Linker:
                 yield from word
 
     def _of_a_sort(self) -> Iterator[Slot]:
-        """Yield the unlinked names that are of a sort that a column holds, such as another colour or family."""
-        for start, end in self._unlinked_runs():
-            spans = [(start, end), *(phrase[:2] for phrase in phrases(self.tokens, lexicon("sorts")))]
-            for first, last in spans:
-                sorts = sorts_of(tuple(token.key for token in self.tokens[first:last]))
-                holders = [column for column in self.columns if sorts and not sorts.isdisjoint(column.sorts)]
-                if holders and start <= first < end:
-                    self.mentions += [ColumnMention(column, "hint", first, last) for column in holders]
-                    yield Slot(first, last, self._words(first, last), "unseen")
-                    break
+        """Yield the unlinked names that are of a sort that a column holds, such as another country."""
+        unlinked = set(self._unlinked())
+        for start, end, sort in phrases(self.tokens, lexicon("sorts", "outcomes")):
+            holders = [column for column in self.table.columns if sort in column.sorts]
+            if holders and start in unlinked:
+                self.mentions += [ColumnMention(column.source or column, "hint", start, end) for column in holders]
+                unlinked.remove(start)
+                yield Slot(start, end, self._words(start, end), "unseen")
+
+    def _add_endings(self) -> None:
+        """Add the names that no cell has but that end as a column's do, such as another 科 or 色."""
+        for last, token in enumerate(self.tokens):
+            holders = [column for column in self.columns if token.key in column.sorts]
+            quote = next((slot for slot in self.slots if slot.start <= last < slot.end), None)
+            if not holders or (quote and (quote.fit != "part" or quote.end > last + 1)):
+                continue
+            first = start = quote.start if quote else last
+            while start > max(first - _LONGEST_STEM, 0) and self._may_lengthen(start):
+                start -= 1
+            is_unlinked = not set(self._unlinked()).isdisjoint(range(start, first))
+            if is_unlinked or (start < first and self.table.is_one_thing and not quote):
+                self.mentions += [ColumnMention(column, "hint", start, last + 1) for column in holders]
+                self.slots = [slot for slot in self.slots if slot is not quote]
+                self.slots.append(Slot(start, last + 1, self._words(start, last + 1), "unseen"))
+                self.quoted.update(range(start, last + 1))
+
+    def _may_lengthen(self, start: int) -> bool:
+        """Tell whether the token before a name may be part of it."""
+        return not self.tokens[start].gap and start - 1 not in self.quoted and self.tokens[start - 1].tag != "function"
 
     def _alike_words(self) -> Iterator[ColumnMention]:
         """Yield the columns whose name has a letter of an unspaced verb, or the last of a noun."""
@@ -252,6 +280,17 @@ class _Linker:
             elif meaning == "now" and (self.table.is_one_thing or not self.table.timeline.timely):
                 self.filler.update(range(start, end))
 
+    def _some(self) -> Iterator[Slot]:
+        """Yield the 进 of 进过球, which claims more than none where no number is given."""
+        if not is_unspaced(self.text) or any(slot.form == "number" for slot in self.slots):
+            return
+        if any(cue.kind in (*SIGNS, *SUPERLATIVES) for cue in self.cues):
+            return
+        for column, _, start, end in sorted(self.mentions, key=lambda mention: mention.start):
+            if column.kind == "number" and not all(column.numbers):
+                yield Slot(start, end, "0", "some", numeral=NumberSpan(start, end, "number"))
+                return
+
     def _unseen(self) -> Iterator[Slot]:
         """Yield the runs of unlinked words that may be a value: a name, or what a column is said to be."""
         for start, end in self._unlinked_runs():
@@ -261,6 +300,11 @@ class _Linker:
             is_predicate = follows and self.tokens[start - 1].key in listed("copula") and len(run) > 1
             if (is_name and len(text) > 1) or is_predicate:
                 yield Slot(start, end, text, "unseen")
+                continue
+            for tag, places in groupby(range(start, end), lambda place: self.tokens[place].tag):
+                first, *rest = places
+                if tag == "name" and rest and is_unspaced(self.text):
+                    yield Slot(first, rest[-1] + 1, self._words(first, rest[-1] + 1), "unseen")
 
     def _unlinked(self) -> list[int]:
         linked: list[Cue | ColumnMention | Slot] = [*self.cues, *self.mentions, *self.slots]

@@ -26,6 +26,7 @@ _PLAIN_NUMBER = re.compile(r"[\d.:]{1,30}")
 _YEAR = re.compile(r"(?<![\d.])(?:1\d|20)\d\d(?![\d])")
 _SHORT_YEAR = re.compile(r"[0789]\d")  # as in 97年. Other numbers are as often spans of years
 _DECADES = range(30, 100, 10)  # that are of the 1900s if no century is given
+_CENTURIES = range(11, 22)
 _THREE_NUMBERS = re.compile(r"\d\d?([-/.])\d\d?\1([12]\d{3})")
 _LEAP_YEAR = 2000  # lent to a date that has no year, so that it can be read
 
@@ -141,7 +142,11 @@ def _number(text: str, tokens: Sequence[Token], start: int) -> NumberSpan | None
         return NumberSpan(start, end, "compound", amount, step)
     quantity, tail = _quantity(text, tokens, start)
     is_marked = end < len(tokens) and tokens[end].key in listed("year")
-    if "".join(other.key for other in tokens[end : end + 2]) in listed("decade") and amount in _DECADES:
+    following = "".join(other.key for other in tokens[end : end + 2])
+    if following in listed("centuries") and amount in _CENTURIES:
+        first = 100 * (int(amount) - 1)
+        return NumberSpan(start, end + 2, "date", time=DaySpan((first, 1, 1), (first + 99, 12, 31)))
+    if following in listed("decade") and amount in _DECADES:
         first = 1900 + int(amount)
         return NumberSpan(start, end + 2, "date", time=DaySpan((first, 1, 1), (first + 9, 12, 31)))
     if is_marked and token.end - token.start == 2 and _SHORT_YEAR.fullmatch(token.key.zfill(2)):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_
 
 from kgaug import words
 from kgaug.statements.accounting import (
@@ -16,17 +18,17 @@ from kgaug.statements.accounting import (
 from kgaug.statements.conditions import ROUGHLY, Condition
 from kgaug.statements.linked import TEMPORAL, LinkedStatement, Slot
 from kgaug.statements.numerals import NumberSpan
-from kgaug.statements.programs import COUNTS, Step, numbers_in, spoilers
-from kgaug.statements.tokens import listed
+from kgaug.statements.programs import COUNTS, Step, numbers_in, rows_but_for, spoilers
+from kgaug.statements.tokens import keys, lexicon, listed
 from kgaug.statements.typed_columns import TypedColumn
-from kgaug.statements.typed_tables import members, row_set
 from kgaug.values import is_placeholder, simplified
 from kgaug.words import is_unspaced, unspaced_letters
 
 Objection = Callable[[Account], Iterator[str]]  # yields its reasons, in words for the user
 
-_OVER_A_COLUMN = ("argmax", "argmin", "max", "min", "sum", "average", "spread", "series")
+_OVER_A_COLUMN = ("argmax", "argmin", "sum", "average", "series")
 _MODEL_LETTERS = re.compile(r"(?<![A-Za-z])[A-Z]{1,2}-?$")  # before the 9 of X9
+_PLACES = ("country", "province")  # sorts of names. Any other place may lie in or around one of these
 _USUAL = 0.25  # the share of rows from which a value is usual in its column
 _OTHER_SCALE = 20  # times as large or small as any cell, a number is probably in another unit
 _CLEARLY_NOT_ABOUT = 2.5 * ROUGHLY
@@ -42,7 +44,7 @@ def guessed_measure(account: Account) -> Iterator[str]:
     for step, column in account.measured.items():
         if column.kind == "order":
             times = numbers_in(table.timeline, table.body)
-            is_clear = is_of_time and times == sorted(times)
+            is_clear = is_of_time and times == sorted(times) and (table.timeline.timely or not statement.says("dating"))
         elif column.timely:
             is_clear = is_of_time or statement.names(column)
         else:
@@ -51,9 +53,6 @@ def guessed_measure(account: Account) -> Iterator[str]:
             is_clear = statement.names(column) or is_the_only
         if not is_clear and (is_of_merit or step.operation not in ("commonest", "rarest", "years", "months")):
             yield "it does not say what is measured"
-    for step in account.steps:
-        if statement.unspaced and _shares_its_columns(statement, step):
-            yield "it is not clear which value belongs to which column"
 
 
 def guessed_row(account: Account) -> Iterator[str]:
@@ -128,6 +127,30 @@ def inexact(account: Account) -> Iterator[str]:
             yield "its number may be in another unit, or of something else"
 
 
+def undated_change(account: Account) -> Iterator[str]:
+    """The statement dates a joining or a leaving, and the table has a row for each season or year of the stay."""
+    times = [test for test in account.conditions if test.column.timely and test.column.kind != "term"]
+    if not (times and account.program.value and account.statement.says("joining")):
+        return
+    stay = reduce(and_, (test.rows for test in account.conditions if test not in times), account.statement.table.body)
+    if "season" in times[0].column.topics or stay.bit_count() > 1:
+        yield "the table says that it was so then, but not that it began or ended then"
+
+
+def scaled_quantity(account: Account) -> Iterator[str]:
+    """The statement gives a figure for some amount, such as two tickets or half a pound, and the table for another."""
+    statement = account.statement
+    figures = [test for test in account.conditions if test.slot.number and not test.column.timely]
+    own = [slot for slot in statement.slots if slot.form == "number" and not slot.also]
+    is_per_amount = any(words.has("per", test.column.name) for test in figures)
+    is_scaled = len(own) > 1 and (is_per_amount or (statement.unspaced and _opens_with_a_weight(own[0])))
+    if portion := words.pattern("portion").search(simplified(statement.text)):
+        is_tested = any(simplified(slot.text) in portion[0] for slot in account.slots if slot.number)
+        is_scaled |= not is_tested and not statement.table.holders(keys(portion[0]))
+    if figures and is_scaled:
+        yield "the table's figures may be for another amount"
+
+
 def unreadable(account: Account) -> Iterator[str]:
     """A column has unlike units, several numbers in a cell, ambiguous dates, or nothing in the row that is meant."""
     for step, column in account.measured.items():
@@ -149,21 +172,6 @@ def unreadable(account: Account) -> Iterator[str]:
             yield f"the table gives no {failed[0].column.name or 'value'} for it"
 
 
-def guessed_column(account: Account) -> Iterator[str]:
-    """The program puts a value in a column that the statement does not clearly claim it of."""
-    statement = account.statement
-    for condition in account.conditions:
-        slot, column = condition.slot, condition.column
-        if slot.numeral:
-            is_held = account.program.value and condition.sign == "=" and not statement.table.is_one_thing
-            is_a_place = statement.unspaced and slot.form == "ordinal" and column is statement.table.columns[0]
-            is_clear = is_held or is_a_place or statement.names(column) or column is statement.table.timeline
-        else:
-            is_clear = condition.how != "absent" or _is_claimed_of(statement, slot, column)
-        if not is_clear:
-            yield f"it does not say which column should hold {slot.text}"
-
-
 def says_too_little(account: Account) -> Iterator[str]:
     """A look-up finds only the subject, only some words of a cell, or only that the table has a value."""
     statement, table = account.statement, account.statement.table
@@ -178,25 +186,9 @@ def says_too_little(account: Account) -> Iterator[str]:
             yield "the table has the value, but not what is said of it"
 
 
-def counts_other_things(account: Account) -> Iterator[str]:
-    """A number may count something else than rows."""
-    for step in account.steps:
-        if step.slot and step.slot.numeral and _is_no_count(account.statement, step.inputs[0], step.slot.numeral):
-            yield f"{step.slot.text} may not be a number of rows"
-
-
 OBJECTIONS: list[Objection] = [unused_values, unused_cues, crossed_values, guessed_measure, guessed_row]
-OBJECTIONS += [unknown_attribute, several_rows, open_list, inexact, unreadable]
-RISKS: list[Objection] = [unknown_words, unread_columns, guessed_column, says_too_little, counts_other_things]
-
-
-def _shares_its_columns(statement: LinkedStatement, step: Step) -> bool:
-    """Tell 甲的面积和人口都比乙多 from 甲的胜场比乙的负场多: it names both columns before its second side."""
-    columns = [inner.column for inner in step.inputs if inner.column]
-    if len(set(columns)) < 2 or step.inputs[0].inputs == step.inputs[1].inputs:
-        return False
-    second = max((test.slot.start for test in step.conditions()), default=0)
-    return all(mention.start < second for column in columns for mention in statement.named.get(column, ()))
+OBJECTIONS += [unknown_attribute, several_rows, open_list, inexact, undated_change, scaled_quantity, unreadable]
+RISKS: list[Objection] = [unknown_words, unread_columns, says_too_little]
 
 
 def _is_said_of_every_row(statement: LinkedStatement, conditions: list[Condition]) -> bool:
@@ -206,6 +198,11 @@ def _is_said_of_every_row(statement: LinkedStatement, conditions: list[Condition
     test = conditions[0]
     is_a_figure = test.slot.form in ("number", "name") and test.slot.numeral is not None and test.column.numeric
     return is_a_figure and not test.column.timely and test.rows not in (0, statement.table.body)
+
+
+def _opens_with_a_weight(slot: Slot) -> bool:
+    """Tell the 200克 of 200克猪肉含脂肪34克, which no cell has."""
+    return slot.start <= 1 and not slot.matches and slot.numeral is not None and slot.numeral.unit == "kg"
 
 
 def _picks_a_figure(account: Account, test: Condition) -> bool:
@@ -228,14 +225,6 @@ def _lacks_the_unit(statement: LinkedStatement, test: Condition) -> bool:
     return column.kind != "number" or (is_hinted and not test.rows)
 
 
-def _is_claimed_of(statement: LinkedStatement, slot: Slot, column: TypedColumn) -> bool:
-    """Tell whether a statement puts a name in a column whose cells are of its sort."""
-    mention, _ = statement.naming(column, slot.start, slot.end)
-    is_named = mention is not None and (mention.fit != "hint" or mention.start == slot.start)
-    is_a_person = column.holds_people and words.has("personal_name", simplified(slot.text))
-    return is_named or is_a_person or any(column.is_like(match.column) for match in slot.matches)
-
-
 def _relates_two_values(statement: LinkedStatement, conditions: list[Condition]) -> bool:
     """Tell a statement about a box that opens with one of its values, where the subject would stand."""
     first = min(conditions, key=lambda test: test.slot.start)
@@ -244,31 +233,19 @@ def _relates_two_values(statement: LinkedStatement, conditions: list[Condition])
 
 
 def _may_be_there(slot: Slot, column: TypedColumn) -> bool:
-    """Tell whether words that no cell has may describe a number, translate a cell, or spell one otherwise."""
+    """Tell whether words that no cell has may describe a number, translate or respell a cell, or lie around it."""
     letters = set(unspaced_letters(simplified(slot.text))) - listed("sort_endings")
     texts = [simplified(cell.text) for cell in column.cells]
     is_translated = bool(letters) != any(map(is_unspaced, texts))
-    return column.numeric or is_translated or any(len(letters.intersection(text)) > len(letters) / 2 for text in texts)
+    is_another_place = not column.sorts.isdisjoint(_PLACES) and keys(slot.text) not in lexicon("sorts")
+    is_unlike = column.numeric or is_translated or is_another_place
+    return is_unlike or any(len(letters.intersection(text)) > len(letters) / 2 for text in texts)
 
 
 def _is_blank(spoiler: Condition, lookup: Step) -> bool:
     """Tell whether a condition's column gives no value in the rows that the other conditions select."""
-    rows = row_set(range(len(spoiler.column.cells)))
-    for other in set(lookup.conditions()) - {spoiler}:
-        rows &= other.rows
-    texts = (spoiler.column.cells[row].text for row in members(rows))
+    texts = (spoiler.column.cells[row].text for row in rows_but_for(spoiler, lookup))
     return spoiler.column.kind != "flag" and all(map(is_placeholder, texts))
-
-
-def _is_no_count(statement: LinkedStatement, measure: Step, numeral: NumberSpan) -> bool:
-    if measure.operation not in COUNTS:
-        return False
-    following = statement.tokens[numeral.end : numeral.end + 2]
-    if numeral.unit or any(token.key in listed("amounts") for token in following):
-        return True
-    named = [test.column for test in measure.conditions() if test.how == "full" and test.sign == "="]
-    picks_one_row = any(len(set(column.values)) == statement.table.size for column in named)
-    return picks_one_row and measure.operation == "count" and numeral.amount > 1
 
 
 def _near_misses(condition: Condition, numeral: NumberSpan) -> Iterator[str]:

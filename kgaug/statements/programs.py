@@ -17,8 +17,8 @@ from kgaug.statements.typed_tables import Rows, members, row_set
 from kgaug.values import split_list
 
 LOOKUPS = ("exists", "none")
-COUNTS = ("count", "distinct", "repeats", "listed", "streak", "others")
-SCOPED = ("is", "is_not", "all", "only", "most", "half")  # these put the rows of one input to the test of another
+COUNTS = ("count", "distinct", "listed", "streak")
+SCOPED = ("is", "is_not", "all", "only", "most", "half", "among")  # these put one input's rows to the test of another
 
 
 class Step(Struct, eq=False, gc=False):
@@ -75,11 +75,7 @@ MEASURES: dict[str, Callable[[TypedColumn, Rows], float | None]] = {
     "hop": lambda column, rows: column.numbers[members(rows)[0]] if rows else None,
     "sum": _over_several(sum),
     "average": _over_several(fmean),
-    "max": _over_several(max),
-    "min": _over_several(min),
-    "spread": _over_several(lambda numbers: max(numbers) - min(numbers)),
     "distinct": lambda column, rows: len(_tally(column, rows)) or None,
-    "repeats": lambda column, rows: max(_tally(column, rows).values(), default=None),
     "listed": lambda column, rows: sum(len(split_list(column.cells[row].text)) for row in members(rows)) or None,
 }
 
@@ -114,6 +110,20 @@ def spoilers(lookup: Step) -> list[Condition]:
         return []
     every = lookup.conditions()
     return [one for one in every if reduce(and_, (other.rows for other in every if other is not one), -1)]
+
+
+def rows_but_for(spoiler: Condition, lookup: Step) -> list[int]:
+    """Return the rows that the other conditions of a look-up select."""
+    every = row_set(range(len(spoiler.column.cells)))
+    return members(reduce(and_, (other.rows for other in lookup.conditions() if other is not spoiler), every))
+
+
+def miss(spoiler: Condition, lookup: Step) -> float:
+    """Return how many times too large or small the number is that a look-up fails on, or 0 if it has no rival."""
+    column, number = spoiler.column, spoiler.slot.number
+    claimed = abs(column.worth(number)[0]) if number else 0
+    actual = [abs(column.numbers[row] or 0) for row in rows_but_for(spoiler, lookup)]
+    return min((max(claimed / other, other / claimed) for other in actual if other and claimed), default=0)
 
 
 def cells(program: Step) -> dict[tuple[int, int], str]:

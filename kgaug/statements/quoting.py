@@ -1,15 +1,17 @@
 """Finds the runs of a statement's tokens that a cell, a header or the caption holds."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Prefix
 
+from kgaug import words
 from kgaug.statements.linked import Fit
 from kgaug.statements.tokens import Token, cuts_a_word, keys, lexicon, listed, phrases, tokenize, word_at
 from kgaug.statements.typed_tables import Quotable, TypedTable
-from kgaug.values import name_similarity
+from kgaug.values import name_similarity, simplified
 
 Aliases = Callable[[str], Iterable[str]]  # gives the other names of whatever has a name
 Span = tuple[int, int]
@@ -18,6 +20,15 @@ Quoted = list[tuple[Quotable, Fit]]
 _LONGEST_ALIAS = 8  # tokens
 _NO_COINCIDENCE = 4  # letters, which link even if the dictionary cuts the sentence elsewhere
 _NEAR_SPELLING = 0.82
+
+
+def in_plain_words(text: str, table: TypedTable) -> str:
+    """Write out colloquial forms such as 俩 or 09赛季, unless the table has them too."""
+    for pattern, (replacement,) in words.groups("colloquial").items():
+        for match in reversed(list(re.finditer(pattern, simplified(text)))):
+            if not table.holders(keys(match[0])):
+                text = text[: match.start()] + match.expand(replacement) + text[match.end() :]
+    return text
 
 
 def respelled(token: Token, table: TypedTable) -> Token:
@@ -140,9 +151,9 @@ def _cells_named(names: Iterable[str], table: TypedTable) -> Quoted:
     """Return the cells and headers that have one of some names, and the caption if one is the subject's."""
     quoted: Quoted = []
     for name in filter(None, map(keys, names)):
-        for text, place in table.index.get(name[0], ()):
+        for text, place in table.holders(name):
             if not text.column and name == keys(table.subject):
                 quoted.append((text, "full"))
-            elif text.column and text.keys[place : place + len(name)] == name:
+            elif text.column:
                 quoted.append((text, _fit(text, place, len(name))))
     return [(text, fit) for text, fit in quoted if fit != "part"]

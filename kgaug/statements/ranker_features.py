@@ -4,6 +4,7 @@ A feature is a function that yields traits, and each trait has a learned weight.
 the traits come in numbered groups, and a program is a list of those numbers.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,9 +12,10 @@ from typing import Any, NamedTuple
 from kgaug.statements.accounting import are_crossed, leftovers
 from kgaug.statements.conditions import TESTS, Condition
 from kgaug.statements.linked import ColumnMention, Cue, LinkedStatement, Slot
-from kgaug.statements.programs import SCOPED, Step, spoilers
+from kgaug.statements.programs import SCOPED, Step, miss, rows_but_for, spoilers
 from kgaug.statements.tokens import listed
 from kgaug.statements.typed_columns import TypedColumn
+from kgaug.statements.typed_tables import TypedTable
 
 Feature = Callable[..., Iterator[str]]
 FEATURES: list[Feature] = []
@@ -21,6 +23,8 @@ FEATURES: list[Feature] = []
 UNSPACED = "unspaced: "  # such a statement shares what is learned from English, and has weights of its own on top
 
 _SIZES = (0, 1, 2, 3, 5, 10, 30)  # the edges of the buckets that distances and numbers are put in
+_NEAR = 4  # tokens from a value, within which a word may tell its column
+_FEWEST_BITS, _MOST_BITS = -2.0, 8.0  # of surprise. Further ones tell no more
 _NEAR_MISS = 0.15  # of the claimed number
 
 
@@ -45,12 +49,16 @@ class ProgramDescriber:
     def describe(self, program: Step) -> list[int]:
         traced, name = self._traced(program, "", None), shape_of(program)
         own = [self._group(shape, name), self._group(result, name, program.value, _closeness(program))]
-        own += [self._group(failure, program.operation, spoiler) for spoiler in spoilers(program)]
+        own.append(self._group(coincidence, name, program.value, round(surprise(program, self.statement.table))))
+        for spoiler in spoilers(program):
+            rivals, times = min(len(rows_but_for(spoiler, program)), 2), _bucket(miss(spoiler, program))
+            own.append(self._group(failure, program.operation, spoiler, f"{rivals} {times}"))
         return [*own, *traced.groups, *self._leftovers(program.used, traced.columns, traced.cues)]
 
     def nothing(self) -> list[int]:
         """Describe the case that no program says what the statement means."""
-        return [self._group(shape, "nothing"), self._group(part, f"unlinked {min(len(self.statement.unlinked), 5)}")]
+        groups = [self._group(shape, "nothing"), self._group(part, f"unlinked {min(len(self.statement.unlinked), 5)}")]
+        return groups + [self._group(unlinked_word, place) for place in self.statement.unlinked]
 
     def around(self, label: str, start: int, end: int) -> Iterator[str]:
         before, after = self.word(start - 1), self.word(end)
@@ -84,6 +92,11 @@ class ProgramDescriber:
     def word(self, place: int) -> str:
         return self.words[place] if 0 <= place < len(self.words) else "<edge>"
 
+    def loose_words(self, slot: Slot) -> list[str]:
+        """Return the words near a slot that are neither values nor grammar."""
+        near = range(max(slot.start - _NEAR, 0), min(slot.end + _NEAR, len(self.words)))
+        return [self.words[n] for n in near if self.words[n][0] != "<" and self.marks[n] != "<function>"]
+
     def phrase(self, cue: Cue) -> str:
         return " ".join(token.key for token in self.statement.tokens[cue.start : cue.end])
 
@@ -112,12 +125,13 @@ class ProgramDescriber:
             earlier = step.inputs[0].conditions()
             if any(other.column is test.column for other in earlier):
                 groups.append(self._group(part, f"column twice {test.sign} {bool(step.value)}"))
+                groups.append(self._group(part, f"column twice after {self.marks[test.slot.start - 1]}"))
             if any(are_crossed(self.statement, [other, test]) for other in earlier):
                 groups.append(self._group(part, f"crossed {test.column.numeric}"))
             name = role
         elif step.inputs:
             own = step.inputs[0].cue if name == "is_not" else step.cue
-            anchor = step.slot if step.slot and name in TESTS else own or anchor or step.inputs[0].cue
+            anchor = step.slot if step.slot and name in (*TESTS, "among") else own or anchor or step.inputs[0].cue
             groups += self._of_operation(step, name, role, anchor)
             columns |= {step.column.source or step.column} if step.column else set()
         for place, inner in enumerate(step.inputs):
@@ -180,12 +194,19 @@ def result(describer: ProgramDescriber, name: str, true: bool, closeness: str) -
 
 
 @_feature
-def failure(describer: ProgramDescriber, operation: str, test: Condition) -> Iterator[str]:
+def coincidence(describer: ProgramDescriber, name: str, true: bool, bits: int) -> Iterator[str]:
+    """How unlikely its filters are to meet in one row by chance."""
+    yield from (f"{true}|bits {bits}", f"{true}|{name}|bits {bits}")
+
+
+@_feature
+def failure(describer: ProgramDescriber, operation: str, test: Condition, nearness: str) -> Iterator[str]:
     """How likely a statement is to be false in the one condition that a look-up fails on."""
     slot = test.slot
     yield f"fails {operation} {test.sign} {test.how} {slot.form} {slot.also}"
     yield f"fails {test.how} {slot.form} {describer.naming(test.column, slot.start, slot.end)}"
     yield f"fails {test.how} {slot.fit} {test.column.kind} {slot.guessed}"
+    yield f"fails {test.how} {slot.form} by {nearness}"
     if slot.form == "word":
         yield f"fails '{describer.statement.tokens[slot.start].key}"
 
@@ -215,6 +236,8 @@ def condition(describer: ProgramDescriber, test: Condition) -> Iterator[str]:
         yield f"if '{key} {column.kind}"
         yield f"if '{key} {column.kind} before {describer.word(last.end)}"
         yield f"if '{key} {column.kind} after {describer.word(slot.start - 1)}"
+    for subject in column.topics or ["".join(column.keys[:2])]:
+        yield from (f"if {subject} with '{word}" for word in describer.loose_words(slot))
 
 
 @_feature
@@ -304,6 +327,24 @@ def unused_cue(describer: ProgramDescriber, idle: Cue) -> Iterator[str]:
     """How badly a cue that it does not follow is missed."""
     yield from (f"idle cue {idle.kind} {idle.quoted}", f"idle cue '{describer.phrase(idle)} {idle.quoted}")
     yield from describer.around(f"idle cue {idle.kind}", idle.start, idle.end)
+
+
+@_feature
+def unlinked_word(describer: ProgramDescriber, place: int) -> Iterator[str]:
+    """How strongly a word that links to nothing suggests that no program is right."""
+    token = describer.statement.tokens[place]
+    yield from (f"loose '{token.key}", f"loose {token.tag}")
+    yield from describer.around(f"loose {token.tag}", place, place + 1)
+
+
+def surprise(program: Step, table: TypedTable) -> float:
+    """Return in bits how unlikely it is that independent filters would leave a row."""
+    expected = float(table.size)
+    for test in program.conditions():
+        expected *= max(test.rows.bit_count(), 1) / table.size
+    if program.operation == "is":
+        expected /= table.size
+    return min(max(-math.log2(expected), _FEWEST_BITS), _MOST_BITS)
 
 
 def shape_of(program: Step) -> str:

@@ -15,6 +15,7 @@ from kgaug.statements.objections import OBJECTIONS, RISKS, Objection
 from kgaug.statements.programs import Step
 from kgaug.statements.ranker_features import FEATURES, ProgramDescriber
 
+RUNS = 2  # of training, each with a hidden layer of its own. The ranker is their average
 HIDDEN_WEIGHTS = np.array([0.3, -0.3] * 8, np.float32)  # half of the hidden units speak for a program, and half against
 
 _CONSIDERED = 6  # programs, of which the likeliest that leaves nothing out is chosen
@@ -37,7 +38,7 @@ class Ranker(Trained, frozen=True, dict=True):
         row_of, matrix = self._matrix
         by_group = _sums(matrix, [[0, *filter(None, map(row_of.get, traits))] for _, traits in describer.groups])
         by_program = _sums(by_group, programs)
-        scores = by_program[:, 0] + np.maximum(by_program[:, 1:], 0) @ HIDDEN_WEIGHTS
+        scores = by_program[:, 0] + np.maximum(by_program[:, 1:], 0) @ np.tile(HIDDEN_WEIGHTS / RUNS, RUNS)
         return by_group[:, 0].tolist(), scores.tolist()
 
     @cached_property
@@ -48,7 +49,7 @@ class Ranker(Trained, frozen=True, dict=True):
     def _matrix(self) -> tuple[dict[str, int], np.ndarray]:
         """Each trait's row, and the rows: a weight and then a vector. Row 0 is empty."""
         row_of = {trait: row for row, trait in enumerate(self.weights | self.vectors, 1)}
-        matrix = np.zeros((len(row_of) + 1, len(HIDDEN_WEIGHTS) + 1))
+        matrix = np.zeros((len(row_of) + 1, RUNS * len(HIDDEN_WEIGHTS) + 1))
         matrix[1 : len(self.weights) + 1, 0] = list(self.weights.values())
         for trait, vector in self.vectors.items():
             matrix[row_of[trait], 1:] = vector

@@ -1,21 +1,22 @@
 """The two decisions that weigh the ranker's choice, with their features.
 
-`RIGHT` is learned from TabFact, where the table settles every statement. `EVERYDAY` follows it for a script without
-spaces. It is learned from everyday statements, and so also tells which words that a table lacks do no harm.
+`RIGHT` is learned from TabFact, where the table settles every statement. `EVERYDAY` takes its place for a script
+without spaces. It is learned from everyday statements, and so tells which words that a table lacks do no harm.
 """
 
 import math
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
 from typing import Literal
 
 from kgaug.models.chooser import YES_NO, Chooser, YesNo
 from kgaug.models.decisions import ScoredDecision
-from kgaug.statements.linked import SIGNS, SUPERLATIVES, UNNAMED, Cue, Slot
+from kgaug.statements.linked import SIGNS, SUPERLATIVES
 from kgaug.statements.objections import OBJECTIONS, RISKS
-from kgaug.statements.programs import cells, spoilers
-from kgaug.statements.ranker_features import FEATURES, shape_of
+from kgaug.statements.programs import cells, miss, rows_but_for, spoilers
+from kgaug.statements.ranker_features import FEATURES, shape_of, surprise
 from kgaug.statements.ranking import Ranking
-from kgaug.statements.tokens import keys, lexicon, listed, phrases, word_at
+from kgaug.statements.tokens import keys, word_at
+from kgaug.statements.typed_columns import Kind
 
 Fate = Literal["wrong", "right", "unsettled"]
 
@@ -30,6 +31,9 @@ _SHAPES += ["bound", "once"]
 _SIDES = ("best", "rival")
 _FITS = ("full", "item", "value", "part", "position", "absent")  # from the best to the worst
 _TAGS = ("word", "verb", "adjective", "name")
+_KINDS: tuple[Kind, ...] = ("text", "number", "mixed", "year", "date", "term", "score", "order")
+_CUE_FAMILIES = {"signs": (*SIGNS, "than"), "superlatives": SUPERLATIVES, "bounds": ("at_least", "at_most", "excess")}
+_CUE_FAMILIES |= {kind: (kind,) for kind in ("only", "all", "same", "sum", "unverifiable")}
 _FLOOR = 1e-4  # of a share, so that it has a logarithm
 
 
@@ -86,57 +90,44 @@ def left_out(ranking: Ranking) -> list[float]:
     return counts
 
 
-@RIGHT.features(("all", "loose", "respelled", "absent", "unnamed", "bounds", "fewest rows", "tokens", "remotest"))
-def filters(ranking: Ranking) -> list[float]:
-    """How many of the best program's filters are of a sort, and how well they fit."""
-    statement, conditions = ranking.statement, ranking.best.conditions
-    numbers = [test for test in conditions if test.slot.number and not test.column.timely]
-    return [
-        len(conditions),
-        sum(test.how == "part" for test in conditions),
-        sum(test.slot.guessed for test in conditions),
-        sum(test.how == "absent" for test in conditions),
-        sum(not statement.names(test.column) for test in conditions),
-        sum(test.sign not in ("=", "in") for test in conditions),
-        min((test.rows.bit_count() for test in conditions), default=-1),
-        sum(slot.end - slot.start for slot in ranking.best.slots),
-        max((statement.remoteness(test.column, test.slot.start, test.slot.end) for test in numbers), default=-1),
-    ]
+@RIGHT.features([f"{side} {part}" for side in _SIDES for part in ("bits", "operations", "shape", "cost")])
+def programs(ranking: Ranking) -> list[float]:
+    """How unlikely either program's filters are to meet by chance, and how long and costly the program is."""
+    values: list[float] = []
+    for account in (ranking.best, ranking.rival or ranking.best):
+        program, names = account.program, shape_of(account.program).split()
+        place = next((n for n, name in enumerate(_SHAPES) if name in names), -1)
+        values += [surprise(program, ranking.statement.table), program.size, place, program.cost]
+    return values
 
 
-@RIGHT.features(("all", "best fit", "worst fit", "remoteness", "weight", "numerals"))
+@RIGHT.features(list(_CUE_FAMILIES))
+def passed_over(ranking: Ranking) -> list[float]:
+    """How many cues of a family the best program does not follow."""
+    free = [cue.kind for cue in ranking.best.unused.cues if not cue.quoted]
+    return [sum(kind in family for kind in free) for family in _CUE_FAMILIES.values()]
+
+
+@RIGHT.features([f"{use} {kind}" for use in ("measures", "filters") for kind in _KINDS])
+def column_kinds(ranking: Ranking) -> list[float]:
+    """How many columns of a kind the best program measures or filters."""
+    measured = [column.kind for column in ranking.best.measured.values()]
+    filtered = [test.column.kind for test in ranking.best.conditions]
+    return [kinds.count(kind) for kinds in (measured, filtered) for kind in _KINDS]
+
+
+@RIGHT.features(("all", "best fit", "worst fit", "remoteness", "weight", "numerals", "miss", "rows"))
 def spoiled(ranking: Ranking) -> list[float]:
     """What the conditions are like on which a look-up fails."""
-    failed = [spoiler for lookup in ranking.best.lookups for spoiler in spoilers(lookup)]
+    pairs = [(spoiler, lookup) for lookup in ranking.best.lookups for spoiler in spoilers(lookup)]
+    failed = [spoiler for spoiler, _ in pairs]
     fits = [_FITS.index(test.how) for test in failed] or [-1]
     remoteness = [ranking.statement.remoteness(test.column, test.slot.start, test.slot.end) for test in failed]
     weight = min((test.slot.weight for test in failed), default=-1)
     numerals = sum(test.slot.numeral is not None for test in failed)
-    return [len(failed), min(fits), max(fits), min(remoteness, default=-1), weight, numerals]
-
-
-@RIGHT.features(("claimed", "actual", "miss", "remoteness"))
-def measure(ranking: Ranking) -> list[float]:
-    """How a worked-out number compares with the statement's, and how well its column is named."""
-    program, statement = ranking.best.program, ranking.statement
-    anchors: list[Cue | Slot] = [*ranking.best.cues, *ranking.best.slots]
-    remoteness = [
-        min((statement.remoteness(column, anchor.start, anchor.end) for anchor in anchors), default=UNNAMED)
-        for column in ranking.best.measured.values()
-    ]
-    claimed = actual = -1.0
-    if program.slot and program.slot.numeral:
-        claimed, actual = program.slot.numeral.amount, program.inputs[0].value
-    return [claimed, actual, abs(actual - claimed) / max(abs(actual), abs(claimed), 1), max(remoteness, default=-1)]
-
-
-@RIGHT.features(("all", "telling", "beside a name", "beside a column"))
-def unlinked(ranking: Ranking) -> list[float]:
-    """How many tokens are linked to nothing. One beside a partly linked name may be a wrong surname."""
-    statement, telling = ranking.statement, set(ranking.best.unknown)
-    names = {n for slot in statement.slots if slot.fit == "part" for n in (slot.start - 1, slot.end)}
-    columns = {n for _, _, start, end in ranking.best.unused.mentions for n in range(start - 2, end + 2)}
-    return [len(statement.unlinked), len(telling), len(names & telling), len(columns & telling)]
+    nearest = min(filter(None, starmap(miss, pairs)), default=0)
+    rows = min((len(rows_but_for(*pair)) for pair in pairs), default=-1)
+    return [len(failed), min(fits), max(fits), min(remoteness, default=-1), weight, numerals, nearest, rows]
 
 
 @RIGHT.features(("unspaced", "tokens", "slots", "unseen", "numbers", "cues", "denials", "rows", "programs"))
@@ -157,11 +148,10 @@ def wording(ranking: Ranking) -> list[str]:
     return every + [f"{true} {statement.tokens[n].key}" for n in loose]
 
 
-@EVERYDAY.features(["probability", *RIGHT.explanations])
+@EVERYDAY.features(list(RIGHT.explanations))
 def as_for_right(ranking: Ranking) -> list[float]:
-    """What `RIGHT` says, or one of its features."""
-    described = RIGHT.describe(ranking)
-    return [CHOOSER.scorer(RIGHT).probabilities(described)[1], *described.values]
+    """One of the features of `RIGHT`."""
+    return RIGHT.describe(ranking).values
 
 
 @EVERYDAY.features((*_TAGS, "share", "at the end", "own clause", "echoed"))
@@ -185,31 +175,46 @@ def unknown_letters(ranking: Ranking) -> list[float]:
     ]
 
 
-@EVERYDAY.features(("counted", "attribute", "narrowing", "degree", "topic", "hint", "verb"))
-def unknown_roles(ranking: Ranking) -> list[float]:
-    """How many tokens that the table lacks seem to be what is claimed, or are words of other tables."""
-    statement, tokens, unknown = ranking.statement, ranking.statement.tokens, set(ranking.best.unknown)
-    ends = [numeral.end + numeral.tail for slot in statement.slots if (numeral := slot.number) and slot.firm]
-    degrees = statement.cued(*SUPERLATIVES, *SIGNS)
-    roles = [
-        {n for end in ends for n in (end, end + 1)},
-        {n - 1 for n, token in enumerate(tokens) if token.key in listed("copula")},
-        {mention.start - 1 for mention in statement.mentions if mention.fit != "hint"},
-        {n for cue in degrees for n in (cue.start - 2, cue.start - 1, cue.end)},
-    ]
-    for group in ("topics", "hints", "verbs"):
-        roles.append({n for start, end, _ in phrases(tokens, lexicon(group)) for n in range(start, end)})
-    return [len(unknown & places) for places in roles]
-
-
-@EVERYDAY.features(("one row", "pattern", "page class", "spaced tokens", "hinted only"))
+@EVERYDAY.features(("one row", "pattern", "page class", "columns", "spaced tokens", "hinted only"))
 def setting(ranking: Ranking) -> list[float]:
     """How much is known of the table, and how much of the statement is in another script or only hints at a column."""
     statement, table = ranking.statement, ranking.statement.table
     spaced = sum(token.key.isascii() and not token.numeric for token in statement.tokens)
     named = [statement.named[column] for column in ranking.best.columns if column in statement.named]
     hinted = sum(all(mention.fit == "hint" for mention in mentions) for mentions in named)
-    return [table.is_one_thing, table.pattern is not None, bool(table.page.entity_class), spaced, hinted]
+    has_a_class = table.page.entity_class not in (None, "", "Thing")
+    return [table.is_one_thing, table.pattern is not None, has_a_class, len(table.columns), spaced, hinted]
+
+
+@EVERYDAY.features(("tokens", "lead"))
+def coverage(ranking: Ranking) -> list[float]:
+    """How much of the statement the table accounts for, and how much more than the next best table."""
+    return [ranking.statement.coverage, ranking.statement.lead]
+
+
+@EVERYDAY.features(
+    ("longest", "letters", "beside a value", "beside a part", "between values", "whole values", "untested")
+)
+def unknown_runs(ranking: Ranking) -> list[float]:
+    """How the letters that the table lacks stand to the values."""
+    statement, account, unknown = ranking.statement, ranking.best, set(ranking.best.unknown)
+    runs = [
+        len(list(run)) for is_unknown, run in groupby(range(len(statement.tokens)), unknown.__contains__) if is_unknown
+    ]
+    edges = {n: slot for slot in account.slots for n in (slot.start - 1, slot.end)}
+    starts = [slot.start for slot in account.slots] or [0]
+    return [
+        max(runs, default=0),
+        sum(statement.tokens[n].key.isascii() for n in unknown),
+        len(unknown & edges.keys()),
+        sum(edges[n].fit == "part" for n in unknown & edges.keys()),
+        sum(min(starts) < n < max(starts) for n in unknown),
+        sum(test.how in ("full", "item", "value") and not test.slot.also for test in account.conditions),
+        sum(
+            n in statement.filler and statement.tokens[n].tag != "function"
+            for n in range(max(starts), len(statement.tokens))
+        ),
+    ]
 
 
 @EVERYDAY.words
@@ -217,4 +222,5 @@ def unknown_wording(ranking: Ranking) -> list[str]:
     """The words that the table lacks, and the cues that the best program passes over."""
     tokens = ranking.statement.tokens
     lacking = ["".join(tokens[n].key for n in word_at(tokens, place)) for place in ranking.best.unknown]
+    lacking += [tokens[place].key for place in ranking.best.unknown]
     return lacking + [f"cue {ranking.describer.phrase(cue)}" for cue in ranking.best.unused.cues]

@@ -30,7 +30,7 @@ from kgaug.words import is_unspaced
 # `score` is two numbers, as in 3-1. The kinds after it are worked out.
 Kind = Literal[
     "text", "flag", "number", "mixed", "year", "date", "term", "score",
-    "order", "second", "both", "margin", "top", "outcome", "length",
+    "order", "second", "both", "margin", "outcome", "length",
 ]  # fmt: skip
 
 _SCORE = re.compile(r"(?<![\d.])(\d{1,3}) ?[-–:：] ?(\d{1,3})(?![\d.])")
@@ -96,8 +96,10 @@ class TypedColumn:
     @cached_property
     def sorts(self) -> set[str]:
         """The sorts of the names in it, such as countries."""
+        if self.kind == "outcome":
+            return {"win", "lose", "draw"}
         texts = [split_note(cell.text)[0] for cell in self.cells[:_SAMPLED]]
-        return {sort for text in texts for name in split_list(text) for sort in sorts_of(keys(name))}
+        return {sort for text in texts for name in split_list(text) for sort in _sorts_of(keys(name))}
 
     @cached_property
     def has_ambiguous_dates(self) -> bool:
@@ -133,8 +135,11 @@ class TypedColumn:
         converted = -amount if numeral.amount < 0 else amount, float(quantity.step / quantity.amount) * amount
         if quantity.unit and self.units:
             return converted
-        # A header may leave out that its numbers are millions.
-        return min(converted, written, key=lambda pair: max(abs(pair[0]) / self.typical, self.typical / abs(pair[0])))
+        # A header may leave out that its numbers are millions, or centimetres.
+        options = [converted, written]
+        if quantity.unit == "m":
+            options.append((converted[0] * 100, converted[1] * 100))
+        return min(options, key=lambda pair: max(abs(pair[0]) / self.typical, self.typical / abs(pair[0])))
 
 
 class _CellReading(NamedTuple):
@@ -151,9 +156,10 @@ def topics_of(name: Keys) -> set[str]:
     return {topic for span in spans for topic in lexicon("topics").get(span, ())}
 
 
-def sorts_of(name: Keys) -> set[str]:
+def _sorts_of(name: Keys) -> set[str]:
     """Return the sorts of a name: those that list it, and its last letter where that tells one, as 科 does."""
-    endings = listed("sort_endings").intersection(name[-1:]) if len(name) > 1 else ()
+    letters = list(filter(is_unspaced, name))  # a Latin name may follow
+    endings = listed("sort_endings").intersection(letters[-1:]) if len(letters) > 1 else ()
     return {*lexicon("sorts").get(name, ()), *endings}
 
 
@@ -180,6 +186,20 @@ def read_column(header: Header, cells: Sequence[Cell]) -> TypedColumn:
     return TypedColumn(header.text, kind, cells, numbers, (), units, float(scale), topic=topic)
 
 
+def divided(header: Header, column: TypedColumn) -> list[TypedColumn]:
+    """Make a column of each figure under a header such as `length/width`."""
+    names, parts = header.name.split("/"), [cell.text.split("/") for cell in column.cells]
+    are_alike = all(len(texts) == len(names) or is_placeholder(texts[0]) for texts in parts)
+    if len(names) == 1 or not are_alike or not column.numeric or column.timely:
+        return [column]
+    columns = []
+    for place, name in enumerate(names):
+        texts = [texts[min(place, len(texts) - 1)].strip() for texts in parts]
+        cells = [Cell(cell.row, cell.column, text) for cell, text in zip(column.cells, texts, strict=True)]
+        columns.append(read_column(Header(name.strip(), unit=header.unit), cells))
+    return columns
+
+
 def from_score(column: TypedColumn, with_outcomes: bool) -> Iterator[TypedColumn]:
     """Yield what a column of scores implies: the other side's points, both sides', the margin and who won."""
     matches = (_SCORE.search(cell.text) for cell in column.cells)
@@ -188,7 +208,6 @@ def from_score(column: TypedColumn, with_outcomes: bool) -> Iterator[TypedColumn
         "second": [score and score[1] for score in scores],
         "both": [score and score[0] + score[1] for score in scores],
         "margin": [score and abs(score[0] - score[1]) for score in scores],
-        "top": [score and max(score) for score in scores],
     }
     for kind, numbers in parts.items():
         yield TypedColumn(f"{column.name} [{kind}]", kind, column.cells, numbers, source=column)

@@ -10,7 +10,7 @@ from kgaug import words
 from kgaug.interpret import Interpretation, PageInfo, Reading
 from kgaug.interpret.patterns import Pattern, Patterns
 from kgaug.statements.tokens import Keys, keys, lexicon_of
-from kgaug.statements.typed_columns import TypedColumn, from_score, read_column, topics_of, with_terms
+from kgaug.statements.typed_columns import TypedColumn, divided, from_score, read_column, topics_of, with_terms
 from kgaug.tables import Cell, Frame, Record
 from kgaug.tables.fields import split_fields
 from kgaug.tables.items import items
@@ -45,6 +45,7 @@ class TypedTable:
         own = [read_column(header, frame.column(n)) for n, header in enumerate(frame.headers)]
         self.key = None if frame.key is None else own[frame.key]
         self.roles = {column: meaning.columns.get(n) for column, n in zip(own, frame.places, strict=False)}
+        own = [part for pair in zip(frame.headers, own, strict=True) for part in divided(*pair)]
         if any(record.group for record in frame.records):
             own.append(read_column(Header(), [record.group or _NO_CELL for record in frame.records]))
         self.columns = with_terms(own)
@@ -97,6 +98,10 @@ class TypedTable:
     def vocabulary(self) -> list[str]:
         """The words that are long enough to be recognised when misspelled."""
         return [key for key in self.index if len(key) > 3 and key.isalpha()]
+
+    def holders(self, name: Keys) -> list[tuple[Quotable, int]]:
+        """Return the texts that hold some tokens, and where."""
+        return [(text, at) for text, at in self.index.get(name[0], ()) if text.keys[at : at + len(name)] == name]
 
     def _quotables(self) -> Iterator[Quotable]:
         yield Quotable(self.caption, keys(self.caption), None, [])

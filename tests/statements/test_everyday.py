@@ -12,6 +12,9 @@ VANS = ("车型,长/宽/高（mm）", "青川,5560/1850/1760", "松岭,4900/1800
 PROBES = ("时间,探测器", "1960-1968,青川号", "1974-1979,白鹭号", "1980-1990,松岭号")
 SCHOOLS = ("年份,学校数,学生数", "1985,479,16133", "1988,307,40250", "1998,257,47283", "2005,119,48047")
 SEASONS = ("年份,俱乐部,进球", "2010,曼彻斯特联,5", "2011,曼彻斯特联,14", "2012,博卡青年,11")
+STAYS = ("赛季,俱乐部,出场,进球", "2000/01,白鹭队,30,12", "1999/00,白鹭队,25,7", "1998/99,松岭队,9,0")
+TICKETS = ("票种,票价", "成人票,50元", "儿童票,25元", "学生票,30元")
+PORK = ("营养素,含量（每100克）", "脂肪,17克", "蛋白质,20克", "碳水化合物,3克")
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,54 @@ def test_a_statement_that_only_has_the_tables_words_is_not_supported(check, stat
 )
 def test_a_statement_that_is_only_half_read_is_not_refuted(check, statement, rows):
     assert check(statement, *rows).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "rows"),
+    [
+        ("他2001年加盟白鹭队", STAYS),
+        ("他2011年转会到曼联", SEASONS),
+        ("He joined Heron in 2001.", ("Season,Club", "2000/01,Heron", "1999/00,Heron", "1998/99,Petrel")),
+    ],
+)
+def test_a_season_at_a_club_does_not_date_the_joining(check, statement, rows):
+    assert check(statement, *rows).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("statement", "rows"),
+    [
+        ("两张成人票要50元", TICKETS),
+        ("两张成人票要100元", TICKETS),
+        ("半斤含脂肪17克", PORK),
+        ("200克含脂肪34克", PORK),
+    ],
+)
+def test_a_figure_for_another_amount_than_the_tables_is_unknown(check, statement, rows):
+    assert check(statement, *rows).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "true", "false", "rows"),
+    [
+        ("他{}年在曼联进了14个球", "11", "10", SEASONS),
+        ("他{}赛季给白鹭队进了7个球", "99到00", "00到01", STAYS),
+        ("他在{}一个球都没进", "松岭队", "白鹭队", STAYS),
+        ("他给白鹭队踢了{}赛季", "俩", "仨", STAYS),
+        ("松岭镇的人口比白鹭镇{}点儿", "少", "多", TOWNS),
+        ("青川的宽是{}毫米", "1850", "1760", VANS),
+        ("青川鸭卖{}元", "两百七", "两百零七", ("名称,价格", "青川鸭,270元", "白鹭鸭,207元", "松岭鸭,90元")),
+        ("青川省有{}亿人", "一点五", "五", ("省,人口", "青川省,1.5亿", "白鹭省,5亿", "松岭省,0.9亿")),
+        ("青川蛾属于{}", "灯蛾科", "夜蛾科", ("名称,科", "青川蛾,灯蛾科", "白鹭蛾,尺蛾科", "松岭蛾,天蛾科")),
+    ],
+)
+def test_colloquial_wording_leans_the_right_way(check, sentence, true, false, rows):
+    assert [check(sentence.format(word), *rows).probability > 0.5 for word in (true, false)] == [True, False]
+
+
+def test_a_colloquial_word_that_the_table_has_is_left_as_it_is(check):
+    answer = check("《我们俩》是陈远山导演的", "片名,导演", "《我们俩》,陈远山", "《听雪》,高群", "《画楼》,麦子辉")
+    assert answer.program == "exists(filter(片名 = 我们俩, 导演 = 陈远山))"
 
 
 def test_a_wider_place_is_no_rival_of_the_cells(check):

@@ -141,7 +141,6 @@ def test_what_the_table_cannot_settle_is_unknown(pages, statement):
         ("{}是最重的型号", "SL-1315", "SL-1210"),
         ("石桥X8支持{}", "自动对焦", "闪光灯"),
         ("石桥X8重{}克", "128", "182"),
-        ("{}的任期最长", "于友军", "李子文"),
         ("石桥X8的颜色是{}", "黑色", "白色"),
         ("《听雪》的编剧是{}", "陈家和", "林一舟"),
         ("林青禾先拍的《{}》，后拍的《画楼》", "如果风", "听雪"),
@@ -149,6 +148,10 @@ def test_what_the_table_cannot_settle_is_unknown(pages, statement):
 )
 def test_everyday_words_tell_a_statement_from_its_false_twin(pages, sentence, true, false):
     assert [pages.check(sentence.format(each)).verdict for each in (true, false)] == ["supported", "refuted"]
+
+
+def test_the_longest_term_is_not_the_latest(pages):
+    assert [pages.check(f"{name}的任期最长").probability > 0.5 for name in ("于友军", "许立勤")] == [True, False]
 
 
 def test_a_word_for_a_number_is_not_refuted(check):

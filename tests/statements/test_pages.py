@@ -28,6 +28,12 @@ def test_an_infobox_does_not_support_whatever_is_said_of_its_subject(project):
     assert verify("冬至的所属季节是冬季", page).verdict == "supported"
 
 
+def test_two_tables_that_answer_differently_give_no_verdict(project):
+    later = table("市辖区|面积|人口", "青川区|33.8|131万", "白鹭区|59.1|150万", "松岭区|795.8|240万")
+    answer = verify("青川区的人口比白鹭区多", project.page("青石市", DISTRICTS, later))
+    assert (answer.verdict, answer.reason) == ("unknown", "two tables give different answers")
+
+
 def test_a_figure_that_no_cell_has_is_refuted_by_the_cells_that_were_read(project):
     found = verify("营业面积1300平方米", project.page("青石饭庄", infobox(所在地="青石市", 营业面积="3000平方米")))
     assert (found.verdict, found.values) == ("refuted", ("3000平方米",))

@@ -16,6 +16,7 @@ ENGLISH = [
     ("{} has the largest population in France.", "Avonlea", "Brindle"),
     ("{} is the oldest town.", "Fenwick", "Avonlea"),
     ("{} towns are in Germany.", "Three", "Four"),
+    ("Corvath is one of {} towns in Germany.", "three", "two"),
     ("There are {} French towns.", "two", "three"),
     ("Most towns have a population over {} million.", "1", "3"),
     ("All towns have an area over {}.", "40", "50"),
