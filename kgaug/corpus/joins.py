@@ -23,6 +23,9 @@ CREATE TEMP TABLE mentions (name TEXT, page TEXT, mention BLOB);
 CREATE TEMP TABLE companies (page TEXT PRIMARY KEY, names BLOB) WITHOUT ROWID;
 CREATE TABLE joins (page TEXT, name TEXT, identity BLOB, PRIMARY KEY (page, name)) WITHOUT ROWID;
 """
+_OF_REPEATED_NAMES = """
+SELECT name, page, mention FROM mentions
+WHERE name IN (SELECT name FROM mentions GROUP BY name HAVING count(*) > 1) ORDER BY name, page"""
 
 _COMPARED = 24  # earlier mentions that each is compared with, so that time grows with the corpus and not its square
 _YEARS_APART = 1  # a film may be shot, shown and awarded in different years; a remake comes later
@@ -38,6 +41,16 @@ class Identity(msgspec.Struct, frozen=True, array_like=True):
     entity: Node | None
     target: Target | None
     distinction: str  # from other joined things of its name
+
+
+class PackedMentions(msgspec.Struct, frozen=True):
+    """A page's mentions as they are stored, so that the one process which stores them has nothing to work out."""
+
+    by_name: dict[str, bytes]  # by the match key of each name
+    company: bytes  # the match keys of the rare names
+
+
+NO_MENTIONS = PackedMentions({}, msgspec.msgpack.encode([]))
 
 
 class _Sighting(NamedTuple):
@@ -90,11 +103,16 @@ class _Group:
         return self.entity_class if self.entity_class in ("Person", "CreativeWork") else ""
 
 
-def note(db: sqlite3.Connection, page: str, mentions: Sequence[Mention]) -> None:
-    rows = [(fold(each.name), page, msgspec.msgpack.encode(each)) for each in mentions]
+def packed(mentions: Sequence[Mention]) -> PackedMentions:
+    by_name = {fold(mention.name): msgspec.msgpack.encode(mention) for mention in mentions}
+    company = [fold(mention.name) for mention in mentions if _is_company(mention)]
+    return PackedMentions(by_name, msgspec.msgpack.encode(company))
+
+
+def note(db: sqlite3.Connection, page: str, mentions: PackedMentions) -> None:
+    rows = ((name, page, mention) for name, mention in mentions.by_name.items())
     db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", rows)
-    company = [fold(each.name) for each in mentions if _is_company(each)]
-    db.execute("INSERT OR REPLACE INTO companies VALUES (?, ?)", [page, msgspec.msgpack.encode(company)])
+    db.execute("INSERT OR REPLACE INTO companies VALUES (?, ?)", [page, mentions.company])
 
 
 def join(db: sqlite3.Connection) -> None:
@@ -105,12 +123,11 @@ def join(db: sqlite3.Connection) -> None:
         (names,) = db.execute("SELECT names FROM companies WHERE page = ?", [page]).fetchone()
         return msgspec.msgpack.decode(names, type=frozenset[str])
 
-    rows = db.execute("SELECT name, page, mention FROM mentions ORDER BY name, page")
-    for name, same_name in groupby(rows, lambda row: row[0]):
-        sightings = [_Sighting(page, msgspec.msgpack.decode(packed, type=Mention)) for _, page, packed in same_name]
+    for name, rows in groupby(db.execute(_OF_REPEATED_NAMES), lambda row: row[0]):
+        sightings = [_Sighting(page, msgspec.msgpack.decode(stored, type=Mention)) for _, page, stored in rows]
         for group, identity in _identities(_groups(sightings, company)):
-            packed = msgspec.msgpack.encode(identity)
-            joined = [(each.page, name, packed) for each in group.members if not each.mention.entity]
+            encoded = msgspec.msgpack.encode(identity)
+            joined = [(member.page, name, encoded) for member in group.members if not member.mention.entity]
             db.executemany("INSERT OR REPLACE INTO joins VALUES (?, ?, ?)", joined)
 
 

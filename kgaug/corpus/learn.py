@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from kgaug.corpus import decided, joins
 from kgaug.corpus.entities import Node
-from kgaug.corpus.mentions import Mention, mentions_of
+from kgaug.corpus.mentions import mentions_of
 from kgaug.corpus.model import Corpus, CorpusSummary
 from kgaug.corpus.pages import PageView, view
 from kgaug.corpus.signatures import TableSurvey, learn_signatures, survey_table
@@ -33,7 +33,7 @@ class Survey(msgspec.Struct, frozen=True):
     schemas: tuple[Schema, ...]
     samples: tuple[TableSample, ...]
     tables: tuple[TableSurvey, ...] = ()
-    mentions: tuple[Mention, ...] = ()
+    mentions: joins.PackedMentions = joins.NO_MENTIONS
     structures: tuple[decided.DecidedStructure, ...] = ()
     classes: dict[int, EntityClass] = {}
 
@@ -48,7 +48,7 @@ def survey_of(page: PageView, corpus: Corpus, method: Method) -> Survey:
     tables = tuple(filter(None, (survey_table(page.key, reading) for reading in readings)))
     mentions, classes = mentions_of(page, corpus.knowledge)
     schemas = tuple(map(_schema, readings))
-    surveyed = Survey(page.key, _addresses(page.subject), page.entity, schemas, samples, tables, mentions)
+    surveyed = Survey(page.key, _addresses(page.subject), page.entity, schemas, samples, tables, joins.packed(mentions))
     if not corpus.knowledge.chooser.has_shipped_scorers:
         return surveyed
     return replace(surveyed, structures=decided.structures_of(page.readings, page.info.language), classes=classes)
@@ -110,4 +110,4 @@ def _note(db: sqlite3.Connection, page: Survey) -> Survey:
         db.execute("INSERT OR REPLACE INTO subjects VALUES (?, ?, ?)", row)
     joins.note(db, page.key, page.mentions)
     decided.note(db, page.structures, page.classes)
-    return replace(page, mentions=(), structures=(), classes={})  # thousands of surveys stay in memory
+    return replace(page, mentions=joins.NO_MENTIONS, structures=(), classes={})  # thousands of surveys stay in memory

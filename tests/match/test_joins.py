@@ -21,7 +21,7 @@ def identities(pages):
     db = sqlite3.connect(":memory:")
     db.executescript(joins.SCHEMA)
     for page, mentions in pages.items():
-        joins.note(db, page, mentions)
+        joins.note(db, page, joins.packed(mentions))
     joins.join(db)
     rows = db.execute("SELECT page, name, identity FROM joins")
     return {(page, name): msgspec.msgpack.decode(each, type=joins.Identity) for page, name, each in rows}
