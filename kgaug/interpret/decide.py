@@ -30,7 +30,6 @@ _SURE_ALWAYS = 0.65  # under this, facts are kept to their qualifiers, which is 
 _SIBLINGS_WEIGHT = 2.0  # the most that the other tables of a signature count, beside a table's own 1
 _LONGER_WORDING = 4  # characters before a right wording, such as 主要, that leave it right
 _NAMES_OF_A_CELL = 3  # that are looked at to tell the rows' class
-_NEARLY_ONE = 0.9999  # keeps odds finite
 
 _Value = TypeVar("_Value")
 _Option = TypeVar("_Option")
@@ -52,8 +51,8 @@ def interpret(region: Region, pin: RegionPin) -> Interpretation:
 def key_probabilities(region: Region) -> dict[int, float]:
     """Return how likely each column is to be the key, by this table alone."""
     options = key_options(region)
-    scores = region.knowledge.chooser.rate(KEY, options)
-    return _normalised(dict(zip(map(_place_of, options), scores, strict=True)))
+    shares = region.knowledge.chooser.share_out(KEY, options)
+    return dict(zip(map(_place_of, options), shares, strict=True))
 
 
 def _place_of(option: KeyOption) -> int:
@@ -69,8 +68,7 @@ def _with_subject(meaning: Interpretation, region: Region, pin: RegionPin) -> In
         return meaning
     options = subject_options(region)
     if about is UNSET:
-        scores = _normalised(dict(enumerate(chooser.rate(SUBJECT, options))))
-        best, probability = likeliest(scores)
+        best, probability = likeliest(dict(enumerate(chooser.share_out(SUBJECT, options))))
         meaning = replace(meaning, about=options[best].about, subject=options[best].name)
         return _with_probabilities(meaning, subject=probability)
     if about == "page" and not region.page.name:
@@ -231,13 +229,6 @@ def _pooled(own: dict[_Value, float], siblings: dict[_Value, float], pages: int)
     """Decide the tables of one signature together: mix a table's probabilities with the mean of them all."""
     weight = min(pages - 1, _SIBLINGS_WEIGHT) if siblings else 0
     return {label: (score + weight * siblings.get(label, 0.0)) / (1 + weight) for label, score in own.items()}
-
-
-def _normalised(scores: dict[_Value, float]) -> dict[_Value, float]:
-    """Turn the separate probabilities of rival options into those of one choice among them."""
-    odds = {option: score / (1 - min(score, _NEARLY_ONE)) for option, score in scores.items()}
-    total = sum(odds.values())
-    return {option: value / total for option, value in odds.items()}
 
 
 def _best(options: list[_Option], scores: list[float]) -> tuple[_Option | None, float]:

@@ -13,6 +13,8 @@ from kgaug.models.trained import require_features
 YesNo = Literal["no", "yes"]
 YES_NO: tuple[YesNo, YesNo] = ("no", "yes")
 
+_NEARLY_ONE = 0.9999  # keeps odds finite
+
 _Case = TypeVar("_Case")
 _Label = TypeVar("_Label", bound=str)
 _Answer = TypeVar("_Answer")
@@ -67,6 +69,14 @@ class Chooser:
         if is_right is None:
             return [self.weigh(decision, option)["yes"] for option in options]
         return [self.weigh(decision, option, YES_NO[is_right(option)])["yes"] for option in options]
+
+    def share_out(self, decision: ScoredDecision[_Case, YesNo], options: Sequence[_Case]) -> list[float]:
+        """Return the probability of each of some options, of which exactly one is right."""
+        if len(options) == 1:
+            return [1.0]
+        odds = [score / (1 - min(score, _NEARLY_ONE)) for score in self.rate(decision, options)]
+        total = sum(odds)
+        return [own / total for own in odds]
 
     def learn(self, decision: ScoredDecision[_Case, _Label], case: _Case, label: _Label) -> None:
         """Be told of a settled case. Training collects its examples here."""
