@@ -78,7 +78,7 @@ class _Records:
                 continue
             link = self.matched.link(number, key, item.name)
             distinction = self._distinctions.get((fold(item.name), number), "")
-            if distinction and link and "the rest of the row" not in link.reasons:
+            if distinction and link and not link.fits_row:
                 link = None
             row = terms.entity(self.context, item, link, self._type_of_row(record), distinction)
             yield cell_value, self._with_aliases(row, record)

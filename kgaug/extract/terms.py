@@ -75,7 +75,7 @@ def entity(
     """
     name, page, corpus = item.name or item.text, context.page, context.corpus
     is_noted_with_page = len(item.note) > 1 and page.subject.name.startswith(item.note)
-    if is_noted_with_page and not item.target and not (link and "its sense" in link.reasons):
+    if is_noted_with_page and not item.target and not (link and link.fits_sense):
         name, link = f"{name}（{item.note}）", None  # on the page 深圳, 香港中文大学（深圳） is not 香港中文大学
     if link and not (link.is_sure and _may_be(context, link.iri, entity_type.entity_class)):
         link = None

@@ -6,7 +6,7 @@ from kgaug.match import link_features as feature
 from kgaug.match.candidates import CellName
 from kgaug.match.evidence import ColumnEvidence
 from kgaug.match.link_features import LINK, LinkCase
-from kgaug.match.model import Link
+from kgaug.match.model import BY_ROW, BY_SENSE, Link
 from kgaug.match.search import Route
 from kgaug.match.senses import ScoredCase, fitting_sense, is_variant, without_doubles
 from kgaug.messages import phrase
@@ -83,11 +83,11 @@ def _reasons(case: LinkCase) -> Iterator[str]:
     else:
         yield _ROUTES.get(case.candidate.route, phrase("the name"))
     if feature.agreement(case) > _SOME_AGREEMENT:
-        yield phrase("the rest of the row")
+        yield BY_ROW
     if feature.page_related(case):
         yield phrase("a relation to the page")
     if max(feature.sense_in_note(case), feature.sense_in_row(case), feature.sense_around(case)) >= _HALF:
-        yield phrase("its sense")
+        yield BY_SENSE
     if feature.concept_share(case) >= _HALF or (
         feature.under_hypernym(case) and feature.typed_share(case) > _SOME_TYPED
     ):

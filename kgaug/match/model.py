@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from kgaug.messages import phrase
 from kgaug.models.chooser import Chooser
 from kgaug.sources import Target
 
@@ -12,6 +13,7 @@ Method = Literal["default", "t2k", "t2k+m", "t2k+c", "t2k+mc"]
 AlignedBy = Literal["values", "header", "cluster", "user"]
 
 SHIPPED = Chooser(job="matching")
+BY_ROW, BY_SENSE = phrase("the rest of the row"), phrase("its sense")  # the reasons that tell namesakes apart
 
 _SURE = 0.7  # a namesake is the worst error, so a name whose link is less likely becomes a new entity
 
@@ -27,6 +29,16 @@ class Link(Struct, frozen=True):
     def is_sure(self) -> bool:
         """Whether a fact may rest on it."""
         return self.score >= _SURE
+
+    @property
+    def fits_row(self) -> bool:
+        """Whether the KB says of the entity what the rest of the row does."""
+        return BY_ROW in self.reasons
+
+    @property
+    def fits_sense(self) -> bool:
+        """Whether the page has the words of the entity's sense."""
+        return BY_SENSE in self.reasons
 
 
 class Alignment(Struct, frozen=True):
