@@ -121,11 +121,9 @@ def _writers_share(run: Cost) -> str:
 
 
 def _projections(first: Cost) -> Figures:
-    """Two cores take as long for a table as they did. On more, the writer's part is taken to overlap with nothing."""
-    seconds_by_cores = {2: first.wall}
-    for cores in (16, 64):
-        seconds_by_cores[cores] = first.own_cpu + (first.cpu - first.own_cpu) / cores
-    for cores, seconds in seconds_by_cores.items():
+    """The workers' CPU is divided among the cores, and the writer's is taken to overlap with nothing."""
+    for cores in (2, 16, 64):
+        seconds = first.own_cpu + (first.cpu - first.own_cpu) / cores
         hours = seconds * _ENCYCLOPEDIA_TABLES / first.tables / 3600
         yield f"1.4 million tables on {cores} cores, projected", f"{hours:.1f} h"
 
