@@ -64,8 +64,12 @@ class Account:
 
     @property
     def is_plainly_false(self) -> bool:
-        """Whether it leaves no word over, and a column that it names in full has a clearly other quantity."""
-        if self.program.operation != "exists" or self.unknown or self.unused.slots or self.unused.cues:
+        """Whether it leaves no word over, and a column that it names has another leader or a clearly other quantity."""
+        if self.program.value or self.unknown or self.unused.slots or self.unused.cues:
+            return False
+        if self.program.operation == "is":
+            return bool(self.measured) and all(map(self.statement.names, self.measured.values()))
+        if self.program.operation != "exists":
             return False
         named = {mention.column for mention in self.statement.mentions if mention.fit == "full"}
         for test in spoilers(self.program):

@@ -148,6 +148,8 @@ class StepBuilder:
             value = MEASURES[operation](column, rows.value)
         elif operation == "streak":
             value = max(map(len, f"{rows.value:b}".split("0")))
+        elif operation == "others":
+            value = (self.rows.value & ~rows.value).bit_count()
         return None if value is None else self.step(operation, value, rows, cost=cost, column=column)
 
 

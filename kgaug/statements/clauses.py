@@ -85,7 +85,7 @@ def counts(clause: Clause) -> Iterator[Step]:
 
 
 def _other_counts(clause: Clause, slot: Slot, rows: Step) -> Iterator[Step]:
-    """Read `3 countries` and `3 in a row`."""
+    """Read `3 countries`, `3 are from the same country`, `3 in a row` and `all but 3`."""
     builder, statement = clause.builder, clause.builder.statement
     reach = REACH if statement.unspaced else 0  # 编剧有两个 has the noun first
     beside = [
@@ -98,14 +98,24 @@ def _other_counts(clause: Clause, slot: Slot, rows: Step) -> Iterator[Step]:
             yield from against(builder, builder.measure("distinct", rows, column, GUESSED), slot)
         if rows.value.bit_count() == 1 and column.kind == "text":
             yield from against(builder, builder.measure("listed", rows, column, GUESSED), slot)
+    for cue in clause.cued("same"):
+        following = [column for column, _, start, _ in statement.mentions if 0 <= start - cue.end < REACH]
+        for column in list(dict.fromkeys(following))[:2]:
+            yield from against(builder, builder.measure("repeats", rows, column), slot, cue)
     for cue in clause.cued("streak")[:1]:
         yield from against(builder, builder.measure("streak", rows), slot, cue)
+    for cue in clause.cued("except"):
+        if 0 <= slot.start - cue.end <= 1 and rows.inputs:
+            yield from against(builder, builder.measure("others", rows), slot, cue)
 
 
 def aggregates(clause: Clause) -> Iterator[Step]:
     builder = clause.builder
     wanted: list[tuple[str, Cue | None]] = [("sum", next(iter(clause.cued("sum")), None))]
     wanted += [("average", cue) for cue in clause.cued("average")[:1]]
+    for cue in clause.cued("difference", "between", "than")[:1]:
+        if cue.kind == "difference" or len(clause.cued(*SUPERLATIVES)) > 1:
+            wanted.append(("spread", cue))
     for slot in clause.numbers():
         for operation, caller in wanted:
             for column, cost in builder.columns(caller if caller and operation == "average" else slot):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, product
 
 from kgaug.statements.builder import StepBuilder
-from kgaug.statements.clauses import CUED, LOOSELY_CUED, UNCUED, Clause, against
+from kgaug.statements.clauses import CUED, GUESSED, LOOSELY_CUED, UNCUED, Clause, against
 from kgaug.statements.conditions import TESTS
 from kgaug.statements.linked import OPPOSITE, SIGNS, TEMPORAL, UNNAMED, ColumnMention, Cue, Slot
 from kgaug.statements.programs import Step, in_order
@@ -95,6 +95,7 @@ def likenesses(clause: Clause) -> Iterator[Step]:
                     one, other = (_texts(builder, side, column, cue, costs[column]) for side in (left, right))
                     alike = not one.value.isdisjoint(other.value)
                     yield builder.step(sign, alike == (sign == "="), one, other, cue=cue, cost=CUED)
+            pairs += _crosswise(builder, left, right)
             if left.value.bit_count() + right.value.bit_count() > 2:
                 pairs += _both(builder.measure("count", left), builder.measure("count", right))
         for rows in clause.selections(2):
@@ -184,6 +185,7 @@ def _measured(builder: StepBuilder, left: Step, right: Step, cue: Cue) -> Iterat
         yield from _both(*(builder.measure("hop", side, column, cost / 2) for side in (left, right)))
         if several and not column.timely and column.kind != "order" and cue.kind not in TEMPORAL:
             yield from _both(*(_total(builder, side, column, cost / 2) for side in (left, right)))
+    yield from _crosswise(builder, left, right)
 
 
 def _across(builder: StepBuilder, rows: Step) -> Iterator[Pair]:
@@ -193,9 +195,17 @@ def _across(builder: StepBuilder, rows: Step) -> Iterator[Pair]:
             yield from _both(*(_total(builder, rows, mention.column, UNCUED) for mention in (first, second)))
 
 
-def _named_numbers(builder: StepBuilder, rows: Step) -> list[ColumnMention]:
+def _crosswise(builder: StepBuilder, left: Step, right: Step) -> list[Pair]:
+    """Read `A has more wins than B has losses`."""
+    named = _named_numbers(builder, left, right)
+    if len(named) != 2:
+        return []
+    return _both(_total(builder, left, named[0].column, GUESSED), _total(builder, right, named[1].column, GUESSED))
+
+
+def _named_numbers(builder: StepBuilder, *selections: Step) -> list[ColumnMention]:
     """Return the first mention of each numeric column that is not filtered, unless it is the whole name of another."""
-    filtered = {condition.column for condition in rows.conditions()}
+    filtered = {condition.column for rows in selections for condition in rows.conditions()}
     mentions = sorted(builder.statement.mentions, key=lambda mention: mention.start)
     exact = {mention.start for mention in mentions if mention.fit == "full"}
     loose = ("item", "part", "hint") if builder.statement.unspaced else ("item", "part")

@@ -14,6 +14,7 @@ from kgaug.statements.verdicts import Method, Outcome
 # The probability of being right that a verdict needs, so that 95 in 100 are.
 SURE = 0.81  # on TabFact's tuning tables
 EVERYDAY_SURE = 0.77  # on the everyday statements, out of fold
+PLAINLY_FALSE = 0.7  # most false programs that `EVERYDAY` saw were misreadings, so it doubts a plain one too much
 
 _UNSURE = "its programs disagree, or fit it badly"
 
@@ -53,9 +54,9 @@ def _by_ranking(statement: LinkedStatement, programs: list[Step]) -> Judgement:
     if statement.unspaced:
         fates = CHOOSER.weigh(EVERYDAY, ranking)
         right, right_if_settled = fates["right"], fates["right"] / (fates["right"] + fates["wrong"])
-        if ranking.best.is_plainly_false and not risks:  # so the table does settle it
-            right = right_if_settled
         decisive, needed = OBJECTIONS, EVERYDAY_SURE
+        if ranking.best.is_plainly_false and not risks:  # so the table does settle it
+            right, needed = right_if_settled, PLAINLY_FALSE
     else:
         right = right_if_settled = CHOOSER.weigh(RIGHT, ranking)["yes"]
         # `RIGHT` has seen no statement that its table cannot settle, so it cannot weigh unknown words.

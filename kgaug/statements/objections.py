@@ -26,7 +26,7 @@ from kgaug.words import is_unspaced, unspaced_letters
 
 Objection = Callable[[Account], Iterator[str]]  # yields its reasons, in words for the user
 
-_OVER_A_COLUMN = ("argmax", "argmin", "sum", "average", "series")
+_OVER_A_COLUMN = ("argmax", "argmin", "sum", "average", "spread", "series")
 _MODEL_LETTERS = re.compile(r"(?<![A-Za-z])[A-Z]{1,2}-?$")  # before the 9 of X9
 _PLACES = ("country", "province")  # sorts of names. Any other place may lie in or around one of these
 _USUAL = 0.25  # the share of rows from which a value is usual in its column
@@ -53,6 +53,9 @@ def guessed_measure(account: Account) -> Iterator[str]:
             is_clear = statement.names(column) or is_the_only
         if not is_clear and (is_of_merit or step.operation not in ("commonest", "rarest", "years", "months")):
             yield "it does not say what is measured"
+    for step in account.steps:
+        if statement.unspaced and _shares_its_columns(statement, step):
+            yield "it is not clear which value belongs to which column"
 
 
 def guessed_row(account: Account) -> Iterator[str]:
@@ -189,6 +192,15 @@ def says_too_little(account: Account) -> Iterator[str]:
 OBJECTIONS: list[Objection] = [unused_values, unused_cues, crossed_values, guessed_measure, guessed_row]
 OBJECTIONS += [unknown_attribute, several_rows, open_list, inexact, undated_change, scaled_quantity, unreadable]
 RISKS: list[Objection] = [unknown_words, unread_columns, says_too_little]
+
+
+def _shares_its_columns(statement: LinkedStatement, step: Step) -> bool:
+    """Tell 甲的面积和人口都比乙多 from 甲的胜场比乙的负场多: it names both columns before its second side."""
+    columns = [inner.column for inner in step.inputs if inner.column]
+    if len(set(columns)) < 2 or step.inputs[0].inputs == step.inputs[1].inputs:
+        return False
+    second = max((test.slot.start for test in step.conditions()), default=0)
+    return all(mention.start < second for column in columns for mention in statement.named.get(column, ()))
 
 
 def _is_said_of_every_row(statement: LinkedStatement, conditions: list[Condition]) -> bool:

@@ -17,7 +17,7 @@ from kgaug.statements.typed_tables import Rows, members, row_set
 from kgaug.values import split_list
 
 LOOKUPS = ("exists", "none")
-COUNTS = ("count", "distinct", "listed", "streak")
+COUNTS = ("count", "distinct", "repeats", "listed", "streak", "others")
 SCOPED = ("is", "is_not", "all", "only", "most", "half", "among")  # these put one input's rows to the test of another
 
 
@@ -75,7 +75,9 @@ MEASURES: dict[str, Callable[[TypedColumn, Rows], float | None]] = {
     "hop": lambda column, rows: column.numbers[members(rows)[0]] if rows else None,
     "sum": _over_several(sum),
     "average": _over_several(fmean),
+    "spread": _over_several(lambda numbers: max(numbers) - min(numbers)),
     "distinct": lambda column, rows: len(_tally(column, rows)) or None,
+    "repeats": lambda column, rows: max(_tally(column, rows).values(), default=None),
     "listed": lambda column, rows: sum(len(split_list(column.cells[row].text)) for row in members(rows)) or None,
 }
 

@@ -17,6 +17,8 @@ ENGLISH = [
     ("{} is the oldest town.", "Fenwick", "Avonlea"),
     ("{} towns are in Germany.", "Three", "Four"),
     ("Corvath is one of {} towns in Germany.", "three", "two"),
+    ("{} towns are in the same country.", "3", "4"),
+    ("All but {} towns are in Germany.", "3", "2"),
     ("There are {} French towns.", "two", "three"),
     ("Most towns have a population over {} million.", "1", "3"),
     ("All towns have an area over {}.", "40", "50"),
